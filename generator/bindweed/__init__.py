@@ -1,0 +1,1 @@
+"""Generate Python bindings from C and C++ headers. The `bindweed` command is the interface."""
