@@ -1,0 +1,94 @@
+"""Copies of shared libraries that can be loaded beside any other copy of the same libraries."""
+
+import hashlib
+import json
+import os
+import re
+import shutil
+import sysconfig
+from collections.abc import Sequence
+from pathlib import Path
+
+from bindweed import cache, publish
+from bindweed.errors import BindweedError
+from bindweed.programs import output_of
+
+CXX_RUNTIME = "libstdc++.so.6"
+INDEX = "names.json"
+
+# Raise this when the copies change, so that old ones are not taken from the cache.
+_RECIPE = 1
+# A process must have one unwinder, and every system has it.
+_NEVER_COPIED = {"libgcc_s.so.1"}
+# Under their public names these are shared with PyTorch and others: one thread pool a process.
+_NEVER_RENAMED = {"libgomp.so.1", "libiomp5.so", "libomp.so"}
+
+
+def prepare(libraries: Sequence[Path]) -> tuple[Path, list[str]]:
+    """Return a cached folder of copies, and the names that `libraries` have in it.
+
+    The copies are stripped, and include whatever the libraries need from their own folders.
+    """
+    stamps = [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in libraries]
+    key = hashlib.sha256(ascii((_RECIPE, stamps)).encode()).hexdigest()[:16]
+    target = cache.folder("bundles") / key
+    with publish.locked(target):
+        if not (target / INDEX).exists():
+            with publish.staged(target) as folder:
+                copied: dict[Path, str] = {}
+                names = [_copy(file, folder, copied) for file in libraries]
+                (folder / INDEX).write_text(json.dumps(names))
+    return target, json.loads((target / INDEX).read_text())
+
+
+def runtime_versions(library: Path) -> set[str]:
+    """The versions of libstdc++'s symbols that a library needs or defines."""
+    report = output_of(["readelf", "--version-info", library], f"cannot read {library}")
+    return set(re.findall(r"\b(?:GLIBCXX|CXXABI)_[\d.]+", report))
+
+
+def _copy(library: Path, folder: Path, copied: dict[Path, str]) -> str:
+    original = library.resolve()
+    if original in copied:
+        return copied[original]
+    name = copied[original] = _private_name(library)
+    copy = folder / name
+    output_of(["strip", "--strip-unneeded", "-o", copy, original], f"cannot strip {library}")
+    copy.chmod(0o755)
+    changes = ["--set-soname", name]
+    needs = _patchelf(original, "--print-needed").splitlines()
+    for needed in needs:
+        if needed not in _NEVER_COPIED and (library.parent / needed).exists():
+            changes += ["--replace-needed", needed, _copy(library.parent / needed, folder, copied)]
+    _patchelf(copy, *changes)
+    # RPATH, unlike RUNPATH, comes before LD_LIBRARY_PATH.
+    _patchelf(copy, "--force-rpath", "--set-rpath", "$ORIGIN")
+    if CXX_RUNTIME in needs and CXX_RUNTIME in changes:
+        # Two libstdc++ that both run share some of their locale data, and streams then crash.
+        # With the system's first in line, ours gives only the symbols that the system's lacks.
+        _patchelf(copy, "--add-needed", CXX_RUNTIME)
+    return name
+
+
+def _private_name(library: Path) -> str:
+    """`libx.so.1` becomes `libx-1a2b3c4d.so.1`, after its content."""
+    soname = Path(_patchelf(library, "--print-soname").strip() or library.name).name
+    if soname in _NEVER_RENAMED:
+        return soname
+    with library.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256").hexdigest()[:8]
+    stem, extension, version = soname.partition(".so")
+    return f"{stem}-{digest}{extension}{version}"
+
+
+def _patchelf(library: Path, *arguments: str) -> str:
+    return output_of([_patchelf_path(), *arguments, library], f"cannot patch {library}")
+
+
+def _patchelf_path() -> str:
+    """The program comes from PyPI, into a folder that is on PATH only in an activated venv."""
+    folders = [sysconfig.get_path("scripts"), *os.get_exec_path()]
+    program = shutil.which("patchelf", path=os.pathsep.join(folders))
+    if program is None:
+        raise BindweedError("patchelf is missing: install bindweed with its `generator` extra")
+    return program

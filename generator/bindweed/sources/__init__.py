@@ -1,0 +1,83 @@
+"""Fetch the library that a preset's `[source]` table names, as a prefix in the user's cache.
+
+A prefix has `include/`, `lib/` and `licenses/`, wherever its files came from.
+"""
+
+import hashlib
+import os
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+
+from bindweed import cache, publish
+from bindweed.sources.table import Archives, CondaPackage, Source
+
+__all__ = ["fetch", "move_pin"]
+
+# Raise this when a prefix's layout changes, so that old ones are not taken from the cache.
+_LAYOUT = 1
+_CHECKSUM_FILE = "sha256"
+
+
+def fetch(table: Mapping[str, object], release: str | None, origin: Path) -> Path:
+    """Return the prefix of `release`, or of the pin. `origin` is the file that gave `table`."""
+    source = Source.read(table, origin)
+    return _fetch(source, source.select(release))
+
+
+def move_pin(origin: Path, release: str) -> None:
+    """Make `release` the pin in the TOML file `origin`, which changes in no other way."""
+    import tomlkit
+
+    document = tomlkit.parse(origin.read_bytes().decode("utf-8-sig"))
+    source = Source.read(document.unwrap().get("source", {}), origin)
+    wanted = source.select(release)
+    prefix = _fetch(source, wanted)
+    table = document["source"]
+    assert isinstance(table, dict)
+    table["version"] = wanted.version
+    if isinstance(wanted, CondaPackage):
+        table["sha256"] = (prefix / _CHECKSUM_FILE).read_text()
+    else:
+        table.pop("sha256", None)  # archives carry their own checksums
+    draft = origin.with_name(f".{origin.name}.{os.getpid()}")
+    try:
+        draft.write_bytes(tomlkit.dumps(document).encode())
+        draft.replace(origin)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _fetch(source: Source, wanted: CondaPackage | Archives) -> Path:
+    key = hashlib.sha256(ascii((_LAYOUT, wanted.identity)).encode()).hexdigest()[:12]
+    prefix = cache.folder("sources") / f"{wanted.name}-{wanted.version}-{key}"
+    if not _holds(prefix, wanted):
+        with publish.locked(prefix):
+            if not _holds(prefix, wanted):
+                _download(source, wanted, prefix)
+    return prefix
+
+
+def _holds(prefix: Path, wanted: CondaPackage | Archives) -> bool:
+    if not (prefix / publish.MARKER).exists():
+        return False
+    if isinstance(wanted, CondaPackage) and wanted.sha256:
+        return (prefix / _CHECKSUM_FILE).read_text() == wanted.sha256
+    return True
+
+
+def _download(source: Source, wanted: CondaPackage | Archives, prefix: Path) -> None:
+    import shutil
+
+    from bindweed.sources import archives, conda
+
+    print(f"fetching {wanted.name} {wanted.version}", file=sys.stderr)
+    with publish.staged(prefix) as folder:
+        scratch = folder / "scratch"
+        for part in (scratch, folder / "include", folder / "lib", folder / "licenses"):
+            part.mkdir()
+        if isinstance(wanted, CondaPackage):
+            (folder / _CHECKSUM_FILE).write_text(conda.install(source, wanted, scratch, folder))
+        else:
+            archives.install(wanted, source.origin, scratch, folder)
+        shutil.rmtree(scratch)

@@ -1,0 +1,157 @@
+"""A preset's `[source]` table, checked. docs/install.md describes its keys."""
+
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from bindweed.errors import BindweedError
+
+_PARTS = ("include", "lib", "licenses")
+_REGISTRIES = ("pypi", "debian")
+
+# These texts become arguments of pip and apt, conda match specs and folder names.
+_NAME = r"[A-Za-z0-9_][\w.+-]*"
+_VERSION = r"[0-9][\w.+]*"
+_SHAPES = {
+    "conda": (_NAME, "a package name"),
+    "version": (_VERSION, 'a version in quotes, such as "1.2.3"'),
+    "build": (r"[\w.+*]+", 'a build string, which may hold "*"'),
+    "sha256": (r"[0-9a-f]{64}", "a SHA-256 checksum of 64 lower-case hex digits"),
+    "channel": (r".+", "a channel's name or URL"),
+    "pypi": (rf"{_NAME}=={_VERSION}", '"NAME==VERSION"'),
+    "debian": (rf"{_NAME}=[0-9][\w.+:~-]*", '"NAME=VERSION"'),
+    "glob": (r"(?!/|(.*/)?\.\.(/|$)).+", "a pattern of paths inside the archives"),
+}
+
+
+class CondaPackage(NamedTuple):
+    """A release that a conda channel has, with the libraries that it depends on."""
+
+    name: str
+    version: str
+    build: str
+    channel: str
+    sha256: str | None
+
+    @property
+    def identity(self) -> object:
+        return (self.channel, self.build)
+
+
+class Archives(NamedTuple):
+    """A release that is put together from wheels or Debian packages."""
+
+    version: str
+    registry: str
+    checksums: dict[str, str]
+    parts: dict[str, list[str]]
+
+    @property
+    def name(self) -> str:
+        return next(iter(self.checksums)).partition("=")[0]
+
+    @property
+    def identity(self) -> object:
+        return tuple(self)
+
+
+class Source(NamedTuple):
+    """Where each release of a library comes from, and which one is pinned."""
+
+    origin: Path
+    version: str
+    conda: CondaPackage | None
+    releases: list[Archives]
+
+    @staticmethod
+    def read(table: object, origin: Path) -> "Source":
+        place = f"{origin}: source"
+        keys = _table(table, place, ("conda", "version", "build", "sha256", "channel", "releases"))
+        listed = _table(keys.pop("releases", {}), f"{place}.releases")
+        texts = {key: _text(value, key, f"{place}.{key}") for key, value in keys.items()}
+        if "version" not in texts:
+            raise BindweedError(f"{place} needs a version")
+        if "conda" not in texts and not listed:
+            raise BindweedError(f"{place} needs a conda package or a releases table")
+        conda = None
+        if "conda" in texts:
+            build, channel = texts.get("build", "*"), texts.get("channel", "conda-forge")
+            conda = CondaPackage(
+                texts["conda"], texts["version"], build, channel, texts.get("sha256")
+            )
+        releases = [
+            _archives(version, entry, f'{place}.releases."{version}"')
+            for version, entry in listed.items()
+        ]
+        return Source(origin, texts["version"], conda, releases)
+
+    def select(self, release: str | None) -> CondaPackage | Archives:
+        """Say where `release` comes from; the pin, if it is None."""
+        version = self.version if release is None else release
+        for archives in self.releases:
+            if _same(archives.version, version):
+                return archives
+        if self.conda is None:
+            raise self.unknown(version, [])
+        if _same(version, self.version):
+            return self.conda
+        if not re.fullmatch(_VERSION, version, re.ASCII):
+            from bindweed.sources import conda
+
+            raise self.unknown(version, conda.versions(self.conda))
+        return self.conda._replace(version=version, sha256=None)
+
+    def unknown(self, version: str, in_channel: Iterable[str]) -> BindweedError:
+        """The error for a release that does not exist."""
+        versions = {*in_channel, *(archives.version for archives in self.releases)}
+        ordered = sorted(versions, key=lambda text: [int(n) for n in re.findall(r"\d+", text)])
+        name = self.conda.name if self.conda else f"the library of {self.origin}"
+        return BindweedError(
+            f"there is no release {version!r} of {name}; available: {', '.join(ordered) or 'none'}"
+        )
+
+
+def _same(first: str, second: str) -> bool:
+    """Whether two versions differ in nothing but trailing zeros, as 3.2 and 3.2.0 do."""
+    return re.sub(r"(\.0)+$", "", first) == re.sub(r"(\.0)+$", "", second)
+
+
+def _archives(version: str, entry: object, place: str) -> Archives:
+    _text(version, "version", place)
+    keys = _table(entry, place, (*_REGISTRIES, *_PARTS))
+    registries = [name for name in _REGISTRIES if keys.get(name)]
+    if len(registries) != 1:
+        raise BindweedError(f"{place} needs packages under either pypi or debian")
+    registry = registries[0]
+    inner = f"{place}.{registry}"
+    checksums = {
+        _text(package, registry, inner): _text(checksum, "sha256", f'{inner}."{package}"')
+        for package, checksum in _table(keys[registry], inner).items()
+    }
+    parts = {}
+    for part in _PARTS:
+        globs = keys.get(part, [])
+        if not isinstance(globs, list):
+            raise BindweedError(f"{place}.{part} must be a list of patterns, not {globs!r}")
+        parts[part] = [_text(glob, "glob", f"{place}.{part}") for glob in globs]
+    return Archives(version, registry, checksums, parts)
+
+
+def _table(value: object, place: str, valid: tuple[str, ...] = ()) -> dict[str, object]:
+    if not isinstance(value, Mapping):
+        raise BindweedError(f"{place} must be a table, not {value!r}")
+    for key in value:
+        if valid and key not in valid:
+            import difflib
+
+            (nearest,) = difflib.get_close_matches(key, valid, n=1, cutoff=0)
+            raise BindweedError(f"{place} has an unknown key {key!r}; did you mean {nearest!r}?")
+    return dict(value)
+
+
+def _text(value: object, shape: str, place: str) -> str:
+    pattern, description = _SHAPES[shape]
+    if not isinstance(value, str) or not re.fullmatch(pattern, value, re.ASCII):
+        raise BindweedError(f"{place} must be {description}, not {value!r}")
+    return value
