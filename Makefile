@@ -1,0 +1,58 @@
+# Every target sets up what it needs. Set these on the command line, as in `make generate OUT=dir`.
+PYTHON = python3
+ONEDNN =
+ONEDNN_ROOT =
+OUT = generated
+
+# Recipes read these from the environment, so a path may hold spaces and quotes.
+export ONEDNN ONEDNN_ROOT OUT
+
+BIN = .venv/bin
+PRESET = presets/onednn/preset.toml
+BINDWEED = $(BIN)/python -m bindweed
+PYTEST = $(BIN)/python -m pytest
+
+MAKEFLAGS += --no-builtin-rules
+.SILENT:
+.NOTPARALLEL:
+.PHONY: generate upgrade test test-install test-versions check drift bench docs clean
+
+generate: .venv/has-generator
+	$(BINDWEED) generate --preset $(PRESET) --out "$$OUT" \
+		$${ONEDNN:+--release "$$ONEDNN"} $${ONEDNN_ROOT:+--root "$$ONEDNN_ROOT"}
+	PYTHONPATH="$$OUT" $(BIN)/python -P -m dnnl
+
+upgrade: .venv/has-generator .venv/has-test
+	$(BINDWEED) upgrade "$${ONEDNN:?name a release, as in make upgrade ONEDNN=3.12.1}" \
+		--preset $(PRESET) --out "$$OUT" --test "$(PYTEST)"
+
+test: generate .venv/has-test
+	$(PYTEST)
+
+test-install: generate .venv/has-test
+	$(PYTEST) -m "slow or not slow" tests/supply
+
+test-versions: generate .venv/has-test
+	$(PYTEST) -m "slow or not slow" tests/versions
+
+check: drift generate .venv/has-test .venv/has-check
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+drift: .venv/has-generator
+	$(BIN)/python .ci/drift.py $(PRESET) generated/dnnl
+
+bench: generate .venv/has-bench
+	$(BIN)/python -m benchmarks
+
+docs: generate .venv/has-docs
+	$(BINDWEED) docs generated/dnnl --manual docs --out site
+
+clean:
+	rm -rf .venv build dist site
+	find generated runtime -name '*.so' -delete
+
+# `.venv/has-NAME` stands for the extra NAME of pyproject.toml.
+.venv/has-%: pyproject.toml
+	flock Makefile sh .ci/install-extra "$(PYTHON)" $*

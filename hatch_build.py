@@ -1,0 +1,25 @@
+"""Fetch oneDNN, generate `dnnl` and compile it, before hatchling packs the wheel."""
+
+import sys
+import sysconfig
+from pathlib import Path
+from typing import Any
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+
+class GenerateHook(BuildHookInterface[Any]):
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        if version == "editable":
+            return  # `make generate` fills the checkout in place
+        root = Path(self.root)
+        sys.path[:0] = [str(root / folder) for folder in ("generator", "templates", "runtime")]
+        from bindweed.errors import BindweedError
+        from bindweed.generate import generate
+
+        try:
+            generate(root / "presets/onednn/preset.toml", root / "generated")
+        except BindweedError as error:
+            self.app.abort(f"bindweed: {error}")
+        platform = sysconfig.get_platform().replace("-", "_").replace(".", "_")
+        build_data.update(pure_python=False, tag=f"cp311-abi3-{platform}")
