@@ -17,7 +17,7 @@ CXX_RUNTIME = "libstdc++.so.6"
 INDEX = "names.json"
 
 # Raise this when the copies change, so that old ones are not taken from the cache.
-_RECIPE = 1
+_RECIPE = 2
 # A process must have one unwinder, and every system has it.
 _NEVER_COPIED = {"libgcc_s.so.1"}
 # Under their public names these are shared with PyTorch and others: one thread pool a process.
@@ -56,29 +56,37 @@ def _copy(library: Path, folder: Path, copied: dict[Path, str]) -> str:
     output_of(["strip", "--strip-unneeded", "-o", copy, original], f"cannot strip {library}")
     copy.chmod(0o755)
     changes = ["--set-soname", name]
-    needs = _patchelf(original, "--print-needed").splitlines()
+    needs = _needed_beside(library)
     for needed in needs:
-        if needed not in _NEVER_COPIED and (library.parent / needed).exists():
-            changes += ["--replace-needed", needed, _copy(library.parent / needed, folder, copied)]
+        changes += ["--replace-needed", needed.name, _copy(needed, folder, copied)]
     _patchelf(copy, *changes)
     # RPATH, unlike RUNPATH, comes before LD_LIBRARY_PATH.
     _patchelf(copy, "--force-rpath", "--set-rpath", "$ORIGIN")
-    if CXX_RUNTIME in needs and CXX_RUNTIME in changes:
+    if library.with_name(CXX_RUNTIME) in needs:
         # Two libstdc++ that both run share some of their locale data, and streams then crash.
         # With the system's first in line, ours gives only the symbols that the system's lacks.
         _patchelf(copy, "--add-needed", CXX_RUNTIME)
     return name
 
 
+def _needed_beside(library: Path) -> list[Path]:
+    names = _patchelf(library, "--print-needed").splitlines()
+    files = (library.parent / name for name in names if name not in _NEVER_COPIED)
+    return [file for file in files if file.exists()]
+
+
 def _private_name(library: Path) -> str:
-    """`libx.so.1` becomes `libx-1a2b3c4d.so.1`, after its content."""
+    """`libx.so.1` becomes `libx-1a2b3c4d.so.1`, after its content and that of all it needs."""
     soname = Path(_patchelf(library, "--print-soname").strip() or library.name).name
     if soname in _NEVER_RENAMED:
         return soname
-    with library.open("rb") as file:
-        digest = hashlib.file_digest(file, "sha256").hexdigest()[:8]
+    digest = hashlib.sha256()
+    files = [library]
+    for file in files:
+        digest.update(file.read_bytes())
+        files += [needed for needed in _needed_beside(file) if needed not in files]
     stem, extension, version = soname.partition(".so")
-    return f"{stem}-{digest}{extension}{version}"
+    return f"{stem}-{digest.hexdigest()[:8]}{extension}{version}"
 
 
 def _patchelf(library: Path, *arguments: str) -> str:
