@@ -1,0 +1,16 @@
+"""Docstrings, stubs and the reference site, from the headers' comments and an `Api`."""
+
+from bindweed.api import Api
+from bindweed.docs import header_text, stubs
+from bindweed.docs.docstrings import Docstrings
+
+
+def render(api: Api) -> dict[str, str]:
+    """The package's documentation files, by their path inside it. All are build products."""
+    docstrings = Docstrings(api)
+    return {
+        "_docs.py": docstrings.module_source(),
+        "py.typed": "",
+        header_text.FILE: header_text.dumps(api),
+        **stubs.render(api, docstrings),
+    }
