@@ -3,6 +3,7 @@ PYTHON = python3
 ONEDNN =
 ONEDNN_ROOT =
 OUT = generated
+BENCH =
 
 # Recipes read these from the environment, so a path may hold spaces and quotes.
 export ONEDNN ONEDNN_ROOT OUT
@@ -15,7 +16,7 @@ PYTEST = $(BIN)/python -m pytest
 MAKEFLAGS += --no-builtin-rules
 .SILENT:
 .NOTPARALLEL:
-.PHONY: generate upgrade test test-install test-versions check drift bench docs clean
+.PHONY: generate upgrade test test-install test-versions check drift bench bench-scale docs clean
 
 generate: .venv/has-generator
 	$(BINDWEED) generate --preset $(PRESET) --out "$$OUT" \
@@ -43,8 +44,11 @@ check: drift generate .venv/has-test .venv/has-check
 drift: .venv/has-generator
 	$(BIN)/python .ci/drift.py $(PRESET) generated/dnnl
 
-bench: generate .venv/has-bench
-	$(BIN)/python -m benchmarks
+bench: generate .venv/has-test .venv/has-bench
+	$(BIN)/python -m benchmarks $(BENCH)
+
+bench-scale: generate .venv/has-test .venv/has-bench
+	$(BIN)/python -m benchmarks scale $(BENCH)
 
 docs: generate .venv/has-docs
 	$(BINDWEED) docs generated/dnnl --manual docs --out site

@@ -1,0 +1,65 @@
+"""Run the benchmarks, print their tables, and write results.json and chart.png."""
+
+import argparse
+import json
+import multiprocessing
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+from benchmarks import ROOT, WORK, chart, groups, machine, results, tables
+from benchmarks.results import Findings
+from bindweed.errors import BindweedError
+
+
+def _arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    listed = ", ".join(groups.ALL)
+    parser.add_argument("groups", nargs="*", help=f"any of {listed} (default: all but scale)")
+    parser.add_argument("--out", type=Path, default=WORK, help="default: build/bench")
+    parser.add_argument(
+        "--update-docs", action="store_true", help="put the figures into docs/performance.md"
+    )
+    arguments = parser.parse_args()
+    for name in arguments.groups:
+        if name not in groups.ALL:
+            parser.error(f"there is no group {name!r}; choose from {listed}")
+    return arguments
+
+
+def _write_files(found: dict[str, Findings], measured_on: str, out: Path) -> None:
+    document = {
+        "format": results.FORMAT,
+        "machine": measured_on,
+        "groups": {
+            name: {"conditions": group.conditions, "rows": [row.as_json() for row in group.rows]}
+            for name, group in found.items()
+        },
+    }
+    (out / "results.json").write_text(json.dumps(document, indent=1) + "\n")
+    rows = [row for group in found.values() for row in group.rows]
+    chart.draw(rows, measured_on, out / "chart.png")
+
+
+def _run(arguments: argparse.Namespace) -> None:
+    arguments.out.mkdir(parents=True, exist_ok=True)
+    measured_on = machine.describe()
+    found: dict[str, Findings] = {}
+    for name in arguments.groups or groups.DEFAULT:
+        print(f"## {name}\n", flush=True)
+        # A process for each group, so that none inherits another's libraries and thread pools.
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+            found[name] = pool.submit(groups.measure, name).result()
+        table = tables.markdown(found[name], measured_on)
+        print(table, end="\n\n", flush=True)
+        _write_files(found, measured_on, arguments.out)
+        if arguments.update_docs:
+            tables.rewrite(ROOT / "docs" / "performance.md", {name: table})
+    print(f"wrote results.json and chart.png into {arguments.out}")
+
+
+if __name__ == "__main__":
+    try:
+        _run(_arguments())
+    except (BindweedError, OSError) as error:
+        sys.exit(f"benchmarks: {error}")

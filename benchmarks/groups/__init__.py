@@ -1,0 +1,14 @@
+"""One module for each group of benchmarks."""
+
+import importlib
+
+from benchmarks.results import Findings
+
+DEFAULT = ["calls", "imports", "matmul", "resnet", "generation"]
+ALL = [*DEFAULT, "scale"]
+
+
+def measure(name: str) -> Findings:
+    """Run a group. Only now are its peers imported."""
+    findings: Findings = importlib.import_module(f"{__name__}.{name}").measure()
+    return findings

@@ -1,0 +1,131 @@
+"""The cost of one call, where oneDNN itself does next to nothing."""
+
+from typing import Any
+
+import numpy as np
+
+import dnnl
+from benchmarks import machine
+from benchmarks.peers import build
+from benchmarks.results import Findings, Row, Target
+from benchmarks.timing import batched, check_agreement, interleave, statement
+
+ROUNDS = 101
+PLAN_LENGTH = 100
+DIMS = [2, 3, 4, 5]
+NEW_DESC = f"desc({DIMS}, f32, nchw)"
+EXECUTE = "relu.execute(stream, {SRC: src, DST: dst})"
+NEAR_PYBIND11 = Target("pybind11", 1.5)
+BEATS_CPPYY = Target("cppyy", 1.0)
+
+Names = dict[str, Any]
+
+
+class Calls:
+    """Every binding runs the same statements, on the same two arrays."""
+
+    def __init__(self) -> None:
+        self.source = np.arange(-8, 8, dtype=np.float32)
+        self.destination = np.zeros(16, np.float32)
+        self.addresses = self.source.ctypes.data, self.destination.ctypes.data
+        self.native = build.with_nanobind("native").Calls(*self.addresses)
+        self.nanobind, pybind11 = build.with_nanobind("with_nanobind"), build.with_pybind11()
+        cppyy = build.with_cppyy()
+        self.bindings = {
+            "nanobind": self.peer_names(self.nanobind, self.nanobind),
+            "pybind11": self.peer_names(pybind11, pybind11),
+            "cppyy": self.peer_names(cppyy.dnnl, cppyy.peer),
+            "dnnl": self.own_names(),
+        }
+
+    def peer_names(self, module: Any, helpers: Any) -> Names:
+        names = _names(module)
+        src, dst = (helpers.floats_at(names["engine"], address) for address in self.addresses)
+        relu = helpers.relu(names["engine"])
+        return names | {"src": src, "dst": dst, "relu": relu, "identity": helpers.identity}
+
+    def own_names(self) -> Names:
+        names = _names(dnnl)
+        engine = names["engine"]
+        src, dst = (dnnl.memory.from_array(a, engine) for a in (self.source, self.destination))
+        kind, desc = dnnl.algorithm.eltwise_relu, src.get_desc()
+        pd = dnnl.eltwise_forward.primitive_desc(
+            engine, dnnl.prop_kind.forward_inference, kind, desc, desc, 0.0
+        )
+        return names | {"src": src, "dst": dst, "relu": dnnl.eltwise_forward(pd)}
+
+    def row(self, work: str, code: str, loop: Any, targets: list[Target]) -> Row:
+        samplers = {name: statement(code, names) for name, names in self.bindings.items()}
+        return Row(work, interleave({"C++": batched(loop), **samplers}, ROUNDS), targets)
+
+    def query(
+        self, work: str, code: str, loop: Any, targets: list[Target], probe: str, expected: Any
+    ) -> Row:
+        """`probe` is an expression that turns the result, `{}`, into numbers."""
+        results = {name: eval(probe.format(code), names) for name, names in self.bindings.items()}
+        check_agreement(work, expected, {"C++": loop(1), **results})
+        return self.row(work, code, loop, targets)
+
+    def check_relu(self, name: str, code: str, names: Names) -> None:
+        self.destination[:] = np.nan
+        exec(code, names)
+        check_agreement("ReLU", np.maximum(self.source, 0), {name: self.destination})
+
+    def execute(self) -> Row:
+        self.check_relu("C++", "loop(1)", {"loop": self.native.execute})
+        for name, names in self.bindings.items():
+            self.check_relu(name, EXECUTE, names)
+        targets = [NEAR_PYBIND11, BEATS_CPPYY]
+        return self.row("`execute(stream, dict)`", EXECUTE, self.native.execute, targets)
+
+    def planned(self) -> Row:
+        own, peer = self.bindings["dnnl"], self.bindings["nanobind"]
+        step = own["relu"], eval("{SRC: src, DST: dst}", own)
+        own["plan"] = dnnl.plan(own["stream"], [step] * PLAN_LENGTH)
+        peer["prebuilt"] = self.nanobind.Prebuilt(eval("{SRC: src, DST: dst}", peer))
+        prebuilt = "relu.execute_prebuilt(stream, prebuilt)"
+        self.check_relu("C++", "loop(1)", {"loop": self.native.execute_prebuilt})
+        self.check_relu("nanobind", prebuilt, peer)
+        self.check_relu("dnnl", "plan.run()", own)
+        samplers = {
+            "C++": batched(self.native.execute_prebuilt),
+            "nanobind": statement(prebuilt, peer),
+            "dnnl": statement("plan.run()", own, per=PLAN_LENGTH),
+        }
+        targets = [Target("C++", 1.1), Target("nanobind", 1.0)]
+        return Row(f"a step of a plan of {PLAN_LENGTH}", interleave(samplers, ROUNDS), targets)
+
+    def floor(self) -> Row:
+        """`dnnl` calls through cffi, so no call that reaches C++ can take less than this."""
+        functions = {name: names.get("identity") for name, names in self.bindings.items()}
+        functions["cffi"] = build.with_cffi().lib.identity
+        called = {name: function for name, function in functions.items() if function}
+        check_agreement("identity", 7, {name: function(7) for name, function in called.items()})
+        samplers = {name: statement("f(7)", {"f": function}) for name, function in called.items()}
+        return Row("an empty `int f(int)`", interleave(samplers, ROUNDS), subject="cffi")
+
+
+def _names(module: Any) -> Names:
+    engine, memory = module.engine(module.engine.kind.cpu, 0), module.memory
+    names = {"engine": engine, "stream": module.stream(engine), "desc": memory.desc}
+    names |= {"f32": memory.data_type.f32, "nchw": memory.format_tag.nchw}
+    names |= {"SRC": dnnl.DNNL_ARG_SRC, "DST": dnnl.DNNL_ARG_DST}
+    return names | {"md": eval(NEW_DESC, names)}
+
+
+def measure() -> Findings:
+    # More threads would add the same cost to every contender, and hide the differences. The peers
+    # run on this thread in the same OpenMP runtime, so the count holds for them too.
+    dnnl.set_num_threads(1)
+    calls = Calls()
+    cpp, cpu, both = calls.native, dnnl.engine.kind.cpu, [NEAR_PYBIND11, BEATS_CPPYY]
+    size = 4 * np.prod(DIMS)
+    rows = [
+        calls.query("`get_kind()`", "engine.get_kind()", cpp.get_kind, both[:1], "int({})", cpu),
+        calls.query("`memory.desc(...)`", NEW_DESC, cpp.new_desc, both, "{}.get_size()", size),
+        calls.query("`get_dims()`", "md.get_dims()", cpp.get_dims, both, "list({})", DIMS),
+        calls.execute(),
+        calls.planned(),
+        calls.floor(),
+    ]
+    return Findings(rows, ["1 thread", *machine.versions("nanobind", "pybind11", "cppyy", "cffi")])

@@ -1,0 +1,72 @@
+"""Findings as Markdown, for the terminal and for the manual."""
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from benchmarks.results import Findings, Row, Spread, Target, Unit
+from bindweed.errors import BindweedError
+
+_SCALES = {"s": [(1.0, "s"), (1e-3, "ms"), (1e-9, "ns")], "B": [(2.0**20, "MiB")]}
+
+
+def amount(value: float, unit: Unit) -> str:
+    size, name = next((s for s in _SCALES[unit] if value >= s[0]), _SCALES[unit][-1])
+    scaled = value / size
+    return f"{scaled:,.{0 if scaled >= 100 else 1 if scaled >= 10 else 2}f} {name}"
+
+
+def markdown(findings: Findings, machine: str) -> str:
+    """The measurements, then the targets, then what they were measured on."""
+    rows = findings.rows
+    contenders = list(dict.fromkeys(name for row in rows for name in row.samples))
+    measured = [[row.work, *(_cell(row, name) for name in contenders)] for row in rows]
+    judged = [_verdict(row, target) for row in rows for target in row.targets]
+    return "\n\n".join(
+        [
+            _table(["Work", *contenders], measured),
+            _table(["Work", "Target", "Measured (quartiles)", "Met"], judged),
+            "; ".join([machine, *findings.conditions]) + ".",
+        ]
+    )
+
+
+def rewrite(page: Path, blocks: Mapping[str, str]) -> None:
+    """Replace what stands between `<!-- figures: NAME -->` and `<!-- end -->`."""
+    text = page.read_text(encoding="utf-8")
+    for name, block in blocks.items():
+        opening = f"<!-- figures: {name} -->"
+        found = re.search(f"{opening}((?:(?!<!-- figures).)*?)<!-- end -->", text, re.DOTALL)
+        if not found:
+            raise BindweedError(f"{page} lacks `{opening}` or its `<!-- end -->`")
+        text = f"{text[: found.start(1)]}\n\n{block}\n\n{text[found.end(1) :]}"
+    draft = page.with_name(f".{page.name}.new")
+    draft.write_text(text, encoding="utf-8")
+    draft.replace(page)
+
+
+def _cell(row: Row, name: str) -> str:
+    if name not in row.samples:
+        return ""
+    spread = Spread.of(row.samples[name])
+    return (
+        f"{amount(spread.median, row.unit)} ±{(spread.high - spread.low) / 2 / spread.median:.0%}"
+    )
+
+
+def _verdict(row: Row, target: Target) -> list[str]:
+    ratio = row.ratio(target)
+    if target.speedup:
+        wanted = f"at least {target.limit:g} times as fast as {target.peer}"
+    else:
+        wanted = f"at most {target.limit:g} times {target.peer}"
+    measured = f"{ratio.median:.3f} ({ratio.low:.2f} to {ratio.high:.2f})"
+    return [row.work, wanted, measured, "yes" if row.meets(target) else "**no**"]
+
+
+def _table(heads: Sequence[str], lines: Sequence[Sequence[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(heads, *lines, strict=True)]
+    return "\n".join(
+        f"| {' | '.join(map(str.ljust, cells, widths))} |"
+        for cells in (heads, ["-" * width for width in widths], *lines)
+    )
