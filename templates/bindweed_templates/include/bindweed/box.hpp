@@ -9,10 +9,31 @@
 
 namespace bindweed {
 
-// Objects, buffers and packed values cross cffi as one of these.
-using word = std::int64_t;
+// Every argument and result crosses cffi as one of these: a number, the bits of a double, or the
+// address of a Box, a Buffer or an array of words that starts with its count.
+using word = long long;
 
-struct Type;
+// What a shim function returns when it has recorded an error.
+constexpr word failed = INT64_MIN + 0x0b1dfa11;
+
+struct Box;
+
+// A bound class.
+struct Type {
+    const char *path;  // in Python
+    const void *tag;
+    void *(*upcast)(void *object, const void *tag);  // null if that is no base
+    word (*identify)(const void *object);            // handle classes only, as is the next
+    Box *(*clone)(const void *object);
+};
+
+// How the shim reaches Python. Each takes the GIL.
+struct Host {
+    void (*retain)(void *object);
+    void (*release)(void *object);
+    // Returns what backs `result`, to be released, or null if the callable gave none.
+    void *(*invoke)(void *target, word arguments, bool within_call, word *result);
+};
 
 // One C++ object that Python can name.
 struct Box {
@@ -20,20 +41,25 @@ struct Box {
     const Type *type = nullptr;
     void (*destroy)(Box *) = nullptr;
     word identity = 0;  // the C handle inside a handle class
-    int class_index = 0;
     bool owned = false;
     bool readonly = false;
+    bool downcast = false;    // its class is derived from the declared one
     bool overridden = false;  // its virtual methods call into Python
+
+    void *cell = nullptr;          // the Python object that owns this box
+    void *wrapper = nullptr;       // the instance of a Python subclass
+    std::shared_ptr<void> shared;  // when it came in a shared_ptr
 
     // A borrowed object is valid while its root's epoch stays what it was.
     Box *root = nullptr;
     std::atomic<std::uint32_t> epoch{0};
 
-    std::atomic<std::int32_t> users{0};  // see Lock
+    std::atomic<std::int64_t> users{0};  // see Lock
 
     // For a preset's guards. Set it before Python sees the box, or under an exclusive Lock.
     std::shared_ptr<void> state;
 
+    bool expired() const { return !object || (root && (!root->object || root->epoch != epoch)); }
     template <class State> State *state_as() const { return static_cast<State *>(state.get()); }
 };
 

@@ -1,0 +1,138 @@
+// Putting objects of bound classes into boxes.
+#pragma once
+
+#include <new>
+#include <typeinfo>
+
+#include "call.hpp"
+
+namespace bindweed {
+
+// The shim specializes this for each bound class, deriving from Bound.
+template <class T> struct Class {
+    static constexpr bool bound = false;
+};
+
+template <class T> constexpr bool is_bound = Class<std::remove_cv_t<T>>::bound;
+
+template <class T, class... Ancestors> struct Bound {
+    static constexpr bool bound = true, handle = false, polymorphic = false;
+    static constexpr bool copy_for_callbacks = false;
+
+    static void free(T *object) { delete object; }
+
+    static void *upcast(void *object, const void *wanted) {
+        void *found = wanted == &tag<T> ? object : nullptr;
+        ((found = wanted == &tag<Ancestors> ? static_cast<Ancestors *>(static_cast<T *>(object))
+                                            : found),
+         ...);
+        return found;
+    }
+};
+
+template <class T> Boxed own(T *object);
+
+template <class T> constexpr Type describe() {
+    Type type{Class<T>::path, &tag<T>, Class<T>::upcast, nullptr, nullptr};
+    if constexpr (Class<T>::handle) {
+        type.identify = [](const void *object) {
+            return to_word(Class<T>::identify(*static_cast<const T *>(object)));
+        };
+        type.clone = [](const void *object) {
+            return own(new T(*static_cast<const T *>(object))).release();
+        };
+    }
+    return type;
+}
+
+template <class T> inline constexpr Type type_of = describe<T>();
+
+// A second base of each class whose virtual methods Python overrides.
+struct Overrides {
+    virtual ~Overrides();
+    void *target(std::size_t index) const;
+    void attach(Box *box, word targets);
+
+    Box *box = nullptr;
+    word targets = 0;
+    bool retained = false;  // C++ owns the object, and so keeps its Python half
+};
+
+Boxed make_box(const void *object, const Type &type, void (*destroy)(Box *), bool readonly);
+void delete_box(Box *box);
+void enroll(const std::type_info &info, const Type &type);
+void find_dynamic_type(Box &box, const std::type_info &info, const void *whole,
+                       const Overrides *overrides);
+
+// The Type of T for Python, and from now on for results that are declared as a base of T.
+template <class T> word enrolled() {
+    if constexpr (Class<T>::polymorphic) enroll(typeid(T), type_of<T>);
+    return to_word(&type_of<T>);
+}
+
+template <class T> Boxed box_with(T *object, void (*destroy)(Box *)) {
+    using Plain = std::remove_cv_t<T>;
+    if (!object) return nullptr;
+    Boxed box = make_box(object, type_of<Plain>, destroy, std::is_const_v<T>);
+    if constexpr (Class<Plain>::polymorphic) {
+        find_dynamic_type(*box, typeid(*object), dynamic_cast<const void *>(object),
+                          dynamic_cast<const Overrides *>(object));
+    }
+    return box;
+}
+
+template <class T> Boxed borrow(T *object) { return box_with(object, delete_box); }
+
+template <class T, auto Free> Boxed own_with(T *object) {
+    using Plain = std::remove_cv_t<T>;
+    Boxed box = box_with(object, [](Box *box) {
+        if (box->owned) Free(static_cast<Plain *>(box->type->upcast(box->object, &tag<Plain>)));
+        delete_box(box);
+    });
+    if (box) box->owned = true;
+    return box;
+}
+
+template <class T> Boxed own(T *object) {
+    return own_with<T, Class<std::remove_cv_t<T>>::free>(object);
+}
+
+// Memory of no bound class, which Python frees with `Free`.
+template <class T, auto Free> word own_memory(T *address) {
+    static constexpr Type memory{"", nullptr, nullptr, nullptr, nullptr};
+    if (!address) return 0;
+    const auto destroy = [](Box *box) {
+        Free(static_cast<std::remove_cv_t<T> *>(box->object));
+        delete_box(box);
+    };
+    Boxed box = make_box(address, memory, destroy, std::is_const_v<T>);
+    box->owned = true;
+    return to_word(box.release());
+}
+
+// Ends Python's ownership, so that C++ may take the object.
+void surrender(Box *box, Overrides *overrides);
+
+template <class T> T *take_over(Box *box) {
+    if (!box) return nullptr;
+    T *object = &get<T>(box);
+    Overrides *overrides = nullptr;
+    if constexpr (Class<std::remove_cv_t<T>>::polymorphic) {
+        overrides = dynamic_cast<Overrides *>(const_cast<std::remove_cv_t<T> *>(object));
+    }
+    surrender(box, overrides);
+    return object;
+}
+
+// A handle class is reset in a copy, as other objects may share the box and need what it holds.
+Boxed clone(Box *box);
+Boxed reidentified(Boxed box);
+
+// One element of Pointer.allocate.
+template <class T> void place(word address, bool construct) {
+    T *object = reinterpret_cast<T *>(address);
+    if (construct) ::new (object) T();
+    else object->~T();
+}
+
+}  // namespace bindweed
