@@ -1,0 +1,1 @@
+"""What `dnnl` adds to the C++ API. Python code for oneDNN that no header can give."""

@@ -1,0 +1,59 @@
+"""Completes `dnnl.error`: its status, the call in its message, and the guards' subclass."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+import dnnl
+
+_Error = TypeVar("_Error", bound=dnnl.error)
+
+
+class GuardError(dnnl.error, ValueError):
+    """The bindings refused a call that would have crashed or given wrong numbers."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message)
+        self.status = dnnl.status.invalid_arguments
+
+
+def failure(status: str, message: str) -> dnnl.error:
+    error = dnnl.error(f"{message} ({status})")
+    error.status = dnnl.status[status]
+    return error
+
+
+def with_call(error: _Error, path: str, arguments: Mapping[str, object]) -> _Error:
+    from .reprs import describe_call
+
+    error.args = (f"{error}\n  in {describe_call(path, arguments)}",)
+    return error
+
+
+def finish(exception: BaseException, call: Any) -> BaseException:
+    """Every exception from C++ comes through here."""
+    path = call.path.removeprefix("dnnl.").removesuffix(".__init__")
+    arguments = dict(call.arguments)
+    if call.refused:
+        return with_call(GuardError(str(exception)), path, arguments)
+    if not isinstance(exception, dnnl.error):
+        return exception
+    from . import recipes
+
+    exception.status = _status_for(int(exception.status))
+    # oneDNN ends some messages with advice to set ONEDNN_VERBOSE, which explain() replaces.
+    message, has_reason, _ = str(exception).partition(". Run workload")
+    exception.args = (f"{message} ({exception.status.name})",)
+    with_call(exception, path, arguments)
+    if has_reason:
+        exception.args = (f"{exception}\n  .explain() on this error gives oneDNN's reason",)
+    vars(exception)["_recipe"] = recipes.of_call(path, arguments)
+    return exception
+
+
+def _status_for(code: int) -> Any:
+    try:
+        return dnnl.status(code)
+    except ValueError:
+        return dnnl.graph.status(code)

@@ -1,0 +1,161 @@
+"""The calls that give bytes to a memory or a graph tensor, or ask for them.
+
+Each takes the generated function first. Arguments that fit no overload go to it unchanged, for
+its TypeError.
+"""
+
+from __future__ import annotations
+
+import operator
+import os
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import dnnl
+
+from . import layouts, storage
+from .errors import GuardError, with_call
+from .storage import Storage
+
+Generated = Callable[..., Any]
+
+# The native handle and its Storage must change as one, or the loser's bytes are freed in use.
+_replacing = threading.RLock()
+os.register_at_fork(after_in_child=_replacing._at_fork_reinit)  # type: ignore[attr-defined]
+
+
+def _named(names: tuple[str, ...], args: Any, kwargs: Any) -> dict[str, Any]:
+    """Empty if there are too many arguments, or one is given twice."""
+    named = dict(zip(names, args, strict=False), **kwargs)
+    return named if len(named) == len(args) + len(kwargs) else {}
+
+
+@contextmanager
+def blaming(argument: str, path: str, arguments: dict[str, Any]) -> Iterator[None]:
+    try:
+        yield
+    except GuardError as refusal:
+        raise with_call(GuardError(f"{argument}: {refusal}"), path, arguments) from None
+
+
+def new_memory(generated: Generated, self: Any, /, *args: Any, **kwargs: Any) -> None:
+    given = _named(("md", "aengine", "handle"), args, kwargs)
+    md, engine = given.get("md"), given.get("aengine", given.get("value"))
+    rest = given.keys() - {"md", "aengine"}
+    if not isinstance(md, dnnl.memory.desc):
+        generated(self, *args, **kwargs)
+    elif len(given) == 2 and _is_number(engine):
+        from . import scalars
+
+        generated(self, md, scalars.bits_for(md, engine))
+    elif isinstance(engine, dnnl.engine) and rest in (set(), {"handle"}, {"handles"}):
+        _new_memory(generated, self, given, rest.pop() if rest else None)
+    else:
+        generated(self, *args, **kwargs)
+
+
+def _is_number(value: object) -> bool:
+    return hasattr(value, "__float__") and hasattr(dnnl.memory.desc, "host_scalar")
+
+
+def _new_memory(generated: Generated, self: Any, given: dict[str, Any], name: str | None) -> None:
+    md, engine = given["md"], given["aengine"]
+    buffers = layouts.of_buffers(md)
+    if not buffers[0].is_concrete:
+        message = (
+            f"md: expected a complete layout, got {md!r}; for format_tag.any take the primitive "
+            "descriptor's choice, such as pd.src_desc(), and for run-time dims give the real ones"
+        )
+        raise with_call(GuardError(message), "memory", given)
+    if engine.get_kind() is not dnnl.engine.kind.cpu:
+        generated(self, **given)
+        return
+    if name is None:
+        storages = [storage.allocate(layout) for layout in buffers]
+    else:
+        with blaming(name, "memory", given):
+            storages = _share_each(given[name], buffers)
+    pointers = [each.pointer() for each in storages]
+    generated(self, md, engine, pointers if len(pointers) > 1 else pointers[0])
+    for index, each in enumerate(storages):
+        storage.attach(self, index, each)
+
+
+def _share_each(handles: Any, buffers: list[layouts.Layout]) -> list[Storage]:
+    if not isinstance(handles, list | tuple):
+        handles = [handles]
+    elif any(isinstance(handle, int | float | list | tuple) for handle in handles):
+        raise TypeError("a list has no bytes to share; make it an array with np.array")
+    if len(handles) != len(buffers):
+        raise GuardError(f"expected {len(buffers)} buffers, got {len(handles)}")
+    return [storage.share(handle, layout) for handle, layout in zip(handles, buffers, strict=True)]
+
+
+def new_tensor(generated: Generated, self: Any, /, *args: Any, **kwargs: Any) -> None:
+    given = _named(("lt", "aengine", "handle"), args, kwargs)
+    lt, engine = given.get("lt"), given.get("aengine")
+    if not (
+        isinstance(lt, dnnl.graph.logical_tensor)
+        and isinstance(engine, dnnl.engine)
+        and given.keys() <= {"lt", "aengine", "handle"}
+        and engine.get_kind() is dnnl.engine.kind.cpu
+    ):
+        generated(self, *args, **kwargs)
+        return
+    layout = layouts.of_logical_tensor(lt)
+    if "handle" in given and not storage.asks_to_allocate(given["handle"]):
+        with blaming("handle", "graph.tensor", given):
+            shared = storage.share(given["handle"], layout)
+    else:
+        # The engine may have the user's allocator, so oneDNN allocates: for a tensor that nobody
+        # else sees, and which therefore never loses its bytes.
+        holder = dnnl.graph.tensor.__new__(dnnl.graph.tensor)
+        generated(holder, lt, engine)
+        shared = storage.of(holder)
+    generated(self, lt, engine, shared.pointer())
+    storage.attach(self, 0, shared)
+
+
+def new_scalar_tensor(generated: Generated, /, *args: Any, **kwargs: Any) -> Any:
+    given = _named(("lt", "scalar"), args, kwargs)
+    if given.keys() != {"lt", "scalar"} or not isinstance(given["lt"], dnnl.graph.logical_tensor):
+        return generated(*args, **kwargs)
+    lt, scalar = given["lt"], given["scalar"]
+    data_type = lt.get_data_type().name
+    if isinstance(scalar, int | float):
+        from . import scalars
+
+        scalar = scalars.encode(scalar, data_type)
+    layout = layouts.Layout("blocked", data_type, (1,), 0, (1,), (1,))
+    with blaming("scalar", "graph.tensor.make_scalar_tensor", given):
+        shared = storage.share(scalar, layout)
+    return generated(lt, shared.pointer())  # oneDNN copies the value
+
+
+def set_data_handle(generated: Generated, self: Any, /, *args: Any, **kwargs: Any) -> None:
+    second = "index" if hasattr(dnnl.memory.desc, "get_num_handles") else "astream"
+    given = _named(("handle", second), args, kwargs)
+    is_memory = isinstance(self, dnnl.memory)
+    if "handle" not in given or not storage.attached(self, 0):
+        generated(self, *args, **kwargs)
+        return
+    path = "memory.set_data_handle" if is_memory else "graph.tensor.set_data_handle"
+    buffers = layouts.of_buffers(self.get_desc()) if is_memory else [storage.layout_of(self)]
+    index = operator.index(given.get("index", 0))
+    with blaming("index", path, given):
+        if not 0 <= index < len(buffers):
+            raise GuardError(f"expected 0 to {len(buffers) - 1}, got {index}")
+    with blaming("handle", path, given):
+        shared = storage.share(given["handle"], buffers[index])
+    with _replacing:
+        generated(self, **given | {"handle": shared.pointer()})
+        storage.attach(self, index, shared)
+
+
+def get_data_handle(generated: Generated, self: Any, /, *args: Any, **kwargs: Any) -> Any:
+    """Gives the address its bounds, and a hold on the bytes that outlasts `set_data_handle`."""
+    pointer = generated(self, *args, **kwargs)
+    known = storage.attached(self, operator.index(args[0] if args else kwargs.get("index", 0)))
+    return known.pointer() if pointer and known and known.address == pointer.address else pointer

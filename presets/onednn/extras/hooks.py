@@ -1,0 +1,46 @@
+"""The decorators and the error hook that extras.toml names. This loads with `dnnl`."""
+
+from __future__ import annotations
+
+from functools import wraps
+from importlib import import_module
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    Function = Callable[..., Any]
+
+
+def _through(module: str, name: str) -> Callable[[Function], Function]:
+    """A decorator that calls `module.name(generated, ...)`, and imports it at the first call."""
+    target: Function | None = None
+
+    def decorate(generated: Function) -> Function:
+        @wraps(generated)
+        def call(*args: Any, **kwargs: Any) -> Any:
+            nonlocal target
+            if target is None:
+                target = getattr(import_module(f"{__package__}.{module}"), name)
+            return target(generated, *args, **kwargs)
+
+        return call
+
+    return decorate
+
+
+new_memory = _through("handles", "new_memory")
+new_tensor = _through("handles", "new_tensor")
+new_scalar_tensor = _through("handles", "new_scalar_tensor")
+set_data_handle = _through("handles", "set_data_handle")
+get_data_handle = _through("handles", "get_data_handle")
+record_constructor = _through("recipes", "record_constructor")
+record_change = _through("recipes", "record_change")
+record_result = _through("recipes", "record_result")
+
+
+def finish_error(exception: BaseException, call: Any) -> BaseException:
+    from .errors import finish
+
+    return finish(exception, call)

@@ -1,0 +1,140 @@
+"""Extra bases of the generated classes. This loads with `dnnl`, so the work is done elsewhere."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Self
+
+    import numpy
+
+    import dnnl
+
+
+class Described:
+    __slots__ = ()
+
+    def __repr__(self) -> str:
+        from .reprs import describe
+
+        return describe(self)
+
+
+class Array(Described):
+    __slots__ = ()
+
+    def __array__(
+        self: Any, dtype: Any = None, copy: bool | None = None
+    ) -> numpy.ndarray[Any, Any]:
+        """A view that keeps the bytes alive; for a blocked layout, a read-only copy."""
+        from .views import as_array
+
+        return as_array(self, dtype, copy)
+
+    def __dlpack__(
+        self: Any,
+        *,
+        stream: Any = None,
+        max_version: tuple[int, int] | None = None,
+        dl_device: tuple[int, int] | None = None,
+        copy: bool | None = None,
+    ) -> Any:
+        """A capsule for `torch.from_dlpack` and the like. A blocked layout is copied."""
+        from .conversions import to_dlpack
+
+        return to_dlpack(self, copy, stream=stream, max_version=max_version, dl_device=dl_device)
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        from .dlpack import CPU
+
+        return CPU
+
+
+class Memory(Array):
+    __slots__ = ()
+
+    @classmethod
+    def from_array(cls, array: object, engine: dnnl.engine) -> Self:
+        """Makes a memory that shares the array's bytes and keeps them alive.
+
+        `array` is any buffer or DLPack object. The descriptor gets its shape, dtype and strides.
+        """
+        from .conversions import from_array
+
+        memory: Self = from_array(cls, array, engine)
+        return memory
+
+    def to(self: Any, desc: dnnl.memory.desc) -> dnnl.memory:
+        """Reorders the elements into new memory with the layout and data type of `desc`."""
+        from .conversions import reordered
+
+        return reordered(self, desc)
+
+    def __reduce__(self: Any) -> tuple[Any, ...]:
+        from .pickles import reduce_memory
+
+        return reduce_memory(self)
+
+    def __copy__(self: Any) -> Any:
+        return type(self)(self)  # shares the handle, as in C++
+
+    def __deepcopy__(self: Any, memo: object) -> Any:
+        from .pickles import duplicate
+
+        return duplicate(self)
+
+
+class HostScalar:
+    __slots__ = ()
+
+    def get_host_scalar_value(self: Any) -> int | float:
+        """Returns the value of a host scalar: an int or a float, as its descriptor says."""
+        from .scalars import as_array
+
+        value: int | float = as_array(self).item()
+        return value
+
+    def set_host_scalar_value(self: Any, value: float) -> None:
+        """Sets the value of a host scalar, converted to its descriptor's data type."""
+        from .scalars import bits_for
+
+        self._set_scalar_bits(bits_for(self.get_desc(), value))
+
+
+class Desc(Described):
+    __slots__ = ()
+
+    def __hash__(self: Any) -> int:
+        from .layouts import hash_of
+
+        return hash_of(self)
+
+    def __reduce__(self: Any) -> tuple[Any, ...]:
+        from .pickles import reduce_desc
+
+        return reduce_desc(self)
+
+    def __copy__(self: Any) -> Any:
+        return type(self)(self)
+
+    def __deepcopy__(self: Any, memo: object) -> Any:
+        return type(self)(self)
+
+
+class Error:
+    __slots__ = ()
+
+    def explain(self: Any) -> str:
+        """Returns oneDNN's own reason for refusing the call.
+
+        oneDNN gives it only to a process that started with ONEDNN_VERBOSE set, so this repeats
+        the call in such a process.
+        """
+        from .replay import explain
+
+        return explain(self)
+
+    def __reduce__(self: Any) -> tuple[Any, ...]:
+        from .pickles import reduce_error
+
+        return reduce_error(self)

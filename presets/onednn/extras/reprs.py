@@ -1,0 +1,155 @@
+"""What objects and calls look like in a REPL and in an error's message."""
+
+from __future__ import annotations
+
+import enum
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+import dnnl
+
+from . import layouts, storage
+
+_MOST_ITEMS = 16
+_MOST_CHARACTERS = 400
+
+
+def describe(obj: Any) -> str:
+    cls = type(obj)
+    name = f"{cls.__module__}.{cls.__qualname__}"
+    details = next(_DETAILS[c.__qualname__] for c in cls.__mro__ if c.__qualname__ in _DETAILS)
+    try:
+        is_empty = hasattr(obj, "get") and not obj
+        return f"<{name} {'empty' if is_empty else details(obj)}".rstrip() + ">"
+    except dnnl.error:
+        return f"<{name}>"
+    except ValueError:
+        return f"<{name} closed>"
+
+
+def describe_call(path: str, arguments: Mapping[str, object]) -> str:
+    listed = ", ".join(f"{name}={_brief(value)}" for name, value in arguments.items())
+    return f"dnnl.{path}({listed})"
+
+
+def _brief(value: Any) -> str:
+    """Never an array's contents, which can be huge, or private."""
+    if isinstance(value, enum.Enum):
+        return f"{type(value).__name__}.{value.name or value.value}"
+    if isinstance(value, Mapping):
+        return "{" + _some(f"{key}: {_brief(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return f"[{_some(map(_brief, value))}]"
+    if isinstance(value, bytes | bytearray):
+        return f"<{len(value)} bytes>"
+    shape = getattr(value, "shape", None)
+    if shape and hasattr(value, "dtype"):
+        if len(shape) == 1 and shape[0] <= dnnl.DNNL_MAX_NDIMS and "int64" in str(value.dtype):
+            return str(value.tolist())  # dims, most likely
+        return f"<{type(value).__name__} {list(shape)} {value.dtype}>"
+    text = repr(value)
+    return text if len(text) <= _MOST_CHARACTERS else f"{text[:_MOST_CHARACTERS]}..."
+
+
+def _some(items: Iterable[str]) -> str:
+    shown = list(islice(items, _MOST_ITEMS + 1))
+    return ", ".join(shown[:_MOST_ITEMS] + ["..."] * (len(shown) > _MOST_ITEMS))
+
+
+def _sizes(sizes: Iterable[int]) -> str:
+    return (
+        f"[{', '.join('?' if size == dnnl.DNNL_RUNTIME_DIM_VAL else str(size) for size in sizes)}]"
+    )
+
+
+def _desc(md: Any) -> str:
+    if md.is_zero():
+        return "zero"
+    layout = layouts.of_desc(md)
+    words = [_sizes(layout.dims), layout.data_type]
+    if layout.kind == "sparse":
+        words += [md.get_sparse_encoding().name, f"nnz={md.get_nnz()}"]
+    elif layout.kind != "blocked":
+        words.append(layout.kind)
+    else:
+        if layout.is_concrete:
+            words.append(layouts.tag_of(layout))
+        if not (layout.is_concrete and layouts.is_dense(layout)):
+            words.append(f"strides={_sizes(layout.strides)}")
+        if layout.offset:
+            words.append(f"offset={layout.offset}")
+    return " ".join(words)
+
+
+def _bytes_of(owner: Any) -> str:
+    held = storage.attached(owner, 0)
+    if held and not held.address and storage.layout_of(owner).size:
+        return " no buffer"
+    return " read-only" if held and held.readonly else ""
+
+
+def _primitive_desc(pd: Any) -> str:
+    words = [repr(pd.impl_info_str())]
+    for role in ("src", "weights", "dst", "diff_src", "diff_weights", "diff_dst"):
+        md = dnnl.primitive_desc_base.query_md(pd, dnnl.query[f"{role}_md"], 0)
+        if not md.is_zero():
+            words.append(f"{role}=({_desc(md)})")
+    return " ".join(words)
+
+
+def _post_ops(ops: Any) -> str:
+    return f"[{', '.join(_post_op(ops, index) for index in range(ops.len()))}]"
+
+
+def _post_op(ops: Any, index: int) -> str:
+    kind: str = ops.kind(index).name
+    if kind not in ("eltwise", "binary"):
+        return kind
+    parameters = getattr(ops, f"get_params_{kind}")(index)
+    return next(str(each) for each in parameters if isinstance(each, dnnl.algorithm))
+
+
+def _attr(attr: Any) -> str:
+    from .recipes import changes_to
+
+    # Most settings have no getter, so this shows the calls that made them.
+    words = [
+        f"{name}({_some(map(_brief, args))})"
+        for name, args in changes_to(attr)
+        if name != "set_post_ops"
+    ]
+    ops = attr.get_post_ops()
+    return " ".join(words + [f"post_ops={_post_ops(ops)}"] * bool(ops.len())) or "default"
+
+
+def _logical_tensor(lt: Any) -> str:
+    words = [f"id={lt.get_id()}"]
+    with suppress(dnnl.error):  # the rank may be unknown
+        words.append(_sizes(lt.get_dims()))
+    words += [lt.get_data_type().name, lt.get_layout_type().name]
+    if layouts.of_logical_tensor(lt).is_plain:
+        words[-1] = f"strides={_sizes(lt.get_strides())}"
+    return " ".join(words)
+
+
+def _partition(partition: Any) -> str:
+    supported = "supported" if partition.is_supported() else "unsupported"
+    return f"id={partition.get_id()} ops={_brief(partition.get_ops())} {supported}"
+
+
+_DETAILS: dict[str, Callable[[Any], str]] = {
+    "engine": lambda engine: engine.get_kind().name,
+    "stream": lambda stream: f"on {stream.get_engine().get_kind().name}",
+    "memory.desc": _desc,
+    "memory": lambda memory: _desc(memory.get_desc()) + _bytes_of(memory),
+    "post_ops": _post_ops,
+    "primitive_attr": _attr,
+    "primitive_desc_base": _primitive_desc,
+    "primitive": lambda primitive: primitive.get_kind().name,
+    "logical_tensor": _logical_tensor,
+    "tensor": lambda tensor: _logical_tensor(tensor.get_logical_tensor()) + _bytes_of(tensor),
+    "partition": _partition,
+    "graph": lambda graph: "finalized" if graph.is_finalized() else "open",
+}

@@ -1,0 +1,49 @@
+"""Host scalars. C++ names their type at each call; here the descriptor names it."""
+
+from __future__ import annotations
+
+import math
+import operator
+from typing import Any
+
+import numpy
+
+import dnnl
+
+from . import elements, layouts
+from .errors import GuardError
+
+
+def encode(value: Any, data_type: str) -> bytes:
+    dtype = elements.dtype_for(data_type)
+    if data_type[0] in "su":
+        import ml_dtypes
+
+        limits = ml_dtypes.iinfo(dtype)
+        number = operator.index(value)
+        if limits.min <= number <= limits.max:
+            return numpy.array(number, dtype).tobytes()
+    else:
+        is_finite = math.isfinite(value)  # also the TypeError for what is no number
+        with numpy.errstate(all="ignore"):
+            scalar = numpy.array(float(value)).astype(dtype)
+        if math.isfinite(scalar) or not is_finite:
+            return scalar.tobytes()
+    raise OverflowError(f"{value!r} is out of range for {data_type}")
+
+
+def bits_for(md: dnnl.memory.desc, value: object) -> int:
+    return int.from_bytes(encode(value, _data_type_of(md)), "little")
+
+
+def as_array(memory: dnnl.memory) -> numpy.ndarray[Any, Any]:
+    dtype = elements.dtype_for(_data_type_of(memory.get_desc()))
+    bits: int = memory._get_scalar_bits()  # type: ignore[attr-defined]
+    return numpy.frombuffer(bits.to_bytes(8, "little"), dtype, 1).copy()
+
+
+def _data_type_of(md: dnnl.memory.desc) -> str:
+    layout = layouts.of_desc(md)
+    if layout.kind != "host_scalar":
+        raise GuardError(f"expected a descriptor from memory.desc.host_scalar, got {md!r}")
+    return layout.data_type

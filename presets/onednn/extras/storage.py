@@ -1,0 +1,127 @@
+"""The bytes behind a memory or a graph tensor, and what keeps them alive.
+
+oneDNN frees the bytes that it allocated when it is given others, which would leave every view
+dangling. So on a CPU it only ever borrows: a memory and its views share one `Storage`.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from bindweed_runtime import Pointer, _native
+
+import dnnl
+
+from . import foreign, layouts, matching
+from .errors import GuardError, failure
+from .layouts import Layout
+
+if TYPE_CHECKING:
+    Owner = dnnl.memory | dnnl.graph.tensor
+
+_ALIGNMENT = 64  # a cache line, as from oneDNN's own allocator
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Storage:
+    address: int
+    nbytes: int
+    keeper: object
+    readonly: bool = False
+
+    @property
+    def __array_interface__(self) -> dict[str, Any]:
+        if not self.address:
+            raise GuardError("there are no bytes to read; give them with set_data_handle(array)")
+        data = self.address, self.readonly
+        return {"version": 3, "typestr": "|u1", "shape": (self.nbytes,), "data": data}
+
+    def pointer(self) -> Pointer | None:
+        if not self.address:
+            return None
+        return Pointer._over(self.address, self.nbytes, self, self.readonly)
+
+
+NONE = Storage(0, 0, None)
+
+
+def layout_of(owner: Owner) -> Layout:
+    if isinstance(owner, dnnl.memory):
+        return layouts.of_desc(owner.get_desc())
+    return layouts.of_logical_tensor(owner.get_logical_tensor())
+
+
+def attach(owner: Owner, index: int, storage: Storage) -> None:
+    _native.hold(owner, f"storage {index}", storage)
+
+
+def attached(owner: Owner, index: int) -> Storage | None:
+    storage: Storage | None = _native.held(owner, f"storage {index}")
+    return storage
+
+
+def of(owner: Owner, index: int = 0) -> Storage:
+    if storage := attached(owner, index):
+        return storage
+    # It was made through dnnl.c, or lives on a device.
+    if owner.get_engine().get_kind() is not dnnl.engine.kind.cpu:
+        raise GuardError(f"{owner!r} is not in host memory; reorder it to a CPU engine first")
+    if isinstance(owner, dnnl.memory):
+        layout = layouts.of_buffers(owner.get_desc())[index]
+    else:
+        layout = layout_of(owner)
+    pointer = owner.get_data_handle(index) if index else owner.get_data_handle()  # type: ignore[call-arg]
+    return Storage(pointer.address, layout.reach, _native.keeper(owner)) if pointer else NONE
+
+
+def allocate(layout: Layout) -> Storage:
+    """Zeroed, padding included."""
+    nbytes = max(layout.reach, layout.bytes_for(layout.offset) + layout.size)
+    if not layout.size:
+        return NONE
+    try:
+        block = Pointer.allocate("uint8_t", nbytes + _ALIGNMENT - 1)
+    except (MemoryError, OverflowError):
+        raise failure("out_of_memory", f"could not allocate {nbytes} bytes") from None
+    return Storage(block.address + -block.address % _ALIGNMENT, nbytes, _native.keeper(block))
+
+
+def asks_to_allocate(handle: object) -> bool:
+    return isinstance(handle, Pointer) and handle.address == dnnl.DNNL_MEMORY_ALLOCATE.address
+
+
+def share(handle: Any, layout: Layout) -> Storage:
+    """The bytes of `handle`, once it is known that `layout` may be laid over them."""
+    if asks_to_allocate(handle):
+        return allocate(layout)
+    if handle is None:
+        return NONE
+    if isinstance(handle, Pointer):
+        storage = _of_pointer(handle, layout)
+    elif isinstance(handle, dnnl.memory) or hasattr(handle, "get_logical_tensor"):
+        storage = of(handle)
+    else:
+        array = foreign.read(handle)
+        matching.check(array, layout, is_plain_buffer=not hasattr(handle, "dtype"))
+        storage = of_array(array)
+    if storage.address and storage.nbytes < layout.reach:
+        offset = f", from its offset of {layout.offset} elements" if layout.offset else ""
+        raise GuardError(
+            f"expected at least {layout.reach} bytes for dims {list(layout.dims)} of "
+            f"{layout.data_type}{offset}, got {storage.nbytes}"
+        )
+    return storage
+
+
+def of_array(array: foreign.Foreign) -> Storage:
+    return Storage(array.address, array.nbytes, array.owner, array.readonly)
+
+
+def _of_pointer(pointer: Pointer, layout: Layout) -> Storage:
+    if not pointer:
+        return NONE
+    if pointer.limit is None:  # a raw address, which is taken on trust
+        return Storage(pointer.address, layout.reach, _native.keeper(pointer))
+    view = pointer.view()
+    return Storage(_native.buffer_address(view), view.nbytes, view, view.readonly)

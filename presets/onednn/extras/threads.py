@@ -1,0 +1,26 @@
+"""One thread count for the whole process."""
+
+import operator
+import os
+
+from dnnl import _native  # type: ignore[attr-defined]
+
+from .errors import GuardError
+
+
+def set_num_threads(n: int) -> None:
+    """Sets how many threads later calls use, from whichever thread they come.
+
+    Raises `error` with the status `unimplemented` if oneDNN was built without OpenMP.
+    """
+    # OpenMP ends the process when it cannot start a thread.
+    most = max(1024, os.cpu_count() or 0)
+    if not 1 <= operator.index(n) <= most:
+        raise GuardError(f"set_num_threads: expected n from 1 to {most}, got {n}")
+    _native.set_thread_count(n)
+
+
+def get_num_threads() -> int:
+    """Returns how many threads a call from this thread would use."""
+    count: int = _native.get_thread_count()
+    return count
