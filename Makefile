@@ -16,7 +16,7 @@ PYTEST = $(BIN)/python -m pytest
 MAKEFLAGS += --no-builtin-rules
 .SILENT:
 .NOTPARALLEL:
-.PHONY: generate upgrade test test-install test-versions check drift bench bench-scale docs clean
+.PHONY: generate upgrade test test-install test-site test-versions check drift bench bench-scale docs clean
 
 generate: .venv/has-generator
 	$(BINDWEED) generate --preset $(PRESET) --out "$$OUT" \
@@ -27,7 +27,7 @@ upgrade: .venv/has-generator .venv/has-test
 	$(BINDWEED) upgrade "$${ONEDNN:?name a release, as in make upgrade ONEDNN=3.12.1}" \
 		--preset $(PRESET) --out "$$OUT" --test "$(PYTEST)"
 
-test: generate .venv/has-test
+test: generate .venv/has-test .venv/has-docs
 	$(PYTEST)
 
 test-install: generate .venv/has-test
@@ -36,7 +36,7 @@ test-install: generate .venv/has-test
 test-versions: generate .venv/has-test
 	$(PYTEST) -m "slow or not slow" tests/versions
 
-check: drift generate .venv/has-test .venv/has-check
+check: drift generate .venv/has-test .venv/has-check .venv/has-docs
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
@@ -52,6 +52,9 @@ bench-scale: generate .venv/has-test .venv/has-bench
 
 docs: generate .venv/has-docs
 	$(BINDWEED) docs generated/dnnl --manual docs --out site
+
+test-site: docs .venv/has-test .venv/has-browser
+	$(PYTEST) -m slow tests/docs/test_site_in_browser.py
 
 clean:
 	rm -rf .venv build dist site

@@ -16,6 +16,7 @@ from bindweed.docs.document import (
     Paragraph,
     Section,
     Span,
+    Table,
 )
 
 _DEEPEST = 12  # lists nested further are read as running text
@@ -49,7 +50,9 @@ _COMMAND_IN_A_LINE = re.compile(rf"(?<=\S) (?=[@\\](?:{_WORDS}|li|arg)(?![\w\\])
 _TERM = re.compile(r"#?((?:[^\s,]+, ?)*[^\s,]*?)[:,]?(?: +[-:](?= ))?(?: +|$)")
 _COPIED = re.compile(r"#?([\w:.#~]*(?:operator ?(?:\(\)|[^\s(]+)|\w))(?:\((.*)\) *(?:const\b)?)?")
 _ITEM = re.compile(r" *(?:(?P<number>-#|\d{1,2}[.)])|[-+*]|[@\\](?:li|arg)) +")
+_NAMES = re.compile(r"\w+(?:, *\w+)*\.?")
 _HEADING = re.compile(r" *(?:#{1,6}|[@\\](?:sub)*section +\S+) +(.+)")
+_TABLE_RULE = re.compile(r"(?=.*-)(?=.*\|)[-:| ]+")
 _VERBATIM = re.compile(
     r"(?<![\w`])[@\\](?P<word>code|verbatim)\b(?:\{[.\w+]*\})?(?P<a>.*?)(?:[@\\]end(?P=word)|\Z)"
     r"|(?P<fence>```|~~~)[`~]*[\w+{}. ]*(?P<b>\n.*?)(?:(?P=fence)[`~]*|\Z)"
@@ -90,8 +93,13 @@ def _end(lines: list[str], start: int, *, is_item: bool) -> int:
     return len(lines)
 
 
-def _starts_block(line: str) -> bool:
-    if not line or line.lstrip().startswith((_CODE_MARK, "| ")):
+def _starts_table(lines: list[str], index: int) -> bool:
+    return "|" in lines[index] and any(map(_TABLE_RULE.fullmatch, lines[index + 1 : index + 2]))
+
+
+def _starts_block(lines: list[str], index: int) -> bool:
+    line = lines[index]
+    if not line or line.lstrip().startswith(_CODE_MARK) or _starts_table(lines, index):
         return True
     return bool(_COMMAND.match(line) or _ITEM.match(line) or _HEADING.match(line))
 
@@ -131,6 +139,9 @@ class _Parser:
             elif depth < _DEEPEST and _ITEM.match(line):
                 items, end = self._items(lines, start, depth + 1)
                 blocks.append(items)
+            elif _starts_table(lines, start):
+                table, end = self._table(lines, start)
+                blocks.append(table)
             elif heading := _HEADING.match(line):
                 title = inline.parse(heading[1].rstrip("# "), self._resolve)
                 blocks.append(Paragraph((Span("strong", "".join(span.text for span in title)),)))
@@ -142,15 +153,24 @@ class _Parser:
 
     def _paragraph(self, lines: list[str], start: int) -> tuple[Paragraph, int]:
         end = start + 1
-        is_table = lines[start].lstrip().startswith("| ")
-        while end < len(lines) and (
-            lines[end].lstrip().startswith("|") if is_table else not _starts_block(lines[end])
-        ):
+        while end < len(lines) and not _starts_block(lines, end):
             end += 1
         passage = lines[start:end]
-        keeps_lines = is_table or all(line.startswith("    ") for line in passage)
+        keeps_lines = all(line.startswith("    ") for line in passage)
         text = "\n".join(_dedent(passage)) if keeps_lines else " ".join(" ".join(passage).split())
         return Paragraph(inline.parse(text, self._resolve), keeps_lines), end
+
+    def _table(self, lines: list[str], start: int) -> tuple[Table, int]:
+        end = start + 2
+        while end < len(lines) and "|" in lines[end]:
+            end += 1
+        columns = lines[start].strip("| ").count("|") + 1
+        rows = []
+        for line in [lines[start], *lines[start + 2 : end]]:
+            cells = line.strip().removeprefix("|").removesuffix("|").split("|", columns - 1)
+            cells += [""] * (columns - len(cells))
+            rows.append(tuple(Paragraph(inline.parse(c.strip(), self._resolve)) for c in cells))
+        return Table(tuple(rows)), end
 
     def _items(self, lines: list[str], start: int, depth: int) -> tuple[Items, int]:
         items: list[Document] = []
@@ -175,5 +195,7 @@ class _Parser:
             return (Section(_ENTRIES[word], body, name),)
         if word == "par" and first:
             return (Section(first.rstrip(":"), self._blocks(rest, depth)),)
+        if word in ("sa", "see") and _NAMES.fullmatch(first):
+            first = re.sub(r"\w+", r"#\g<0>", first)
         body = self._blocks([first, *rest], depth)
         return (Section(_TITLES[word], body),) if word in _TITLES else body

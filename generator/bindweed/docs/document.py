@@ -13,12 +13,17 @@ class Span(NamedTuple):
 @dataclass(frozen=True)
 class Paragraph:
     spans: tuple[Span, ...]
-    keeps_lines: bool = False  # a table or an indented passage
+    keeps_lines: bool = False  # an indented passage
 
 
 @dataclass(frozen=True)
 class Code:
     text: str
+
+
+@dataclass(frozen=True)
+class Table:
+    rows: tuple[tuple[Paragraph, ...], ...]  # of equal length; the first has the headings
 
 
 @dataclass(frozen=True)
@@ -45,7 +50,7 @@ class Copy:
     part: str  # "doc", "brief" or "details"
 
 
-Block = Paragraph | Code | Items | Section | Copy
+Block = Paragraph | Code | Table | Items | Section | Copy
 Document = tuple[Block, ...]
 
 PARAMETERS = "Parameters"

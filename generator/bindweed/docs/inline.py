@@ -16,7 +16,7 @@ _NAME = r"(?:::)?[^\W\d]\w*(?:::~?\w+)*"
 _WORD = r"""(?:'[^'\s]*'|"[^"\s]*"|[^\s,;()]*[^\s,;().:?!](?:\(\))?)"""
 _MARKUP = re.compile(
     rf"""
-    (?=[@\\`<\[*\#&%h]|\w+(?:::|\(\))|nullptr)  # what can start a match, for speed
+    (?=[@\\`<\[*\#&:h]|\w+(?:::|\(\))|nullptr)  # what can start a match, for speed
     (?:[@\\]f\$(?P<math>.*?)[@\\]f\$
     | [@\\]f[\[(](?P<display>.{{0,2000}}?)[@\\]f[\])]
     | [@\\]f\{{[\w*]+\}}\{{?(?P<environment>.{{0,2000}}?)[@\\]f\}}
@@ -26,6 +26,7 @@ _MARKUP = re.compile(
     | \[(?P<label>[^][]+)\]\((?P<destination>(?:https?://|[@\\]ref\ |\#)[^\s()]+)\)
     | (?<!\w)[@\\]link\s+(?P<linked>\S+)\s+(?P<link_text>.{{0,500}}?)\s*[@\\]endlink
     | (?<!\w)[@\\](?:ref|subpage)\s+\#?(?P<ref>{_NAME}(?:\(\))?)(?:\s+"(?P<ref_text>[^"]*)")?
+    | (?<=\()[@\\](?:sa|see)\s+\#?(?P<see>{_NAME}(?:\(\))?)
     | (?<![\w:])[@\\](?P<style>[pcabe]|em)\s+(?P<word>{_WORD})
     | (?<![\w*])\*\*(?P<strong>\w[^*]*(?<=\S))\*\*(?![\w*])
     | (?P<dropped>(?<!\w)[@\\](?:anchor\s+\w+|endcond\b|[{{}}](?!\S))|</(?:li|dt|dd)>|<dd>)
@@ -33,12 +34,12 @@ _MARKUP = re.compile(
     | (?P<entity>&(?:[a-zA-Z]{{2,8}});)
     | (?<![\w/])(?P<url>https?://[^\s<>"]*[^\s<>".,;:)])
     | (?<![\w&])\#(?P<hashed>{_NAME}(?:\(\))?)
-    | (?<![\w:.])(?P<bare>[^\W\d]\w*(?:(?:::~?\w+)+(?:\(\))?|\(\))|nullptr\b))
+    | (?<![\w:.])(?P<bare>\w*(?:::[~\w]\w*)+(?:\(\))?|[^\W\d]\w*\(\)|nullptr\b))
     """,
     re.VERBOSE | re.DOTALL,
 )
 _WHOLE_NAME = re.compile(rf"#?({_NAME}(?:\(\))?)")
-_NAME_IN_CODE = re.compile(r"(?<![\w:])#?(\w+(?:::\w+)+)|(?<!\w)#(\w+)")
+_NAME_IN_CODE = re.compile(r"(?<![\w:])#?(\w+(?:::\w+)+)|(?<!\w)#([^\W\d]\w+)")
 _DIRECTIVES = frozenset(
     ("define", "undef", "include", "if", "ifdef", "ifndef", "else", "elif", "endif", "pragma")
 )
@@ -60,14 +61,17 @@ def name(text: str, resolve: Resolver) -> Span:
     bare = text.removesuffix("()")
     found = resolve(bare)
     if found is None:
-        return Span("code", LITERALS.get(text, text))
+        return Span("code", LITERALS.get(text, text.removeprefix("::")))
     return found._replace(text=found.text + text[len(bare) :])
 
 
 def with_python_names(code: str, resolve: Resolver) -> str:
     def python_name(match: re.Match[str]) -> str:
-        found = resolve(match[1] or match[2])
-        return found.text if found else match[0]
+        cpp = match[1] or match[2]
+        if cpp in _DIRECTIVES:
+            return match[0]
+        found = resolve(cpp)
+        return found.text if found else cpp
 
     return _NAME_IN_CODE.sub(python_name, code)
 
@@ -90,6 +94,8 @@ def _spans(match: re.Match[str], resolve: Resolver) -> Iterator[Span]:
             yield _link(match["link_text"], match["linked"], resolve)
         case "ref_text":
             yield _link(match["ref_text"], match["ref"], resolve)
+        case "see":
+            yield from (Span("text", "see "), name(match["see"], resolve))
         case "hashed" if match["hashed"] in _DIRECTIVES:
             yield Span("code", match[0])
         case "ref" | "hashed" | "bare" as group:

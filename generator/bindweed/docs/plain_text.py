@@ -4,7 +4,17 @@ import functools
 import re
 
 from bindweed.docs import formulas
-from bindweed.docs.document import Block, Code, Document, Items, Paragraph, Section, Span, grouped
+from bindweed.docs.document import (
+    Block,
+    Code,
+    Document,
+    Items,
+    Paragraph,
+    Section,
+    Span,
+    Table,
+    grouped,
+)
 
 WIDTH = 80
 _NARROWEST = 40
@@ -42,6 +52,11 @@ def _block(block: Block, width: int, lead: str) -> str:
             return "\n".join(_line(width).findall(lead + "".join(map(_span, spans))))
         case Code(text):
             return indent(text)
+        case Table(rows):
+            texts = [["".join(map(_span, cell.spans)) for cell in row] for row in rows]
+            widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
+            texts.insert(1, ["-" * each for each in widths])
+            return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in texts)
         case Items(items, numbered):
             lines = []
             for number, item in enumerate(items, 1):

@@ -1,0 +1,1 @@
+"""The reference site, built with Sphinx. Only `bindweed docs` imports this."""

@@ -1,0 +1,92 @@
+"""Lays out Sphinx's sources in a temporary folder and builds them."""
+
+import io
+import re
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from sphinx.application import Sphinx
+from sphinx.errors import SphinxError
+from sphinx.util.docutils import docutils_namespace, patch_docutils
+
+from bindweed import publish
+from bindweed.api import Module
+from bindweed.docs import header_text
+from bindweed.docs.site import extension
+from bindweed.docs.site.catalog import FOLDER, Catalog
+from bindweed.errors import BindweedError
+
+_SETTINGS = {
+    "extensions": ["myst_parser"],
+    "html_theme": "furo",
+    "html_copy_source": False,
+    "html_show_copyright": False,
+    "html_show_search_summary": False,  # it fetches pages, which a browser refuses under file://
+    "html_use_index": False,
+    "highlight_language": "text",
+    "myst_heading_anchors": 4,
+    "smartquotes": False,
+    "suppress_warnings": ["misc.highlighting_failure"],
+}
+
+
+def build(package: Path, manual: Path | None, out: Path) -> None:
+    """Replace `out` with the site. Any warning, such as a broken link, fails the build."""
+    catalog = Catalog(header_text.load(package), package)
+    if manual and not (manual / "index.md").is_file():
+        raise BindweedError(f"{manual}: a manual needs an index.md")
+    print(f"building a site with {len(catalog.pages)} pages of reference", file=sys.stderr)
+    with publish.staged(out) as staging, tempfile.TemporaryDirectory() as temporary:
+        source = _lay_out(Path(temporary).resolve() / "project", manual, catalog)
+        if warnings := _run_sphinx(source, staging, Path(temporary) / "doctrees", catalog):
+            places = warnings.replace(f"{source}/", f"{manual}/" if manual else "")
+            raise BindweedError(f"the site has faults:\n{places}")
+
+
+def _lay_out(project: Path, manual: Path | None, catalog: Catalog) -> Path:
+    source = project / (manual.resolve().name if manual else "pages")
+    if manual:
+        shutil.copytree(manual, source)
+        for sibling in manual.resolve().parent.iterdir():  # for links such as ../examples/x.py
+            if sibling.name != source.name:
+                (project / sibling.name).symlink_to(sibling)
+        _add_contents(source, catalog)
+    (source / FOLDER).mkdir(parents=True, exist_ok=True)
+    for name, page in catalog.pages.items():
+        # Only modules are in the sidebar, which every page repeats.
+        orphan = "" if isinstance(page, Module) else ":orphan:\n\n"
+        (source / f"{name}.rst").write_text(f"{orphan}.. {extension.DIRECTIVE}::\n")
+    if not manual:
+        contents = f".. toctree::\n\n   {catalog.page_of('')}\n"
+        (source / "index.rst").write_text(f"Reference\n=========\n\n{contents}", "utf-8")
+    return source
+
+
+def _add_contents(source: Path, catalog: Catalog) -> None:
+    """Put every page in the sidebar: first in the order in which index.md links to them."""
+    index = source / "index.md"
+    text = index.read_text("utf-8-sig", "replace")
+    found = sorted(path.relative_to(source).as_posix() for path in source.rglob("*.md"))
+    linked = [name for name in re.findall(r"\]\(([^()#]+\.md)", text) if name in found]
+    pages = [name for name in dict.fromkeys([*linked, *found]) if name != index.name]
+    for caption, entries in (("Manual", pages), ("Reference", [catalog.page_of("")])):
+        listed = "\n".join(entries)
+        text += f"\n\n```{{toctree}}\n:hidden:\n:caption: {caption}\n\n{listed}\n```\n"
+    index.write_text(text, "utf-8")
+
+
+def _run_sphinx(source: Path, out: Path, doctrees: Path, catalog: Catalog) -> str:
+    """Returns the warnings."""
+    warnings = io.StringIO()
+    title = f"{catalog.api.package} {catalog.api.version or ''}".strip()
+    settings = {**_SETTINGS, "project": catalog.api.package, "html_title": title}
+    try:
+        with patch_docutils(), docutils_namespace():
+            app = Sphinx(source, None, out, doctrees, "html", settings, None, warnings)
+            extension.install(app, catalog)
+            app.build()
+    except SphinxError as error:
+        raise BindweedError(f"Sphinx failed: {error}") from error
+    return re.sub(r"\x1b\[[\d;]*m", "", warnings.getvalue()).strip()

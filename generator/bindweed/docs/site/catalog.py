@@ -1,0 +1,55 @@
+"""Which pages the reference has, and where each name is described."""
+
+from pathlib import Path
+
+from bindweed.api import Api, Class, Enum, Module
+from bindweed.docs.comments import Comments
+from bindweed.docs.outline import Member, absolute, members_by_parent
+from bindweed.docs.site.extras import Extras
+
+FOLDER = "reference"
+
+Subject = Module | Class | Enum
+
+
+def _is_public(path: str) -> bool:
+    return not any(part.startswith("_") and not part.endswith("__") for part in path.split("."))
+
+
+class Catalog:
+    def __init__(self, api: Api, package: Path) -> None:
+        self.api = api
+        self.comments = Comments(api)
+        self.extras = Extras(package)
+        self._members = members_by_parent(api)
+        subjects: list[Subject] = [*api.modules, *api.classes, *api.enums]
+        self.pages = {self.page_of(each.path): each for each in subjects if _is_public(each.path)}
+        self._addresses: dict[str, str] = {}
+        for subject in self.pages.values():
+            self._add_addresses(subject)
+
+    def _add_addresses(self, subject: Subject) -> None:
+        name = self.name(subject.path)
+        self._addresses[name] = f"{name}.html"
+        for member in self.members(subject.path):
+            own = self.name(member.path)
+            self._addresses.setdefault(own, f"{name}.html#{own}")
+        if isinstance(subject, Enum):
+            for enumerator in subject.members:
+                own = f"{name}.{enumerator.name}"
+                outside = f"{name.rpartition('.')[0]}.{enumerator.name}"
+                for spelling in [own] if subject.scoped else [own, outside]:
+                    self._addresses[spelling] = f"{name}.html#{own}"
+
+    def name(self, path: str) -> str:
+        return absolute(self.api.package, path)
+
+    def page_of(self, path: str) -> str:
+        return f"{FOLDER}/{self.name(path)}"
+
+    def members(self, path: str) -> list[Member]:
+        return [member for member in self._members[path] if _is_public(member.path)]
+
+    def address(self, name: str) -> str | None:
+        """The URL of an absolute name, from any page of the reference."""
+        return self._addresses.get(name)
