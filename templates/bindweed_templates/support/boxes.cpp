@@ -3,6 +3,7 @@
 #include <thread>
 #include <typeindex>
 #include <unordered_map>
+#include <utility>
 
 #include <bindweed/classes.hpp>
 
@@ -76,6 +77,11 @@ void Overrides::attach(Box *own_box, word own_targets) {
     box = own_box;
     targets = own_targets;
     box->overridden = true;
+}
+
+void Overrides::hand_back() {
+    box->owned = true;
+    if (std::exchange(retained, false)) host.release(box->cell);
 }
 
 void *Overrides::target(std::size_t index) const {

@@ -52,6 +52,7 @@ struct Overrides {
     virtual ~Overrides();
     void *target(std::size_t index) const;
     void attach(Box *box, word targets);
+    void hand_back();  // Python owns the object again
 
     Box *box = nullptr;
     word targets = 0;
@@ -89,7 +90,10 @@ template <class T, auto Free> Boxed own_with(T *object) {
         if (box->owned) Free(static_cast<Plain *>(box->type->upcast(box->object, &tag<Plain>)));
         delete_box(box);
     });
-    if (box) box->owned = true;
+    if (box) box->owned = !box->wrapper;
+    if constexpr (Class<Plain>::polymorphic) {
+        if (box && box->wrapper) dynamic_cast<Overrides &>(const_cast<Plain &>(*object)).hand_back();
+    }
     return box;
 }
 

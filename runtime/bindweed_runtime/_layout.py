@@ -1,0 +1,57 @@
+"""Sizes, offsets and addresses as the compiler sees them, and what Python owns now."""
+
+from __future__ import annotations
+
+from . import _native
+from ._elements import element_of
+from ._pointer import Pointer, blocks
+
+
+def sizeof(T: object) -> int:
+    """The size in bytes of a bound class or enum, an instance of one, or a number type."""
+    return element_of(type(T) if isinstance(T, _native.Object) else T).size
+
+
+def offsetof(T: type, field: str) -> int:
+    """The offset in bytes of a field of a bound class."""
+    converter = getattr(T, "_converter_", None)
+    if converter is None or not issubclass(T, _native.Object):
+        raise TypeError(f"expected a bound class, got {T!r}")
+    if field not in converter.offsets:
+        if isinstance(getattr(T, field, None), property):
+            raise ValueError(f"{converter.label}.{field} has no fixed offset in bytes")
+        raise AttributeError(f"{converter.label} has no field {field!r}")
+    offset: int = converter.offsets[field]
+    return offset
+
+
+def addressof(obj: object) -> int:
+    """The address of a bound object, or that of a Pointer."""
+    if isinstance(obj, Pointer):
+        return obj.address
+    address = _native.keeper(obj).object
+    if not address:
+        raise ValueError("the object has expired")
+    return address
+
+
+def live_objects(cls: type | None = None) -> int:
+    """How many native objects Python owns: all, or those of `cls` and its subclasses.
+
+    An allocation by `Pointer` counts as one `Pointer`, and as each object in it.
+    """
+    if cls is not None and not isinstance(cls, type):
+        raise TypeError(f"expected a class or None, got {cls!r}")
+    count = sum(cls is None or issubclass(each, cls) for each in _native.owned_classes())
+    for block in list(blocks):
+        inside = block.element.cls
+        if cls is None or cls is Pointer:
+            count += 1
+        elif inside and issubclass(inside, cls):
+            count += block.size // block.element.size
+    return count
+
+
+def live_bytes() -> int:
+    """How many bytes Python owns through `Pointer.allocate`, or adopted with a deallocator."""
+    return sum(block.size for block in list(blocks))

@@ -1,0 +1,129 @@
+"""Attributes of generated classes and modules that are more than a function."""
+
+from __future__ import annotations
+
+import warnings
+
+from ._scope import unscoped
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any, NoReturn
+
+
+class lazy:
+    """An attribute that is worked out on first use, and then takes this one's place."""
+
+    def __init__(self, make: Callable[[], Any]) -> None:
+        self._make = make
+
+    def value(self) -> Any:
+        return unscoped(self._make)
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._owner, self._name = owner, name
+
+    def __get__(self, instance: object, owner: type | None = None) -> Any:
+        value = self.value()
+        setattr(self._owner, self._name, value)
+        return value
+
+
+class variable:
+    """A global or static variable, which is read anew each time."""
+
+    def __init__(self, get: Callable[[], Any]) -> None:
+        self.value = get
+        self._set: Callable[[Any], None] | None = None
+
+    def setter(self, assign: Callable[[Any], None]) -> variable:
+        self._set = assign
+        return self
+
+    def __get__(self, instance: object, owner: type | None = None) -> Any:
+        return self.value()
+
+    def __set__(self, instance: object, value: object) -> None:
+        if self._set is None:
+            raise AttributeError(f"{self.value.__qualname__} cannot be assigned")
+        self._set(value)
+
+
+class renamed(variable):
+    """A name that the library dropped, and the preset keeps."""
+
+    def __init__(self, old: str, new: str, get: Callable[[], Any]) -> None:
+        super().__init__(get)
+        self.message = f"{old} is now {new}"
+
+    def __get__(self, instance: object, owner: type | None = None) -> Any:
+        warnings.warn(self.message, DeprecationWarning, stacklevel=2)
+        value = self.value()
+        is_method = instance is not None and type(value).__name__ in ("function", "Dispatcher")
+        return value.__get__(instance, owner) if is_method else value
+
+
+class ArrayField(list):  # type: ignore[type-arg]
+    """The elements of a fixed array. Assigning to one assigns to the array."""
+
+    def __init__(self, items: list[Any], store: Callable[[Any, Any], None]) -> None:
+        super().__init__(
+            ArrayField(item, self._store_within(index)) if type(item) is list else item
+            for index, item in enumerate(items)
+        )
+        self._store = store
+
+    def _store_within(self, outer: int) -> Callable[[Any, Any], None]:
+        def store(index: Any, value: Any) -> None:
+            row = list(self[outer])
+            row[index] = value
+            self._store(outer, row)
+
+        return store
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        value = list(value) if isinstance(index, slice) else value
+        self._store(index, value)
+        super().__setitem__(index, value)
+
+    def _fixed(self, *arguments: object, **keywords: object) -> NoReturn:
+        raise TypeError("a fixed array can only be assigned to, as a whole or by index")
+
+    append = extend = insert = pop = remove = clear = reverse = sort = _fixed
+    __delitem__ = __iadd__ = __imul__ = _fixed
+
+    def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
+        return list, (list(self),)
+
+
+def array_field(instance: object, name: str, items: list[Any]) -> ArrayField:
+    def store(index: Any, value: Any) -> None:
+        current = list(getattr(instance, name))
+        current[index] = value
+        setattr(instance, name, current)
+
+    return ArrayField(items, store)
+
+
+def no_constructor(reason: str) -> Callable[..., NoReturn]:
+    def __init__(self: object, *arguments: object, **keywords: object) -> NoReturn:
+        raise TypeError(f"{type(self).__qualname__} {reason}")
+
+    return __init__
+
+
+def default_repr(self: Any) -> str:
+    name = f"{type(self).__module__}.{type(self).__qualname__}"
+    if not self._cell.object:
+        return f"<{name}, closed>"
+    converter = self._converter_
+    if not converter.zeroed or not converter.offsets:
+        return f"<{name} at {self._cell.identity or self._cell.object:#x}>"
+    # Only numbers: following a pointer, in a union say, is not safe.
+    shown = [f"{field}={getattr(self, field)!r}" for field in converter.shown]
+    return f"{name}({', '.join([*shown, '...'][: len(converter.offsets)])})"
+
+
+def refuse_pickling(self: object) -> NoReturn:
+    raise TypeError(f"{type(self).__qualname__} wraps a native object, and cannot be pickled")
