@@ -174,8 +174,9 @@ class Opaque(Converter):
     def score(self, value: Any) -> int:
         if value is None:
             return CONVERTED
-        if isinstance(value, Pointer):  # unguarded, like the cast that it may have come from
-            return CONVERTED if value._element is None or value._element.code == "P" else NO
+        if isinstance(value, Pointer):
+            pointers = value._element and value._element.code == "P" and "* *" in self._c_type
+            return CONVERTED if pointers or not value else NO
         return EXACT if self.admits(value) and self.package.handles.fits(value, self._c_type) else NO
 
     def _convert(self, value: Any) -> SupportsInt:

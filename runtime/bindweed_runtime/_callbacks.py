@@ -16,13 +16,12 @@ if TYPE_CHECKING:
 
     from ._instances import Instance
 
-_forever: dict[object, object] = {}
+_forever: set[object] = set()
 
 
-def keep_forever(function: object, encoded: object) -> None:
+def keep_forever(encoded: object) -> None:
     """For a callback that C stores where no object owns it."""
-    if function is not None:
-        _forever[id(encoded)] = encoded
+    _forever.add(encoded)
 
 
 class _Target:
@@ -67,8 +66,7 @@ class Function(Converter):
 
         def entry(arguments: int, within_call: bool) -> object:
             words, target = _native.unpack(arguments), weak()
-            # The objects that C++ lent expire with this cell's epoch.
-            lender = self.adopt(None, _native.box_at(0, 1, True))
+            lender = self.anchor()  # the objects that C++ lent expire with it
             try:
                 values = [each.decode(words[i], lender) for i, each in enumerate(self._parameters)]
                 return self._reply(target, target.function(*values)) if target else None

@@ -75,7 +75,10 @@ class Objects(Element):
     def read(self, memory: _native.Wire) -> Any:
         assert memory.extent
         address, _, readonly = memory.extent
-        return self._converter.at(address, readonly, memory)
+        # What an element's fields point to must outlast the object that stands for the element.
+        attached = getattr(memory.refs[0], "attached", {})
+        anchor = attached.setdefault("anchor", self._converter.anchor())
+        return self._converter.at(address, readonly, anchor, memory)
 
     def write(self, memory: _native.Wire, value: Any) -> None:
         if not self.plain:

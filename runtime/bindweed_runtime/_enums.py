@@ -98,6 +98,7 @@ class Enum(Converter):
         cls = base(qualname.rpartition(".")[2], list(names.items()), module=module, qualname=qualname)
         cls._converter_ = self
         cls.__doc__ = self.package.docs.get(self.path)
+        self.package.add_renamed(cls, self.path)
         members = {}
         for name, member in cls.__members__.items():
             word = _numbers.signed(member.value)

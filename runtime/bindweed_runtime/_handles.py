@@ -38,7 +38,7 @@ class Handles:
         wanted, item = self.ffi.typeof(c_type), self._item(value)
         if item is None or wanted.kind == "function":
             return self.ffi.typeof(value) is wanted or value == self.ffi.NULL
-        return item is wanted.item or "void" in (item.kind, wanted.item.kind)
+        return item is wanted.item or value == self.ffi.NULL
 
     def points_to(self, value: Any, path: str) -> bool:
         return value == self.ffi.NULL or (

@@ -76,10 +76,10 @@ class Instance(Converter):
         cell: _native.Cell = value._cell
         return cell
 
-    def at(self, address: int, readonly: bool, owner: object) -> Any:
+    def at(self, address: int, readonly: bool, *owners: object) -> Any:
         if not self._type_of:
             raise TypeError(f"{self.label} is missing from the library")
-        return self.decode(_native.box_at(self._type_of(), address, readonly), owner)
+        return self.decode(_native.box_at(self._type_of(), address, readonly), *owners)
 
     def place(self, address: int, construct: bool) -> None:
         if not self._place:

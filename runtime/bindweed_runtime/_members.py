@@ -53,9 +53,9 @@ class variable:
 class renamed(variable):
     """A name that the library dropped, and the preset keeps."""
 
-    def __init__(self, old: str, new: str, get: Callable[[], Any]) -> None:
-        super().__init__(get)
-        self.message = f"{old} is now {new}"
+    def __init__(self, package: Any, old: str, new: str) -> None:
+        super().__init__(lambda: package.find(new))
+        self.message = f"{package.name}.{old} is now {package.name}.{new}"
 
     def __get__(self, instance: object, owner: type | None = None) -> Any:
         warnings.warn(self.message, DeprecationWarning, stacklevel=2)

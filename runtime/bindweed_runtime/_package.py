@@ -36,13 +36,14 @@ class Package:
         interface: int,
         modules: tuple[str, ...],
         enumerators: dict[str, dict[str, int]],
+        renamed: dict[str, str],
         errors: str | None = None,
         on_load_error: str | None = None,
     ) -> None:
         if protocol != PROTOCOL:
             raise ImportError(f"{name} was generated for another bindweed_runtime: generate it again")
         self.name, self.enumerators = name, enumerators
-        self._modules, self._errors = modules, errors
+        self._modules, self._renamed, self._errors = modules, renamed, errors
         self.lock = _thread.RLock()  # type: ignore[attr-defined]
         self.converters: dict[str, Any] = {}
         self.classes: dict[str, Instance] = {}
@@ -96,6 +97,8 @@ class Package:
     def find(self, path: str) -> Any:
         if path in self._modules:
             return self._import(path)
+        if path in self.classes:  # its outer class may not be finished yet
+            return self.classes[path].cls
         found: Any = self.load(path)
         for name in self.split(path)[1].split("."):
             found = getattr(found, name)
@@ -180,6 +183,18 @@ class Package:
         cls.__name__ = path.rpartition(".")[2]
         cls.__doc__ = self.docs.get(path)
         self._document(vars(cls), f"{path}.")
+        self.add_renamed(cls, path)
+
+    def _renamed_in(self, scope: str) -> dict[str, _members.renamed]:
+        return {
+            old.rpartition(".")[2]: _members.renamed(self, old, new)
+            for old, new in self._renamed.items()
+            if old.rpartition(".")[0] == scope
+        }
+
+    def add_renamed(self, cls: type, path: str) -> None:
+        for name, alias in self._renamed_in(path).items():
+            setattr(cls, name, alias)
 
     def _document(self, names: Any, prefix: str) -> None:
         for name, value in names.items():
@@ -187,7 +202,7 @@ class Package:
             if text and type(value).__name__ in _DOCUMENTED:
                 getattr(value, "__func__", value).__doc__ = text
 
-    def complete_module(self, names: dict[str, Any], unscoped: tuple[Any, ...] = ()) -> None:
+    def complete_module(self, names: dict[str, Any], *unscoped: Any) -> None:
         """Take the lazy names out of a module, and have it provide them on demand."""
         module = names["__name__"]
         path = module[len(self.name) + 1 :]
@@ -198,6 +213,7 @@ class Package:
             for name, value in list(names.items())
             if isinstance(value, _members.lazy | _members.variable)
         }
+        deferred |= self._renamed_in(path)
         members = {name: enum for enum in unscoped for name in self.enumerators[enum.path]}
 
         def find(name: str) -> Any:

@@ -53,6 +53,10 @@ class Converter(_native.Converter):
             return type(error)(f"{function}(): argument '{name}': {error}")
         return error
 
+    def anchor(self) -> _native.Cell:
+        """A cell with no object of its own, for borrowed objects to depend on."""
+        return self.adopt(None, _native.box_at(0, 1, True))
+
     def _fail(self) -> None:
         self.package.raise_recorded(sys._getframe(1))
 

@@ -44,6 +44,29 @@ def depend(instance: Any, handle: object) -> None:
         instance._cell.share_state(owner)
 
 
+def keep(keeper: object, *things: object) -> None:
+    """For a keeper that may be null, or an array."""
+    if isinstance(keeper, _native.Cell):
+        keeper.keep(*things)
+
+
+def needs(sent: object) -> object:
+    """What the objects in an argument keep alive."""
+    if isinstance(sent, _native.Wire) and not sent.extent:
+        return _native.pack(tuple(map(needs, sent.refs)), 0)  # type: ignore[arg-type]
+    return sent.needs() if isinstance(sent, _native.Cell) else sent
+
+
+def not_null(value: object, name: str) -> object:
+    if value is None:
+        raise TypeError(f"argument '{name}' must not be None")
+    return value
+
+
+def copy(self: Any) -> Any:
+    return self._converter_.cls(self)
+
+
 def hash_handle(self: _native.Object) -> int:
     return hash(self._identity())
 

@@ -1,7 +1,8 @@
 """All that generated code uses, as `_rt`. Headers may use any other name, builtins' included."""
 
 # ruff: noqa: F401
-from builtins import IndexError, MemoryError, RuntimeError, ValueError, float, property, staticmethod
+import builtins
+from builtins import property, staticmethod
 
 from ._addresses import Address, CString, Opaque, OwnedMemory
 from ._callbacks import Function, FunctionPointer, Overrides, keep_forever
@@ -9,11 +10,12 @@ from ._containers import Mapping, Optional, Sequence, Set, Tuple
 from ._enums import Enum
 from ._errors import BoundError
 from ._instances import GivenAway, Instance, InstancePointer, Nullable, Reference
-from ._members import array_field, lazy, no_constructor, renamed, variable
+from ._members import array_field, lazy, no_constructor, variable
 from ._native import OMITTED, Object, omitted
 from ._overloads import operator, overloaded
 from ._package import Package
+from ._pointer import Pointer
 from ._scalars import Bool, Bytes, Char, Float, Integer, Text, Void
-from ._sharing import depend, hash_handle, holding, is_owned, share
+from ._sharing import copy, depend, hash_handle, holding, is_owned, keep, needs, not_null, share
 
 SAME_OBJECT = 1  # a method returned `*this`

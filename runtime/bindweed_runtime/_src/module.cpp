@@ -83,7 +83,7 @@ PyObject *omitted_repr(PyObject *) { return PyUnicode_FromString("..."); }
 PyType_Slot omitted_slots[] = {{Py_tp_repr, slot(omitted_repr)}, {}};
 PyType_Spec omitted_spec{"bindweed_runtime._native.Omitted", 0, 0, Py_TPFLAGS_DEFAULT, omitted_slots};
 
-PyModuleDef definition{PyModuleDef_HEAD_INIT, "_native", nullptr, -1, functions};
+PyModuleDef definition{PyModuleDef_HEAD_INIT, "_native", "Built from " SOURCE_DIGEST, -1, functions};
 
 bool add_type(PyObject *module, PyType_Spec &spec, PyTypeObject *&type) {
     type = as<PyTypeObject>(PyType_FromSpec(&spec));

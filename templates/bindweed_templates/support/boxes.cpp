@@ -51,7 +51,7 @@ void enroll(const std::type_info &info, const Type &type) { polymorphic_types[in
 
 void find_dynamic_type(Box &box, const std::type_info &info, const void *whole,
                        const Overrides *overrides) {
-    if (overrides && overrides->box) box.wrapper = overrides->box->wrapper;
+    if (overrides && overrides->python_box) box.wrapper = overrides->python_box->wrapper;
     const auto found = polymorphic_types.find(info);
     if (found == polymorphic_types.end() || found->second == box.type) return;
     void *object = const_cast<void *>(whole);
@@ -66,32 +66,32 @@ void surrender(Box *box, Overrides *overrides) {
     if (!box->owned) throw std::invalid_argument("the object is not Python's to give away");
     box->owned = false;
     if (overrides) {
-        overrides->retained = true;
+        overrides->python_retained = true;
         host.retain(box->cell);
     } else {
         box->object = nullptr;
     }
 }
 
-void Overrides::attach(Box *own_box, word own_targets) {
-    box = own_box;
-    targets = own_targets;
+void Overrides::attach_to_python(Box *box, word methods) {
+    python_box = box;
+    python_methods = methods;
     box->overridden = true;
 }
 
-void Overrides::hand_back() {
-    box->owned = true;
-    if (std::exchange(retained, false)) host.release(box->cell);
+void Overrides::hand_back_to_python() {
+    python_box->owned = true;
+    if (std::exchange(python_retained, false)) host.release(python_box->cell);
 }
 
-void *Overrides::target(std::size_t index) const {
-    return targets ? buffer_of(items_of<word>(targets)[index]).data : nullptr;
+void *Overrides::python_method(std::size_t index) const {
+    return python_methods ? buffer_of(items_of<word>(python_methods)[index]).data : nullptr;
 }
 
 Overrides::~Overrides() {
-    if (!retained) return;
-    box->object = nullptr;
-    host.release(box->cell);
+    if (!python_retained) return;
+    python_box->object = nullptr;
+    host.release(python_box->cell);
 }
 
 bool Lock::merge(Box *box, bool exclusive) {

@@ -104,6 +104,8 @@ word fail() {
         record_error("refusal", error.what());
     } catch (const wrong_type &error) {
         record_error("TypeError", error.what());
+    } catch (const overflow &error) {
+        record_error("OverflowError", error.what());
     } catch (const std::invalid_argument &error) {
         record_error("ValueError", error.what());
     } catch (const std::out_of_range &error) {
@@ -153,6 +155,10 @@ word pack_text(std::string_view text) {
     word *first = allocate_words(text.size(), text.size() / sizeof(word) + 1);
     text.copy(reinterpret_cast<char *>(first + 1), text.size());
     return to_word(first);
+}
+
+void check_index(long double index, std::size_t size) {
+    if (index < 0 || index >= size) throw std::out_of_range("index out of range");
 }
 
 void check_length(const char *buffer, word value, std::size_t item_size, const char *length,

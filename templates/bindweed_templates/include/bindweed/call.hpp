@@ -11,6 +11,11 @@ namespace bindweed {
 // The result of a method that returned `*this`.
 constexpr word same_object = 1;
 
+// Python sees an OverflowError.
+struct overflow : std::range_error {
+    using std::range_error::range_error;
+};
+
 // Unwinds C++ frames while a Python exception waits for the outer call to end.
 struct python_failure : std::exception {
     const char *what() const noexcept override { return "a Python callback raised"; }
@@ -75,6 +80,8 @@ word pack_text(std::string_view text);
 inline word to_word(const volatile void *address) { return reinterpret_cast<word>(address); }
 inline Box *box_of(word value) { return reinterpret_cast<Box *>(value); }
 
+template <class T> T &get(word box) { return get<T>(box_of(box)); }
+
 // A pointer to a class crosses as a Box, or with its lowest bit set as a Buffer.
 inline Box *box_or_null(word value) { return value & 1 ? nullptr : box_of(value); }
 
@@ -87,6 +94,23 @@ template <class Item> Items<Item> items_of(word value) {
     const word *words = reinterpret_cast<const word *>(value);
     return {static_cast<std::size_t>(words[0]), reinterpret_cast<const Item *>(words + 1)};
 }
+
+// The buffers of a vector of pointers.
+class Buffers : public Items<Buffer> {
+public:
+    explicit Buffers(word value) {
+        for (word item : items_of<word>(value)) buffers_.push_back(buffer_of(item));
+        count = buffers_.size();
+        first = buffers_.data();
+    }
+    Buffers(const Buffers &) = delete;
+
+private:
+    std::vector<Buffer> buffers_;
+};
+
+// Refuses an index that `operator[]` would not check.
+void check_index(long double index, std::size_t size);
 
 // Refuses a length that reaches past its buffer.
 void check_length(const char *buffer, word value, std::size_t item_size, const char *length,

@@ -23,12 +23,19 @@ template <class T, class... Ancestors> struct Bound {
 
     static void *upcast(void *object, const void *wanted) {
         void *found = wanted == &tag<T> ? object : nullptr;
-        ((found = wanted == &tag<Ancestors> ? static_cast<Ancestors *>(static_cast<T *>(object))
-                                            : found),
-         ...);
+        ((found = wanted == &tag<Ancestors> ? as_base<Ancestors>(object) : found), ...);
         return found;
     }
+
+    template <class Base> static void *as_base(void *object) {
+        if constexpr (!std::is_convertible_v<T *, Base *>) return nullptr;  // it occurs twice
+        else return static_cast<Base *>(static_cast<T *>(object));
+    }
 };
+
+// The type of an unnamed struct, from that of a member or variable declared with it.
+template <class T>
+using Unnamed = std::remove_cv_t<std::remove_pointer_t<std::remove_all_extents_t<T>>>;
 
 template <class T> Boxed own(T *object);
 
@@ -48,15 +55,16 @@ template <class T> constexpr Type describe() {
 template <class T> inline constexpr Type type_of = describe<T>();
 
 // A second base of each class whose virtual methods Python overrides.
+// Its names are in scope there, and must not hide the library's.
 struct Overrides {
     virtual ~Overrides();
-    void *target(std::size_t index) const;
-    void attach(Box *box, word targets);
-    void hand_back();  // Python owns the object again
+    void *python_method(std::size_t index) const;
+    void attach_to_python(Box *box, word methods);
+    void hand_back_to_python();
 
-    Box *box = nullptr;
-    word targets = 0;
-    bool retained = false;  // C++ owns the object, and so keeps its Python half
+    Box *python_box = nullptr;
+    word python_methods = 0;
+    bool python_retained = false;  // C++ owns the object, and so keeps its Python half
 };
 
 Boxed make_box(const void *object, const Type &type, void (*destroy)(Box *), bool readonly);
@@ -92,13 +100,23 @@ template <class T, auto Free> Boxed own_with(T *object) {
     });
     if (box) box->owned = !box->wrapper;
     if constexpr (Class<Plain>::polymorphic) {
-        if (box && box->wrapper) dynamic_cast<Overrides &>(const_cast<Plain &>(*object)).hand_back();
+        if (box && box->wrapper) dynamic_cast<Overrides &>(const_cast<Plain &>(*object)).hand_back_to_python();
     }
     return box;
 }
 
 template <class T> Boxed own(T *object) {
     return own_with<T, Class<std::remove_cv_t<T>>::free>(object);
+}
+
+template <class T, class Overriding> void delete_overriding(T *object) {
+    delete static_cast<Overriding *>(object);
+}
+
+template <class T, class Overriding> Boxed own_overriding(Overriding *object, word targets) {
+    Boxed box = own_with<T, delete_overriding<T, Overriding>>(object);
+    object->attach_to_python(box.get(), targets);
+    return box;
 }
 
 // Memory of no bound class, which Python frees with `Free`.

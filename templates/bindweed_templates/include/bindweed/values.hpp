@@ -57,6 +57,12 @@ template <class Char> word give_text(const Char *text) {
     return text ? pack_text(reinterpret_cast<const char *>(text)) : 0;
 }
 
+template <class Char, auto Free> word give_owned_text(Char *text) {
+    const word copy = give_text(text);
+    if (text) Free(const_cast<std::remove_const_t<Char> *>(text));
+    return copy;
+}
+
 template <class T> struct Codec<T *> {
     static T *take(word value) {
         if constexpr (is_bound<T>) {
@@ -144,6 +150,19 @@ template <class T> void assign(T &target, word value) {
         *reinterpret_cast<Copy *>(&target) = std::move(*copy);
     }
 }
+
+// C++ would silently cut a value that a bit-field has no room for.
+template <class T> T fitting(T value, int bits) {
+    if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>) {
+        const T rest = bits >= int(8 * sizeof(T)) ? 0 : value >> (bits - std::is_signed_v<T>);
+        if (rest != 0 && !(std::is_signed_v<T> && rest == T(-1))) {
+            throw overflow(std::to_string(value) + " does not fit in " + std::to_string(bits) + " bits");
+        }
+    }
+    return value;
+}
+
+template <class T> using Same = T;
 
 // Converts a default argument as its parameter would.
 template <class T> T as(T value) { return value; }

@@ -1,0 +1,5 @@
+"""`python -m bindweed`."""
+
+from bindweed.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,85 @@
+"""Render a plan through the templates, as the text of each file of the package."""
+
+import functools
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import jinja2
+
+from bindweed import cache, report, toolchain
+from bindweed.frontend import Headers
+from bindweed.inputs import Inputs
+from bindweed.plan import Planner, layout
+from bindweed.plan.model import Block
+from bindweed.preset import Preset
+
+SHIM = "_shim/shim.cpp"
+CDEF = "_shim/shim.cdef"
+
+
+@dataclass
+class Context:
+    preset: Preset
+    inputs: Inputs
+    headers: Headers
+    version: tuple[int, ...] | None
+    standalone: bool
+
+
+@functools.cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(toolchain.TEMPLATES / "package"),
+        bytecode_cache=jinja2.FileSystemBytecodeCache(str(cache.folder("templates"))),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters |= {"quoted": layout.quoted, "source": _source, "markdown": _markdown}
+    return environment
+
+
+def _source(blocks: list[Block], depth: int = 0) -> str:
+    return "\n".join(_lines(blocks, depth))
+
+
+def _lines(blocks: list[Block], depth: int) -> Iterator[str]:
+    for index, block in enumerate(blocks):
+        if index and (block.spaced or blocks[index - 1].spaced):
+            yield from [""] * (1 if depth else 2)
+        yield from ("    " * depth + line for line in block.lines)
+        yield from _lines(block.body, depth + 1)
+
+
+def _markdown(text: str) -> str:
+    return "".join(f"\\{each}" if each in "\\<>[]*|" else each for each in text)
+
+
+def render(planner: Planner, context: Context) -> dict[str, str]:
+    plan = planner.plan
+    declarations, structs = planner.converters.c_types.finish()
+    values = vars(context) | {"plan": plan, "package": context.preset.package}
+
+    def text(template: str, **more: object) -> str:
+        return _environment().get_template(f"{template}.j2").render(values, **more)
+
+    # The shim's text is the interface: any change to it must be compiled before it is used.
+    interface = int(hashlib.sha256(text("shim.cpp", interface=0).encode()).hexdigest()[:15], 16)
+    files = {
+        SHIM: text("shim.cpp", interface=interface),
+        CDEF: text("shim.cdef"),
+        "_types.py": text("types.py", interface=interface),
+        "_enums.py": text("enums.py"),
+        "_c_types.py": text("c_types.py", declarations=declarations, structs=structs),
+        "_about.py": text("about.py"),
+        "REPORT.md": text("report.md", sections=report.sections(context.headers.library)),
+    }
+    if context.preset.python_setting("main"):
+        files["__main__.py"] = text("main.py")
+    for path, module in plan.modules.items():
+        depth = len(path.split(".")) if path else 0
+        name = "/".join([*filter(None, path.split(".")), "__init__.py"])
+        files[name] = text("module.py", module=module, root="." * (depth + 1))
+    return files

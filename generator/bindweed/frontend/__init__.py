@@ -1,0 +1,97 @@
+"""Headers in, IR out. Only this package imports clang."""
+
+import functools
+from dataclasses import dataclass
+from pathlib import Path
+
+from bindweed.frontend import c_in_cpp, libclang, parsing, requests
+from bindweed.frontend.declarations import Reader, Scope
+from bindweed.frontend.libclang import Cursor, Kind, kind_of
+from bindweed.frontend.parsing import version
+from bindweed.frontend.probes import Probes
+from bindweed.frontend.types import TypeReader
+from bindweed.inputs import Inputs
+from bindweed.ir import Library
+from bindweed.preset import Rule
+
+__all__ = ["Headers", "read", "version"]
+
+_OF_NO_INTEREST = (Kind.MACRO_INSTANTIATION, Kind.INCLUSION_DIRECTIVE)
+
+
+@dataclass
+class Headers:
+    library: Library
+    preamble: list[str]  # the lines by which C++ includes them
+    is_c: bool
+    files: list[Path]  # all that were read
+
+
+def read(inputs: Inputs, rules: list[Rule]) -> Headers:
+    wanted = requests.Requests(rules)
+    parsed = parsing.parse_headers(inputs, wanted.lines())
+    own, system_includes = parsing.own_files(inputs, parsed)
+    declarations, macros, typedefs = _sort_out(parsed, own)
+
+    types = TypeReader(is_c=parsed.language == "c")
+    reader = Reader(types, wanted.function_instances)
+    if types.is_c:  # known in advance, as they decide how a type is spelled
+        named = (c for c in declarations if kind_of(c) in (Kind.FUNCTION_DECL, Kind.VAR_DECL))
+        types.hidden_tags.update(cursor.spelling for cursor in named)
+    wanted.resolve(types, typedefs)
+    reader.read_all(declarations, Scope())
+    _name_instances(reader, wanted)
+
+    preamble = parsing.includes(inputs.headers)
+    if types.is_c:
+        preamble = c_in_cpp.wrap(preamble, own, types.keywords_as_names, system_includes)
+    preamble += parsing.includes(inputs.bound_natives)
+    probes = Probes(reader, preamble)
+    for record in reader.library.records.values():
+        if record.complete:
+            probes.add_record(record)
+    for name, cursor in macros.items():
+        probes.add_macro(cursor, wanted.signature(name))
+    probes.run(inputs)
+    files = {Path(each.include.name) for each in parsed.unit.get_includes()}
+    return Headers(reader.library, preamble, types.is_c, sorted(files))
+
+
+def _sort_out(
+    parsed: parsing.Parse, own: set[Path]
+) -> tuple[list[Cursor], dict[str, Cursor], list[Cursor]]:
+    """The headers' declarations and macros, and the typedefs of the preset's requests."""
+
+    @functools.cache
+    def origin(file: int | None) -> str:
+        name = libclang.file_name(file) if file else ""
+        return "main" if parsing.MAIN_FILE in name else "own" * (Path(name).resolve() in own)
+
+    declarations, macros, typedefs = [], {}, []
+    for cursor in libclang.children(parsed.unit.cursor):
+        kind = kind_of(cursor)
+        place = "" if kind in _OF_NO_INTEREST else origin(libclang.file_of(cursor))
+        if place == "own" and kind == Kind.MACRO_DEFINITION:
+            macros[cursor.spelling] = cursor
+        elif place == "own":
+            declarations.append(cursor)
+        elif place and kind == Kind.TYPEDEF_DECL and cursor.location.line not in parsed.failed_lines:
+            typedefs.append(cursor)
+    return declarations, macros, typedefs
+
+
+def _name_instances(reader: Reader, wanted: requests.Requests) -> None:
+    """An instance of a class template is bound under the name that a rule or a typedef gives it."""
+    library = reader.library
+    for python, of in wanted.class_instances():
+        if record := reader.instance(of):
+            record.python, record.covered = python, False
+    for alias in list(library.aliases):
+        record = reader.instance(alias.type)
+        if record and record.template and record.covered and not alias.parent:
+            record.python, record.covered = alias.name, False
+            record.namespaces, record.parent = alias.namespaces, None
+    instantiated = {record.template for record in library.records.values()}
+    for template in library.templates:
+        if template.spelling in instantiated:
+            template.skipped, template.covered = "", True

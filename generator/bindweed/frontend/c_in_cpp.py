@@ -1,0 +1,46 @@
+"""What it takes for the shim, which is C++, to include a C header."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from bindweed.frontend.parsing import text_of
+
+CPP_KEYWORDS = frozenset(
+    "and bitand bitor bool catch class compl concept constexpr decltype delete explicit export "
+    "false friend mutable namespace new noexcept not operator or private protected public "
+    "requires template this throw true try typeid typename using virtual xor".split()
+)
+_FROM_STANDARD_HEADERS = frozenset("and bitand bitor bool compl false not or true xor".split())
+_C_KEYWORDS = {
+    "restrict": "__restrict",
+    "_Bool": "bool",
+    "_Noreturn": "",
+    "_Static_assert": "static_assert",
+    "_Alignas": "alignas",
+    "_Alignof": "alignof",
+    "_Thread_local": "thread_local",
+    "register": "",
+}
+
+
+def wrap(
+    includes: list[str], files: Iterable[Path], declared: set[str], system_includes: list[str]
+) -> list[str]:
+    """`includes`, with C linkage and with C++'s keywords out of the way."""
+    renamed, used, has_cpp = set(declared), set(), False
+    for path in files:
+        words = set(re.findall(r"\w+", re.sub(r'"(\\.|[^"\\\n])*"', "", text_of(path))))
+        used |= words
+        if "__cplusplus" in words:
+            has_cpp |= bool(words & {"template", "namespace"})
+        else:
+            renamed |= words & CPP_KEYWORDS - _FROM_STANDARD_HEADERS
+    defines = {word: f"{word}_" for word in sorted(renamed)}
+    defines |= {word: meaning for word, meaning in _C_KEYWORDS.items() if word in used}
+    return [
+        *(dict.fromkeys(system_includes) if renamed else ()),
+        *(f"#define {word} {meaning}".strip() for word, meaning in defines.items()),
+        *(includes if has_cpp else ['extern "C" {', *includes, "}"]),
+        *(f"#undef {word}" for word in defines),
+    ]

@@ -1,0 +1,138 @@
+"""Ask the compiler what no cursor tells: the values of macros, and what each class can do.
+
+The probes are compiled as C++, after the same lines that the shim starts with.
+"""
+
+import re
+from collections.abc import Callable
+from functools import partial
+
+from bindweed.frontend import libclang, parsing
+from bindweed.frontend.declarations import Reader
+from bindweed.frontend.libclang import Cursor, Kind, kind_of
+from bindweed.frontend.types import TypeReader
+from bindweed.inputs import Inputs
+from bindweed.ir import VOID, Alias, Function, Parameter, Record, Template, Type, Variable
+
+_TRAITS = {
+    "default": "__is_constructible({0})",
+    "zeroed": "__is_trivially_constructible({0})",
+    "copy": "__is_constructible({0}, const {0} &)",
+    "plain": "__is_trivially_copyable({0})",
+    "assign": "__is_assignable({0} &, const {0} &)",
+    "destroy": "__is_destructible({0})",
+    "abstract": "__is_abstract({0})",
+    "polymorphic": "__is_polymorphic({0})",
+    "final": "__is_final({0})",
+}
+_EXCEPTIONS = {
+    "invalid_argument": "ValueError",
+    "out_of_range": "IndexError",
+    "bad_alloc": "MemoryError",
+    "exception": "RuntimeError",
+}
+_TRAITS |= {name: f"__is_base_of(std::{name}, {{0}})" for name in _EXCEPTIONS}
+
+_SETTING = [
+    "#include <stdexcept>",
+    "#include <type_traits>",
+    "namespace bindweed { template <class T> using Unnamed ="
+    " std::remove_cv_t<std::remove_pointer_t<std::remove_all_extents_t<T>>>; }",
+]
+_OF_THE_BUILD = {"__FILE__", "__LINE__", "__DATE__", "__TIME__", "__COUNTER__", "__VERSION__"}
+_SIDE_EFFECTS = {"++", "--", "=", "+=", "-=", "|=", "&=", "new"}
+_NO_VALUE = "it is a macro with no value"
+
+
+class Probes:
+    def __init__(self, reader: Reader, preamble: list[str]) -> None:
+        self._reader, self._library = reader, reader.library
+        self._lines = [*_SETTING, *preamble]
+        self._answers: dict[int, Callable[[Cursor], None]] = {}  # by line
+        self._types = TypeReader(is_c=False)
+        self._types.hidden_tags = reader.types.hidden_tags
+        self._functions = {each.qualified for each in self._library.functions}
+
+    def _ask(self, expression: str, answer: Callable[[Cursor], None]) -> None:
+        number = len(self._lines) + 1
+        self._lines.append(f"static const auto bindweed_{number} = {expression};")
+        self._answers[number] = answer
+
+    def add_record(self, record: Record) -> None:
+        tests = [test.format(record.spelling) for test in _TRAITS.values()]
+        bits = " | ".join(f"{test} << {bit}" for bit, test in enumerate(tests))
+        self._ask(f"sizeof({record.spelling}) << 16 | {bits}", partial(_set_traits, record))
+
+    def add_macro(self, cursor: Cursor, signature: Type | None) -> None:
+        name, (_, *body) = cursor.spelling, libclang.tokens(cursor) or [""]
+        common = {"name": name, "qualified": name, "spelling": name}
+        common |= {"text": f"#define {name} {' '.join(body)}", "comment": libclang.comment(cursor)}
+        if libclang.is_function_like_macro(cursor):
+            names = [each for each in body[1 : body.index(")")] if each != ","]
+            self._function_like(names, signature, common)
+        elif len(body) == 1 and body[0] in self._functions and body[0] != name:
+            self._library.aliases.append(Alias(type=VOID, function=body[0], **common))  # type: ignore[arg-type]
+        else:
+            macro = Variable(kind="macro", skipped=_NO_VALUE, **common)  # type: ignore[arg-type]
+            self._library.variables.append(macro)
+            if _may_be_expression(body):
+                self._lines.append(f"#ifdef {name}")
+                self._ask(name, partial(self._set_value, macro))
+                self._lines.append("#endif")
+
+    def _function_like(self, names: list[str], signature: Type | None, common: dict[str, str]) -> None:
+        if signature is None:
+            reason = "it is a function-like macro, and the preset gives no `signature`"
+            self._library.templates.append(Template(skipped=reason, **common))  # type: ignore[arg-type]
+            return
+        names += [""] * len(signature.args)
+        parameters = [Parameter(names[i], each) for i, each in enumerate(signature.args[1:])]
+        function = Function(kind="function", parameters=parameters, result=signature.item, **common)  # type: ignore[arg-type]
+        self._library.functions.append(function)
+
+    def _set_value(self, macro: Variable, probe: Cursor) -> None:
+        of, value = self._types.read(probe.type), libclang.evaluate(probe)
+        text = libclang.printed(probe).partition(" = ")[2]
+        if re.fullmatch(r"\(*(__null|nullptr)\)*", text):
+            of, value = Type("pointer", args=(VOID,), const=True), None
+            macro.spelling = "nullptr"
+        if value is None and any(map(_calls_function, libclang.children(probe, recursive=True))):
+            macro.skipped = "it is a macro that calls a function"
+            return
+        if of.kind == "pointer" and of.item.kind == "function":
+            of = Type("pointer", args=(VOID,), const=True)  # a sentinel, as a rule
+            macro.spelling = f"reinterpret_cast<void *>({macro.name})"
+        macro.type, macro.value, macro.skipped = of, None if of.kind == "enum" else value, ""
+
+    def run(self, inputs: Inputs) -> None:
+        if not self._answers:
+            return
+        parsed = parsing.parse(inputs, "c++", self._lines, probing=True)
+        for cursor in libclang.children(parsed.unit.cursor):
+            if kind_of(cursor) == Kind.VAR_DECL and cursor.spelling.startswith("bindweed_"):
+                number = int(cursor.spelling.removeprefix("bindweed_"))
+                if number not in parsed.failed_lines:
+                    self._answers[number](cursor)
+
+
+def _calls_function(cursor: Cursor) -> bool:
+    target = cursor.referenced if kind_of(cursor) == Kind.CALL_EXPR else None
+    return kind_of(cursor) == Kind.CALL_EXPR and (target is None or target.kind != Kind.CONSTRUCTOR)
+
+
+def _may_be_expression(body: list[str]) -> bool:
+    """What fails this could make clang lose its place, and the probes that follow with it."""
+    depth = 0
+    for token in body:
+        depth += (token in "([{") - (token in ")]}")
+        if depth < 0 or token in (";", "#", "##", "_Pragma", *_OF_THE_BUILD, *_SIDE_EFFECTS):
+            return False
+    return bool(body) and depth == 0
+
+
+def _set_traits(record: Record, probe: Cursor) -> None:
+    bits = libclang.evaluate(probe)
+    if isinstance(bits, int):
+        record.size = bits >> 16
+        record.traits = frozenset(name for bit, name in enumerate(_TRAITS) if bits >> bit & 1)
+        record.exception = next((v for k, v in _EXCEPTIONS.items() if k in record.traits), "")

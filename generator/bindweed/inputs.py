@@ -1,0 +1,76 @@
+"""Find a preset's headers, and say how both libclang and the compiler are to include them."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from bindweed import toolchain
+from bindweed.errors import BindweedError
+from bindweed.preset import Preset
+
+LARGEST_HEADER = 32 << 20
+
+
+@dataclass
+class Inputs:
+    headers: dict[str, Path]  # by the name that #include gives them
+    flags: list[str]
+    language: str | None
+    std: str | None
+    bound_natives: dict[str, Path] = field(default_factory=dict)
+    preludes: list[str] = field(default_factory=list)
+    hook_headers: list[str] = field(default_factory=list)
+
+    @property
+    def shim_std(self) -> str:
+        """The shim needs C++17 itself."""
+        newer = self.std and "++2" in self.std
+        return self.std if self.std and newer else "gnu++17"
+
+
+def locate(preset: Preset, prefix: Path | None) -> Inputs:
+    folders = [Path(each).absolute() for each in preset.include_dirs]
+    folders += [prefix.absolute() / "include"] if prefix else []
+    system = toolchain.system_include_dirs()
+    headers: dict[str, Path] = {}
+    local: list[Path] = []
+    for name in [*preset.headers, *preset.optional_headers]:
+        # With a prefix, the system's copy of a header would belong to another library file.
+        searched = [*folders, *([] if prefix else system)]
+        found = next((d / name for d in searched if (d / name).is_file()), None)
+        if (preset.folder / name).is_file():
+            local.append(Path(os.path.abspath(preset.folder / name)))
+        elif found:
+            headers[name] = found
+        elif name in preset.headers:
+            places = ", ".join(map(str, [preset.folder.absolute(), *folders]))
+            raise BindweedError(f"cannot find the header {name} in {places}")
+    flags = [f"-I{folder}" for folder in folders if folder.resolve() not in system]
+    if local:
+        # By a path that is the same wherever the tree is, and never in place of a system header.
+        common = Path(os.path.commonpath([path.parent for path in local]))
+        headers |= {str(path.relative_to(common)): path for path in local}
+        flags += ["-iquote", str(common), "-idirafter", str(common)]
+    if not headers:
+        raise BindweedError("no headers to bind: name some, or give a preset that does")
+    for path in headers.values():
+        if path.stat().st_size > LARGEST_HEADER:
+            raise BindweedError(f"{path}: a header may have at most {LARGEST_HEADER >> 20} MiB")
+    flags += [f"-D{define}" for define in preset.defines]
+    return Inputs(headers, flags, preset.language, preset.std)
+
+
+def add_natives(inputs: Inputs, preset: Preset) -> None:
+    """The preset's own C++, once its tables for other releases are gone."""
+
+    def named(path: str) -> str:
+        if not Path(path).is_file():
+            raise BindweedError(f"{preset.origin}: cannot find {path}")
+        return os.path.relpath(path, preset.folder)
+
+    for native in preset.natives:
+        inputs.preludes += map(named, native.prelude)
+        inputs.hook_headers += map(named, native.headers)
+        inputs.bound_natives |= {named(path): Path(path) for path in native.bind}
+    if preset.natives:
+        inputs.flags += [f"-I{preset.folder}", f"-I{toolchain.INCLUDE}"]

@@ -1,0 +1,284 @@
+"""The declarations of a library. The frontend makes them, and the passes fill in the rest."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+TypeKind = Literal[
+    "void", "bool", "char", "integer", "float", "enum", "record", "std", "pointer", "reference",
+    "rvalue", "array", "function", "value", "unsupported",
+]  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Type:
+    """A type with every typedef resolved.
+
+    `name` is how C++ spells a number, enum, record or template value; a `std` template's bare
+    name; or why the type is unsupported. `args` are what a pointer, reference or array is of; a
+    template's arguments; or a function's result and parameters.
+    """
+
+    kind: TypeKind
+    name: str = ""
+    args: tuple[Type, ...] = ()
+    const: bool = False
+    size: int = 0  # an integer's bytes, or an array's length
+
+    @property
+    def item(self) -> Type:
+        return self.args[0]
+
+    @property
+    def plain(self) -> Type:
+        """Without reference and const."""
+        inner = self.item if self.kind in ("reference", "rvalue") else self
+        return replace(inner, const=False) if inner.const else inner
+
+    @property
+    def decayed(self) -> Type:
+        if self.kind == "function":
+            return Type("pointer", args=(self,))
+        return Type("pointer", args=self.args) if self.kind == "array" else self
+
+    def walk(self) -> Iterator[Type]:
+        yield self
+        if self.kind != "record":
+            for argument in self.args:
+                yield from argument.walk()
+
+    def __str__(self) -> str:
+        const = "const " * self.const
+        match self.kind:
+            case "pointer" if self.item.kind in ("function", "array"):
+                return f"{const}std::add_pointer_t<{self.item}>"
+            case "pointer" | "reference" | "rvalue":
+                mark = {"pointer": "*", "reference": "&", "rvalue": "&&"}[self.kind]
+                item = str(self.item)
+                return f"{item}{' ' * (item[-1:] != '*')}{mark}{const.strip()}"
+            case "array":
+                return f"{self.item}[{self.size or ''}]"
+            case "function":
+                return f"{self.item}({', '.join(map(str, self.args[1:]))})"
+            case "std":
+                arguments = f"<{', '.join(map(str, self.args))}>" * (not self.name.startswith("string"))
+                return f"{const}std::{self.name}{arguments}"
+        return const + self.name
+
+
+VOID = Type("void", "void")
+BOOL = Type("bool", "bool")
+
+
+def reference_to(item: Type, const: bool = False) -> Type:
+    return Type("reference", args=(replace(item, const=const),))
+
+
+@dataclass(eq=False, kw_only=True)
+class Declaration:
+    name: str
+    qualified: str  # as rules match it
+    spelling: str = ""  # as the shim writes it
+    namespaces: tuple[str, ...] = ()
+    parent: Record | None = None
+    text: str = ""  # the declaration, for readers
+    comment: str = ""
+
+    skipped: str = ""  # why it is not bound
+    covered: bool = False  # it needs no binding of its own
+    python: str = ""
+    module: str = ""
+
+    @property
+    def path(self) -> str:
+        """Its Python name within the package."""
+        scope = self.parent.path if self.parent else self.module
+        return f"{scope}.{self.python}" if scope else self.python
+
+    @property
+    def bound(self) -> bool:
+        return not self.skipped and not self.covered and (not self.parent or self.parent.bound)
+
+
+@dataclass(eq=False)
+class Parameter:
+    name: str
+    type: Type
+    default: str | None = None  # C++ that means the same in any scope
+    python: str = ""
+    positional: bool = False  # the header gives it no name
+    output: bool | None = None
+    length: str | None = None  # the parameter that says how much of this buffer is used
+    readonly: bool = False
+    not_null: bool = False
+    untyped: bool = False
+    consumed: bool = False
+    borrowed: bool = False  # used during the call only
+
+
+@dataclass(frozen=True)
+class Lifetime:
+    """Each of `keeper` and `kept` is a parameter's name, `self` or `result`; or `module`, for ever."""
+
+    how: Literal["keeps", "inherits", "holds"]
+    keeper: str
+    kept: str
+
+
+@dataclass(eq=False, kw_only=True)
+class Function(Declaration):
+    kind: Literal["function", "method", "static", "constructor"]
+    parameters: list[Parameter]
+    result: Type
+    const: bool = False
+    public: bool = True
+    virtual: bool = False
+    pure: bool = False
+    final: bool = False
+    noexcept: bool = False
+    declared_as: str = ""  # the name in the base that it comes from, if it does
+    variable: Variable | None = None  # it reads that, or with a parameter assigns it
+    operator: str = ""  # the C++ expression, with {0} for the object and {1} for the operand
+    sharing: Literal["", "copy", "adopt", "reset"] = ""  # what it does with a C handle
+
+    lifetimes: list[Lifetime] = field(default_factory=list)
+    invalidates: list[str] = field(default_factory=list)
+    exclusive: list[str] = field(default_factory=list)
+    before: list[str] = field(default_factory=list)
+    after: list[str] = field(default_factory=list)
+    replace: dict[str, str] = field(default_factory=dict)
+    decorators: list[str] = field(default_factory=list)
+    success: list[int] = field(default_factory=list)
+    instead: str | None = None
+    raises: str | None = None
+    free: str | None = None
+    owned: bool | None = None
+    text_result: bool = False
+    implicit: bool = False
+
+    @property
+    def inputs(self) -> list[Parameter]:
+        return [each for each in self.parameters if not each.output]
+
+    @property
+    def outputs(self) -> list[Parameter]:
+        return [each for each in self.parameters if each.output]
+
+    @property
+    def signature(self) -> tuple[str, tuple[Type, ...], bool]:
+        """What an override or a hiding declaration has in common with it."""
+        types = (replace(each.type.decayed, const=False) for each in self.parameters)
+        return self.name, tuple(types), self.const
+
+    def copy_into(self, record: Record) -> Function:
+        constructs = self.kind == "constructor"
+        name = record.name.partition("<")[0] if constructs else self.name
+        return replace(
+            self,
+            name=name,
+            qualified=f"{record.qualified}::{name}",
+            declared_as=self.declared_as or self.qualified,
+            parent=record,
+            namespaces=record.namespaces,
+            parameters=[replace(each) for each in self.parameters],
+            lifetimes=[], invalidates=[], exclusive=[], before=[], after=[], replace={},
+            decorators=[], success=[],
+        )  # fmt: skip
+
+
+@dataclass(eq=False, kw_only=True)
+class Variable(Declaration):
+    kind: Literal["field", "variable", "macro", "enumerator"]
+    type: Type = VOID
+    value: int | float | str | None = None  # when the compiler could work it out
+    bit_offset: int | None = None
+    bit_width: int | None = None
+    overlaid: bool = False  # it is in an anonymous struct or union
+
+
+@dataclass(eq=False, kw_only=True)
+class Enum(Declaration):
+    underlying: Type
+    scoped: bool
+    members: list[Variable]
+    mirrors: set[str] = field(default_factory=set)  # the enums that its values are taken from
+    flag: bool = False
+
+
+@dataclass(eq=False, kw_only=True)
+class Record(Declaration):
+    keyword: str = "struct"
+    bases: list[Type] = field(default_factory=list)  # the public ones
+    functions: list[Function] = field(default_factory=list)
+    fields: list[Variable] = field(default_factory=list)
+    usings: list[tuple[Type | None, str]] = field(default_factory=list)  # "" for constructors
+    template: str = ""  # the one that it is an instance of
+    arguments: tuple[Type, ...] = ()
+    complete: bool = True
+    hoisted: bool = False  # defined outside the class that it is a member of
+    declares_constructor: bool = False
+    holds_pointers: bool = False
+    has_private_data: bool = False
+    packed: bool = False
+
+    size: int = 0
+    traits: frozenset[str] = frozenset()
+
+    exception: str = ""  # the Python exception that it derives from
+    python_bases: list[Record] = field(default_factory=list)
+    overridable: list[Function] = field(default_factory=list)
+    handle: Type | None = None
+    handle_root: bool = False
+    free: str | None = None
+    locked: bool = False
+    self_contained: bool = False
+    mixins: list[str] = field(default_factory=list)
+
+    @property
+    def type(self) -> Type:
+        return Type("record", self.spelling)
+
+    @property
+    def ancestors(self) -> list[Record]:
+        lines = ([base, *base.ancestors] for base in self.python_bases)
+        return list(dict.fromkeys(record for line in lines for record in line))
+
+
+@dataclass(eq=False, kw_only=True)
+class Alias(Declaration):
+    type: Type
+    function: str = ""  # of a macro that is only another name for one
+
+
+@dataclass(eq=False, kw_only=True)
+class Template(Declaration):
+    """Bound only through its instances."""
+
+
+@dataclass(eq=False)
+class Library:
+    records: dict[str, Record] = field(default_factory=dict)  # by spelling, as defined
+    enums: dict[str, Enum] = field(default_factory=dict)
+    functions: list[Function] = field(default_factory=list)  # outside classes
+    variables: list[Variable] = field(default_factory=list)  # all but fields
+    aliases: list[Alias] = field(default_factory=list)
+    templates: list[Template] = field(default_factory=list)
+
+    def all_functions(self) -> list[Function]:
+        members = (each for record in self.records.values() for each in record.functions)
+        return [*self.functions, *members]
+
+    def declarations(self) -> list[Declaration]:
+        fields = (each for record in self.records.values() for each in record.fields)
+        types: list[Declaration] = [*self.records.values(), *self.enums.values()]
+        others: list[Declaration] = [*self.variables, *self.aliases, *self.templates]
+        return [*self.all_functions(), *fields, *types, *others]
+
+    def record(self, of: Type) -> Record | None:
+        """The bound class that a value, reference or pointer is of."""
+        plain = of.plain.decayed
+        plain = plain.item if plain.kind == "pointer" else plain
+        found = self.records.get(plain.name) if plain.kind == "record" else None
+        return found if found and found.bound else None

@@ -1,0 +1,34 @@
+"""The steps from what the headers declare to what Python gets. Each fills in part of the IR."""
+
+from bindweed.ir import Library
+from bindweed.passes import (
+    constructors,
+    flags,
+    handles,
+    inheritance,
+    lifetimes,
+    naming,
+    operators,
+    outputs,
+    overloads,
+    virtuals,
+)
+from bindweed.passes.rules import Rules
+from bindweed.preset import Preset
+
+
+def run(library: Library, preset: Preset) -> None:
+    rules = Rules(library, preset.rules)
+    rules.apply_to_types()
+    inheritance.resolve(library)
+    constructors.add_implicit(library)
+    virtuals.collect(library)
+    handles.mark(library)
+    rules.apply_to_members()
+    rules.require_all_matched()
+    flags.infer(library)
+    outputs.infer(library)
+    operators.translate(library)
+    lifetimes.infer(library)
+    naming.assign(library, preset)
+    overloads.prune(library)

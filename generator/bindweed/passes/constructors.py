@@ -1,0 +1,64 @@
+"""Add the constructors that C++ declares by itself, and set aside those Python cannot use."""
+
+from bindweed.ir import VOID, Function, Library, Parameter, Record, reference_to
+from bindweed.passes.inheritance import is_copy_or_move
+
+
+def add_implicit(library: Library) -> None:
+    for record in library.records.values():
+        declared = [each for each in record.functions if each.kind == "constructor"]
+        if record.exception:
+            _keep_to_exception(record)
+        elif record.free:
+            _keep_opaque(record)
+        elif "destroy" not in record.traits:
+            for each in declared:
+                each.skipped = "the class has no public destructor"
+        else:
+            _complete(record, declared)
+
+
+def _complete(record: Record, declared: list[Function]) -> None:
+    copies = [each for each in declared if is_copy_or_move(each, record)]
+    for each in copies:
+        each.covered = each.parameters[0].type.kind == "rvalue"  # Python has nothing to move from
+        each.parameters[0].name = each.parameters[0].name or "other"
+    if not record.declares_constructor and record.traits & {"default", "abstract"}:
+        record.functions.insert(0, _implicit(record, []))
+    if "copy" in record.traits and not any(not each.covered for each in copies):
+        other = Parameter("other", reference_to(record.type, const=True))
+        record.functions.append(_implicit(record, [other]))
+
+
+def _implicit(record: Record, parameters: list[Parameter]) -> Function:
+    name = record.name.partition("<")[0]
+    return Function(
+        kind="constructor",
+        name=name,
+        qualified=f"{record.qualified}::{name}",
+        declared_as=f"{record.qualified}::{name}",
+        text=f"{name}({f'const {name} &other' if parameters else ''})",
+        namespaces=record.namespaces,
+        parent=record,
+        parameters=parameters,
+        result=VOID,
+    )
+
+
+def _keep_to_exception(record: Record) -> None:
+    reason = "its class becomes a Python exception, which has the message and the numbers"
+    for function in record.functions:
+        if function.name == "what" or function.kind == "constructor":
+            function.covered = True
+        elif function.kind != "static":
+            function.skipped = reason
+    for field in record.fields:
+        is_text = field.type.name == "string" or str(field.type) == "const char *"
+        if field.type.kind not in ("bool", "integer", "float", "enum") and not is_text:
+            field.skipped = reason
+
+
+def _keep_opaque(record: Record) -> None:
+    record.size = 0
+    for member in (*record.fields, *(f for f in record.functions if f.kind == "constructor")):
+        member.skipped = "the preset makes its class a handle that the library allocates"

@@ -1,0 +1,90 @@
+"""Give each class its Python bases, and the members that Python's inheritance cannot bring."""
+
+from dataclasses import replace
+
+from bindweed.ir import Function, Library, Record, Type
+
+
+def resolve(library: Library) -> None:
+    done: set[Record] = set()
+
+    def visit(record: Record) -> None:
+        if record not in done:
+            done.add(record)
+            bases = [library.records[b.name] for b in record.bases if b.name in library.records]
+            for base in bases:
+                visit(base)
+            _inherit(record, bases)
+
+    for record in library.records.values():
+        visit(record)
+
+
+def _inherit(record: Record, bases: list[Record]) -> None:
+    for named, name in record.usings:
+        for base in bases:
+            if named in (None, base.type) or named in [each.type for each in base.ancestors]:
+                _bring(record, base, name)
+    direct = []
+    for base in bases:
+        if base.bound:
+            direct.append(base)
+        else:
+            _flatten(record, base)
+            direct += base.python_bases
+        record.handle = record.handle or base.handle
+        record.handle_root |= bool(base.handle) and not base.bound
+        record.locked |= base.locked
+        record.self_contained |= base.self_contained
+    indirect = {ancestor for base in direct for ancestor in base.ancestors}
+    record.python_bases = [base for base in dict.fromkeys(direct) if base not in indirect]
+
+
+def is_copy_or_move(function: Function, record: Record) -> bool:
+    first = function.parameters[0].type if function.parameters else None
+    return bool(
+        function.kind == "constructor"
+        and first
+        and first.plain == record.type
+        and all(each.default for each in function.parameters[1:])
+    )
+
+
+def _bring(record: Record, base: Record, name: str) -> None:
+    """`using base::name`; with no name, its constructors."""
+    if name:
+        holders = [base, *base.ancestors]
+        found = next((fs for h in holders if (fs := [f for f in h.functions if f.name == name])), [])
+    else:
+        found = [each for each in base.functions if each.kind == "constructor" and each.parameters]
+        found = [each for each in found if not is_copy_or_move(each, base)]
+    declared = {each.signature for each in record.functions}
+    for function in found:
+        copy = function.copy_into(record)
+        if name:
+            copy.qualified = function.qualified  # so that rules for the base's method hold here
+        if copy.signature not in declared:
+            record.functions.append(copy)
+
+
+def _flatten(record: Record, base: Record) -> None:
+    """A base that is not bound, as a template's instance seldom is, lends its members."""
+    hidden = {each.name for each in (*record.functions, *record.fields)}
+    for function in base.functions:
+        if function.kind != "constructor" and function.name not in hidden:
+            copy = function.copy_into(record)
+            for parameter in copy.parameters:
+                parameter.type = _as_derived(parameter.type, base, record)
+            record.functions.append(copy)
+    for field in base.fields:
+        if field.name not in hidden:
+            qualified = f"{record.qualified}::{field.name}"
+            record.fields.append(replace(field, parent=record, qualified=qualified, bit_offset=None))
+
+
+def _as_derived(of: Type, base: Record, record: Record) -> Type:
+    if of.kind == "record":
+        return replace(of, name=record.spelling) if of.name == base.spelling else of
+    if of.kind in ("reference", "rvalue", "pointer"):
+        return replace(of, args=(_as_derived(of.item, base, record),))
+    return of

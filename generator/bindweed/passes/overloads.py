@@ -1,0 +1,34 @@
+"""Of the overloads that take the same Python arguments, keep one: that with the most outputs."""
+
+from collections import defaultdict
+
+from bindweed.ir import Function, Library, Type
+
+
+def prune(library: Library) -> None:
+    twins: dict[object, list[Function]] = defaultdict(list)
+    for function in library.all_functions():
+        if function.bound:
+            takes = tuple(_as_python_sees(each.type) for each in function.inputs)
+            twins[function.path, function.kind, function.const, takes].append(function)
+    for functions in twins.values():
+        best = max(functions, key=_fullness)
+        for function in functions:
+            if function is not best:
+                wider = _outputs(function) == _outputs(best)[: len(function.outputs)]
+                function.covered = wider and (function.result == best.result or bool(best.outputs))
+                if not function.covered:
+                    function.skipped = "another overload takes the same Python arguments"
+
+
+def _as_python_sees(of: Type) -> tuple[Type, bool]:
+    writable = of.kind == "reference" and not of.item.const
+    return of.plain.decayed, writable
+
+
+def _outputs(function: Function) -> list[object]:
+    return [each.type for each in function.outputs]
+
+
+def _fullness(function: Function) -> tuple[int, int]:
+    return len(function.outputs), -sum(each.type.kind == "rvalue" for each in function.parameters)

@@ -1,0 +1,59 @@
+"""The functions that read and assign a field or variable."""
+
+from dataclasses import replace
+
+from bindweed.ir import VOID, Function, Library, Lifetime, Parameter, Variable
+from bindweed.passes.lifetimes import points_elsewhere
+
+
+def _accessor(variable: Variable, operator: str) -> Function:
+    return Function(
+        kind="method" if variable.kind == "field" else "function",
+        name=variable.name,
+        qualified=variable.qualified,
+        spelling=variable.spelling,
+        parent=variable.parent,
+        python=variable.python,
+        module=variable.module,
+        variable=variable,
+        operator=operator,
+        parameters=[],
+        result=VOID,
+    )
+
+
+def _target(variable: Variable) -> str:
+    return f"{{0}}.{variable.spelling}" if variable.kind == "field" else variable.spelling
+
+
+def getter(variable: Variable) -> Function:
+    function = _accessor(variable, _target(variable))
+    function.result, function.const = variable.type, variable.kind == "field"
+    is_text = variable.type.kind == "pointer" and variable.type.item.kind == "char"
+    refers = any(each.kind in ("record", "pointer") for each in variable.type.walk())
+    if variable.kind == "field" and refers and not is_text:
+        function.lifetimes.append(Lifetime("keeps", "result", "self"))
+    return function
+
+
+def setter(library: Library, variable: Variable) -> Function | None:
+    of = variable.type
+    element = next(each for each in of.walk() if each.kind != "array")
+    record = library.record(element) if element.kind == "record" else None
+    if element.const or of.kind == "reference" or (record and "assign" not in record.traits):
+        return None
+    target = _target(variable)
+    function = _accessor(variable, f"{target} = {{1}}")
+    value = Parameter("value", replace(of, const=False), python="value")
+    function.parameters.append(value)
+    if of.kind == "array":
+        function.operator = f"bindweed::assign({target}, value_word)"
+    elif variable.bit_width:
+        function.operator = f"{target} = bindweed::fitting({{1}}, {variable.bit_width})"
+    elif of.kind == "integer":  # or an unnamed enum
+        function.operator = f"{target} = static_cast<decltype({target})>({{1}})"
+    if points_elsewhere(library, of):
+        keeper = "self" if variable.kind == "field" else "module"
+        how = "inherits" if element.kind == "record" else "holds" if keeper == "self" else "keeps"
+        function.lifetimes.append(Lifetime(how, keeper, "value"))  # type: ignore[arg-type]
+    return function

@@ -1,0 +1,152 @@
+"""The members of a module or class: functions, fields, constants and aliases."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable
+
+from bindweed.ir import Alias, Declaration, Enum, Function, Library, Variable
+from bindweed.passes.operators import RETURN_NOT_IMPLEMENTED
+from bindweed.plan import accessors
+from bindweed.plan.converters import Converters
+from bindweed.plan.layout import Call, lines, quoted
+from bindweed.plan.model import Block, Plan, Unbindable
+from bindweed.plan.python_function import Overload
+from bindweed.plan.shim_function import ShimWriter
+from bindweed.plan.surface import Surface
+
+_BUILTINS = {
+    "bool": "bool", "integer": "int", "float": "float", "char": "str", "string": "str",
+    "vector": "list", "map": "dict", "unordered_map": "dict", "pair": "tuple", "tuple": "tuple",
+}  # fmt: skip
+
+
+def lazy(name: str, value: str) -> Block:
+    return Block([f"{name} = _rt.lazy(lambda: {value})"])
+
+
+class Members:
+    def __init__(self, library: Library, plan: Plan, converters: Converters, surface: Surface) -> None:
+        self._library, self._plan = library, plan
+        self._converters, self._surface = converters, surface
+
+    def _overload(self, function: Function, indent: int, trampoline: str = "", overrides: str = "") -> tuple[Overload, Block]:
+        overload = Overload(self._converters, function)
+        if function.sharing == "copy":
+            return overload, overload.block("", indent)
+        shim = ShimWriter(self._library, function, trampoline).write()
+        block = overload.block(shim.symbol, indent, overrides)
+        self._plan.add(shim)
+        return overload, block
+
+    def functions(
+        self, functions: Iterable[Function], indent: int, trampoline: str = "", overrides: str = ""
+    ) -> list[Block]:
+        groups: dict[str, list[tuple[Overload, Block]]] = defaultdict(list)
+        for function in functions:
+            if function.bound:
+                subclassed = (trampoline, overrides) if function.kind == "constructor" else ("", "")
+                try:
+                    planned = self._overload(function, indent, *subclassed)
+                except Unbindable as reason:
+                    function.skipped = str(reason)
+                else:
+                    groups[function.python].append(planned)
+        return [block for name, group in groups.items() for block in self._group(name, group, indent)]
+
+    def _group(self, name: str, group: list[tuple[Overload, Block]], indent: int) -> list[Block]:
+        overloads = [overload for overload, _ in group]
+        functions = [overload.function for overload in overloads]
+        self._surface.add_function(overloads)
+        named = dict.fromkeys(each for function in functions for each in function.decorators)
+        wrappers = [f"_package.extra({quoted(each)})" for each in named]
+        wrappers += ["_rt.staticmethod"] * all(each.kind == "static" for each in functions)
+        blocks = [block for _, block in group]
+        is_operator = name in RETURN_NOT_IMPLEMENTED
+        if len(group) == 1 and not is_operator:
+            blocks[0].lines[:0] = [f"@{each}" for each in reversed(wrappers)]
+            return blocks
+        const_matters = len({each.const for each in functions if each.kind == "method"}) > 1
+        for overload, block in group:
+            first = "_rt.operator" if is_operator else "_rt.overloaded"
+            decorator = first if overload is overloads[0] else f"{name}.also"
+            types = overload.dispatch_types(const_matters and overload.function.kind == "method")
+            block.lines[:0] = lines(Call(decorator, types), indent, "@")
+        return blocks + [Block([f"{name} = {each}({name})"]) for each in wrappers]
+
+    def variables(self, variables: Iterable[Variable], indent: int) -> list[Block]:
+        blocks = []
+        for variable in variables:
+            if variable.bound:
+                try:
+                    blocks += self._variable(variable, indent)
+                except Unbindable as reason:
+                    variable.skipped = str(reason)
+        return blocks
+
+    def _variable(self, variable: Variable, indent: int) -> list[Block]:
+        literal = _literal(variable)
+        if literal is not None:
+            self._surface.add_constant(variable, type(literal).__name__, literal)
+            text = quoted(literal) if isinstance(literal, str) else repr(literal)
+            return [Block([f"{variable.python} = {text}"])]
+        reading, read = self._overload(accessors.getter(variable), indent)
+        setter = None if variable.kind == "macro" else accessors.setter(self._library, variable)
+        blocks, accepts = [read], None
+        if setter:
+            try:
+                writing, write = self._overload(setter, indent)
+            except Unbindable:
+                setter = None  # it can still be read
+            else:
+                write.lines.insert(0, f"@{variable.python}.setter")
+                blocks.append(write)
+                accepts = writing.inputs[setter.parameters[0]].accepts
+        if variable.kind == "field":
+            read.lines.insert(0, "@_rt.property")
+            self._surface.add_field(variable, reading.returns, accepts)
+        else:
+            read.lines.insert(0, "@_rt.lazy" if variable.type.const or variable.kind == "macro" else "@_rt.variable")
+            never_null = variable.kind == "macro"
+            self._surface.add_constant(variable, reading.returns.removesuffix(" | None" * never_null), None)
+        return blocks
+
+    def enums(self, enums: Iterable[Enum]) -> list[Block]:
+        blocks = []
+        for enum in enums:
+            if enum.bound:
+                cls = f"{self._converters.declared(enum)}.cls"
+                blocks.append(lazy(enum.python, cls))
+                if enum.parent and not enum.scoped:  # a module finds these by itself
+                    blocks += [lazy(m.python, f"{cls}[{quoted(m.python)}]") for m in enum.members]
+        return blocks
+
+    def aliases(self, aliases: Iterable[Alias]) -> list[Block]:
+        blocks = []
+        for alias in filter(lambda each: each.bound, aliases):
+            of, library = alias.type, self._library
+            target: Declaration | None = library.records.get(of.name) or library.enums.get(of.name)
+            if alias.function:
+                target = next((f for f in library.functions if f.qualified == alias.function), None)
+            builtin = _BUILTINS.get(of.name if of.kind == "std" else of.kind)
+            if target and target.bound:
+                blocks.append(lazy(alias.python, f"_package.find({quoted(target.path)})"))
+                self._surface.add_alias(alias.path, f"{self._converters.package}.{target.path}")
+            elif builtin:
+                blocks.append(Block([f"{alias.python} = _rt.builtins.{builtin}"]))
+                self._surface.add_alias(alias.path, f"builtins.{builtin}")
+            elif alias.function:
+                alias.skipped = f"it names {alias.function}, which is not bound"
+            else:
+                alias.covered = True  # what uses it takes the type behind it
+        return blocks
+
+
+def _literal(variable: Variable) -> int | float | str | None:
+    value, kind = variable.value, variable.type.kind
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None  # a literal would lose a NaN's payload
+    if isinstance(value, int) and variable.kind != "enumerator":
+        if kind == "char":
+            return bytes([value & 0xFF]).decode("utf-8", "surrogateescape")
+        return bool(value) if kind == "bool" else value if kind == "integer" else None
+    return value

@@ -1,0 +1,99 @@
+"""What the shim and `_types.py` must know of a class: its bases, layout and virtual methods."""
+
+from collections.abc import Callable
+
+from bindweed.ir import Function, Record, Type
+from bindweed.passes.naming import allowed
+from bindweed.plan import helpers
+from bindweed.plan.converters import Converters
+from bindweed.plan.layout import Call, python_tuple, quoted
+from bindweed.plan.model import Override, Plan, ShimClass, Unbindable, symbol_for
+
+
+def _alias(record: Record) -> str:
+    """Inside bindweed's templates, its own names would hide the library's."""
+    return symbol_for(record.path, "class")
+
+
+def describe(plan: Plan, record: Record) -> ShimClass:
+    members = []
+    if "polymorphic" in record.traits:
+        members.append("static constexpr bool polymorphic = true;")
+    elif "copy" in record.traits and "destroy" in record.traits and not record.holds_pointers:
+        members.append("static constexpr bool copy_for_callbacks = true;")
+    if record.free:
+        members.append(f"static void free({_alias(record)} *object) {{ ::{record.free}(object); }}")
+    if record.handle:
+        holders = [record, *record.ancestors]
+        getter = next(f for holder in holders for f in holder.functions if f.name == "get")
+        empty_too = "true" * bool(getter.parameters)
+        members.append("static constexpr bool handle = true;")
+        members.append(f"static auto identify(const {_alias(record)} &self) {{ return self.get({empty_too}); }}")
+    ancestors = [_alias(each) for each in record.ancestors]
+    plan.classes.append(ShimClass(_alias(record), record.spelling, record.path, ancestors, members))
+    return plan.classes[-1]
+
+
+def converter_definition(plan: Plan, record: Record) -> str:
+    arguments = [quoted(record.path), str(record.size)]
+
+    def offer(key: str, make: Callable[[Plan, Record], str]) -> None:
+        try:
+            arguments.append(f"{key}=_lib.{make(plan, record)}")
+        except Unbindable:
+            return  # the converter says so if it is ever needed
+
+    offer("type_of", helpers.type_of)
+    traits = frozenset() if record.free else record.traits
+    if {"default", "destroy"} <= traits and "zeroed" not in traits:
+        offer("place", helpers.place)
+    arguments += [f"{trait}=True" for trait in ("plain", "zeroed", "polymorphic") if trait in traits]
+    fields = [each for each in record.fields if each.bound]
+    offsets = [
+        f"{quoted(each.python)}: {each.bit_offset // 8}"
+        for each in fields
+        if each.bit_offset is not None and not each.bit_width
+    ]
+    numbers = [quoted(f.python) for f in fields if f.type.kind in ("bool", "integer", "float", "enum")]
+    if offsets:
+        arguments.append(f"offsets={{{', '.join(offsets)}}}")
+    if numbers and "zeroed" in traits:
+        arguments.append(f"shown={python_tuple(numbers)}")
+    return str(Call("_rt.Instance", list(arguments)))
+
+
+def add_trampoline(plan: Plan, converters: Converters, record: Record, shim: ShimClass) -> str:
+    """Define the C++ subclass that calls Python. Returns its entry in `_types.py`, if it can."""
+    name, entries = symbol_for(record.path, "overrides"), []
+    for method in record.overridable if name not in plan.dropped else ():
+        signature = Type("function", args=(method.result, *(p.type.decayed for p in method.parameters)))
+        try:
+            converter = converters.callable(signature)
+        except Unbindable:
+            if method.pure:
+                shim.overrides.clear()
+                return ""
+            continue
+        shim.overrides.append(_override(method, signature, len(entries)))
+        entries.append(f"({quoted(method.python or allowed(method.name))}, {converter.name}, {method.pure})")
+    if not entries:
+        return ""
+    shim.trampoline = name
+    definition = Call("_rt.Overrides", [converters.declared(record).name, *entries])
+    return converters.define(f"overrides_of_{record.path}", str(definition), "").name
+
+
+def _override(method: Function, signature: Type, index: int) -> Override:
+    names = [f"argument{number}" for number in range(1, len(signature.args))]
+    declared = ", ".join(f"{of} {name}" for of, name in zip(signature.args[1:], names, strict=True))
+    qualifiers = " const" * method.const + " noexcept" * method.noexcept
+    python = f"bindweed::Python<{str(not method.noexcept).lower()}, {signature}>::call"
+    body = [
+        f"void *method = python_method({index});",
+        f"{'' if method.pure else 'if (method) '}return {Call(python, ['method', *names])};",
+    ]
+    if not method.pure:
+        assert method.parent
+        forwarded = ", ".join(f"std::forward<decltype({name})>({name})" for name in names)
+        body.append(f"return {_alias(method.parent)}::{method.spelling}({forwarded});")
+    return Override(f"{method.result} {method.spelling}({declared}){qualifiers} override", body)

@@ -1,0 +1,87 @@
+"""Collect the public surface of what is planned: the `Api` behind api.json, stubs and docs."""
+
+from typing import Any
+
+from bindweed import api
+from bindweed.ir import Declaration, Enum, Record, Variable
+from bindweed.plan.python_function import Overload
+
+
+def _is_public(path: str) -> bool:
+    parts = path.split(".")
+    return not any(part.startswith("_") and not part.endswith("__") for part in parts)
+
+
+def _origin(each: Declaration) -> dict[str, Any]:
+    return {"cpp_name": each.qualified, "declaration": each.text, "comment": each.comment}
+
+
+class Surface:
+    def __init__(self) -> None:
+        self._items: list[Any] = []
+
+    def _add(self, item: Any) -> None:
+        if _is_public(item.path):
+            self._items.append(item)
+
+    def add_module(self, path: str, has_ffi: bool) -> None:
+        self._add(api.Module(path, has_ffi))
+
+    def add_class(self, record: Record, bases: list[str]) -> None:
+        kind: Any = "struct" if "zeroed" in record.traits else "class"
+        kind = "exception" if record.exception else "opaque" if record.free else kind
+        self._add(api.Class(record.path, kind, tuple(bases), record.size or None, **_origin(record)))
+
+    def add_enum(self, enum: Enum) -> None:
+        members = tuple(
+            api.Enumerator(each.python, int(each.value or 0), each.qualified, each.comment)
+            for each in enum.members
+        )
+        self._add(api.Enum(enum.path, enum.flag, enum.scoped, members, **_origin(enum)))
+
+    def add_function(self, overloads: list[Overload]) -> None:
+        first = overloads[0].function
+        kinds = {each.function.kind for each in overloads}
+        kind: Any = first.kind if kinds in ({"function"}, {"static"}) else "method"
+        self._add(api.Function(first.path, kind, tuple(map(_signature, overloads))))
+
+    def add_field(self, field: Variable, annotation: str, accepts: str | None) -> None:
+        is_thrown = field.parent and field.parent.exception
+        offset = None if is_thrown else field.bit_offset
+        self._add(api.Field(field.path, annotation, accepts, offset, **_origin(field)))
+
+    def add_constant(self, each: Variable, annotation: str, value: int | float | str | None) -> None:
+        self._add(api.Constant(each.path, annotation, value, **_origin(each)))
+
+    def add_alias(self, path: str, target: str, deprecated: bool = False) -> None:
+        self._add(api.Alias(path, target, deprecated))
+
+    def paths(self) -> set[str]:
+        enums = [each for each in self._items if isinstance(each, api.Enum)]
+        members = {f"{enum.path}.{member.name}" for enum in enums for member in enum.members}
+        for enum in enums:
+            scope = enum.path.rpartition(".")[0]
+            members.update(f"{scope}.{m.name}".lstrip(".") for m in enum.members if not enum.scoped)
+        return members | {each.path for each in self._items}
+
+    def api(self, package: str, version: str | None, runtime: str) -> api.Api:
+        kinds = (api.Module, api.Class, api.Enum, api.Function, api.Field, api.Constant, api.Alias)
+        groups: list[Any] = [tuple(e for e in self._items if isinstance(e, kind)) for kind in kinds]
+        return api.Api(package, version, runtime, *groups)
+
+
+def _signature(overload: Overload) -> api.Signature:
+    function = overload.function
+    inputs = list(overload.inputs.items())
+    parameters = tuple(
+        api.Parameter(
+            each.python,
+            "object" if each.untyped else converter.accepts,
+            each.default,
+            positional_only=any(later.positional for later, _ in inputs[index:]),
+        )
+        for index, (each, converter) in enumerate(inputs)
+    )
+    origin = _origin(function) | {"cpp_name": function.declared_as or function.qualified}
+    outputs = tuple(each.python for each in function.outputs)
+    return api.Signature(parameters, overload.returns, outputs, **origin)

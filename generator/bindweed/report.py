@@ -1,0 +1,57 @@
+"""REPORT.md: how much is bound, and why each other declaration is not."""
+
+from dataclasses import dataclass
+
+from bindweed.ir import Alias, Declaration, Enum, Function, Library, Record, Variable
+
+_ORDER = (
+    "Functions", "Classes and structs", "Constructors", "Methods", "Fields", "Enums",
+    "Constants and variables", "Macros", "Typedefs", "Templates",
+)  # fmt: skip
+
+
+@dataclass
+class Section:
+    title: str
+    bound: int
+    left_out: list[tuple[str, str]]  # each declaration, and the reason
+
+
+def sections(library: Library) -> list[Section]:
+    found = {title: Section(title, 0, []) for title in _ORDER}
+    for each in library.declarations():
+        if _is_counted(each):
+            section, reason = found[_title(each)], _reason(each)
+            section.bound += not reason
+            section.left_out += [(_shown(each), " ".join(reason.split()))] * bool(reason)
+    return [each for each in found.values() if each.bound or each.left_out]
+
+
+def _is_counted(each: Declaration) -> bool:
+    """What the headers declare in public, once, rather than what classes inherit."""
+    if each.module.startswith("_") or (each.parent and each.parent.template and not each.parent.bound):
+        return False
+    if isinstance(each, Function):
+        return each.public and (not each.declared_as or bool(each.skipped))
+    return not (isinstance(each, Record) and each.template and each.covered)
+
+
+def _reason(each: Declaration) -> str:
+    return each.skipped or (_reason(each.parent) and "its class is not bound" if each.parent else "")
+
+
+def _title(each: Declaration) -> str:
+    if each.text.startswith("#define"):
+        return "Macros"
+    if isinstance(each, Function):
+        return {"function": "Functions", "constructor": "Constructors"}.get(each.kind, "Methods")
+    if isinstance(each, Variable):
+        return "Fields" if each.kind == "field" else "Constants and variables"
+    titles = {Record: "Classes and structs", Enum: "Enums", Alias: "Typedefs"}
+    return titles.get(type(each), "Templates")
+
+
+def _shown(each: Declaration) -> str:
+    if isinstance(each, Function):
+        return f"{each.qualified}({', '.join(str(p.type) for p in each.parameters)})"
+    return each.qualified

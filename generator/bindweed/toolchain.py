@@ -1,0 +1,132 @@
+"""The C++ compiler: whether it is there, where it looks, and compiling through a cache."""
+
+import functools
+import hashlib
+import os
+import shlex
+import shutil
+import subprocess
+import sysconfig
+from collections.abc import Sequence
+from pathlib import Path
+
+import bindweed_templates
+from bindweed import cache, publish
+from bindweed.errors import BindweedError
+
+TEMPLATES = Path(bindweed_templates.__file__).parent
+INCLUDE = TEMPLATES / "include"
+
+COMMON_FLAGS = ["-fPIC", "-fvisibility=hidden", "-ffunction-sections", "-fdata-sections", "-w"]
+
+
+class CompileError(BindweedError):
+    def __init__(self, what: str, output: str) -> None:
+        errors = [line for line in output.splitlines() if "error" in line or "undefined" in line]
+        super().__init__("\n".join([f"cannot {what}:", *(errors or output.splitlines())[:8]]))
+        self.output = output
+
+
+def compiler() -> list[str]:
+    return shlex.split(os.environ.get("CXX") or "g++")
+
+
+def user_flags() -> list[str]:
+    return shlex.split(os.environ.get("CXXFLAGS", ""))
+
+
+def python_include() -> Path:
+    return Path(sysconfig.get_path("include"))
+
+
+def require() -> None:
+    if not shutil.which(compiler()[0]):
+        raise BindweedError(f"the C++ compiler {compiler()[0]} was not found: install g++")
+    if not (python_include() / "Python.h").is_file():
+        raise BindweedError(
+            f"Python.h was not found in {python_include()}: install Python's headers (python3-dev)"
+        )
+
+
+def run(arguments: Sequence[str | Path], what: str) -> subprocess.CompletedProcess[str]:
+    done = subprocess.run(
+        [*compiler(), *arguments],
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+        errors="surrogateescape",
+        env=os.environ | {"LC_ALL": "C"},  # its messages are read by `build`
+        check=False,
+    )
+    if done.returncode != 0:
+        raise CompileError(what, done.stderr)
+    return done
+
+
+@functools.cache
+def _report(language: str) -> str:
+    return run(["-E", "-v", "-x", language, os.devnull], "run the compiler").stderr
+
+
+def system_include_dirs(language: str = "c++") -> list[Path]:
+    listed = _report(language).partition("<...> search starts here:\n")[2].partition("End of")[0]
+    return [Path(line.strip()).resolve() for line in listed.splitlines()]
+
+
+def digest(*parts: object) -> str:
+    """Of what decides a compiled file, with the compiler and the user's flags."""
+    version = [line for line in _report("c++").splitlines() if " version " in line][:1]
+    return hashlib.sha256(ascii((version, user_flags(), parts)).encode()).hexdigest()[:32]
+
+
+def compile_object(
+    source: Path, flags: Sequence[str], search: Sequence[str], announce: str | None = None
+) -> Path:
+    """Compile unless the cache has it. `search` holds the flags that only the preprocessor needs."""
+    arguments = [*COMMON_FLAGS, *flags, *search, *user_flags()]
+    what = f"compile {source.name}"
+    expanded = run(["-E", "-P", *arguments, source], what).stdout
+    target = cache.folder("objects") / f"{digest(COMMON_FLAGS, flags, expanded)}.o"
+    with publish.locked(target):
+        if not target.exists():
+            if announce:
+                progress(announce)
+            draft = target.with_suffix(f".{os.getpid()}")
+            try:
+                run(["-c", *arguments, source, "-o", draft], what)
+                draft.replace(target)
+            finally:
+                draft.unlink(missing_ok=True)
+    return target
+
+
+def progress(message: str) -> None:
+    os.write(2, f"{message}\n".encode(errors="surrogateescape"))
+
+
+def runtime_folder() -> Path:
+    from importlib.util import find_spec
+
+    spec = find_spec("bindweed_runtime")
+    assert spec and spec.origin
+    return Path(spec.origin).parent
+
+
+def build_runtime() -> None:
+    """Compile the runtime's helper, if this is a checkout and its sources have changed."""
+    folder = runtime_folder()
+    target = folder / "_native.abi3.so"
+    sources = [*sorted((folder / "_src").iterdir()), INCLUDE / "bindweed" / "box.hpp"]
+    # The helper holds the digest of its sources, so that an installed one is never rebuilt.
+    stamp = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
+    if target.exists() and stamp.encode() in target.read_bytes():
+        return
+    progress("compiling the runtime")
+    flags = ["-std=c++17", "-O2", "-shared", *COMMON_FLAGS, f'-DSOURCE_DIGEST="{stamp}"']
+    draft = target.with_name(f"_native.{os.getpid()}.so")
+    try:
+        search = [f"-I{INCLUDE}", f"-I{python_include()}"]
+        run([*flags, *search, folder / "_src" / "module.cpp", "-o", draft], "compile the runtime")
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
