@@ -14,7 +14,9 @@ _INTERRUPTED = 130
 
 def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
-    parser = argparse.ArgumentParser(prog="bindweed", description="Python bindings from C and C++ headers.")
+    parser = argparse.ArgumentParser(
+        prog="bindweed", description="Python bindings from C and C++ headers."
+    )
     commands = parser.add_subparsers(dest="command", required=True)
     try:
         # Only the command that is asked for is loaded.

@@ -63,7 +63,11 @@ def _write_package(
     while True:
         planner = Planner(headers.library, preset, runtime, dropped)
         _write(folder, emit.render(planner, context))
-        failed = build.build(folder, planner.plan, preset, located, link, headers.is_c) if compile else {}
+        failed = (
+            build.build(folder, planner.plan, preset, located, link, headers.is_c)
+            if compile
+            else {}
+        )
         if not failed:
             break
         if failed.keys() <= dropped.keys():
@@ -81,8 +85,13 @@ def _write_package(
         shutil.copytree(toolchain.runtime_folder(), folder / "_runtime", ignore=_NOT_COPIED)
 
 
-def _link_arguments(preset: Preset, folder: Path, fetched: Path | None, root: Path | None) -> list[str]:
-    libraries = [*preset.libraries, *(each for native in preset.natives for each in native.libraries)]
+def _link_arguments(
+    preset: Preset, folder: Path, fetched: Path | None, root: Path | None
+) -> list[str]:
+    libraries = [
+        *preset.libraries,
+        *(each for native in preset.natives for each in native.libraries),
+    ]
     if fetched:
         return bundle.bundle(fetched, libraries, folder)
     folders = [*map(Path, preset.library_dirs), *(bundle.library_dirs_of(root) if root else ())]

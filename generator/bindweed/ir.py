@@ -63,7 +63,9 @@ class Type:
             case "function":
                 return f"{self.item}({', '.join(map(str, self.args[1:]))})"
             case "std":
-                arguments = f"<{', '.join(map(str, self.args))}>" * (not self.name.startswith("string"))
+                arguments = f"<{', '.join(map(str, self.args))}>" * (
+                    not self.name.startswith("string")
+                )
                 return f"{const}std::{self.name}{arguments}"
         return const + self.name
 
@@ -118,11 +120,15 @@ class Parameter:
     borrowed: bool = False  # used during the call only
 
 
+# `inherits` takes on what the other keeps, and `copies` what it holds too, as a copy must.
+How = Literal["keeps", "inherits", "copies", "holds"]
+
+
 @dataclass(frozen=True)
 class Lifetime:
     """Each of `keeper` and `kept` is a parameter's name, `self` or `result`; or `module`, for ever."""
 
-    how: Literal["keeps", "inherits", "holds"]
+    how: How
     keeper: str
     kept: str
 

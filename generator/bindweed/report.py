@@ -24,20 +24,28 @@ def sections(library: Library) -> list[Section]:
             section, reason = found[_title(each)], _reason(each)
             section.bound += not reason
             section.left_out += [(_shown(each), " ".join(reason.split()))] * bool(reason)
+    for section in found.values():
+        section.left_out = list(dict.fromkeys(section.left_out))
     return [each for each in found.values() if each.bound or each.left_out]
 
 
 def _is_counted(each: Declaration) -> bool:
     """What the headers declare in public, once, rather than what classes inherit."""
-    if each.module.startswith("_") or (each.parent and each.parent.template and not each.parent.bound):
+    if each.module.startswith("_") or (
+        each.parent and each.parent.template and not each.parent.bound
+    ):
         return False
     if isinstance(each, Function):
-        return each.public and (not each.declared_as or bool(each.skipped))
+        return each.public and (
+            not each.declared_as or bool(each.skipped and each.parent and each.parent.bound)
+        )
     return not (isinstance(each, Record) and each.template and each.covered)
 
 
 def _reason(each: Declaration) -> str:
-    return each.skipped or (_reason(each.parent) and "its class is not bound" if each.parent else "")
+    return each.skipped or (
+        _reason(each.parent) and "its class is not bound" if each.parent else ""
+    )
 
 
 def _title(each: Declaration) -> str:
@@ -52,6 +60,9 @@ def _title(each: Declaration) -> str:
 
 
 def _shown(each: Declaration) -> str:
+    if isinstance(each, Function) and "<" in each.declared_as and each.name.startswith("operator"):
+        template = each.declared_as.partition("<")[0]  # once, not for each class that has it
+        return f"{template}<...>::{'operator T' if ' ' in each.name else each.name}"
     if isinstance(each, Function):
         return f"{each.qualified}({', '.join(str(p.type) for p in each.parameters)})"
     return each.qualified

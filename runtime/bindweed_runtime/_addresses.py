@@ -41,7 +41,9 @@ class Address(Converter):
     def _code_in(self, value: Any) -> str | None:
         """What `value` points to; None for `void`."""
         if isinstance(value, Pointer):
-            return value._element and (value._element.name if value._element.cls else value._element.code)
+            return value._element and (
+                value._element.name if value._element.cls else value._element.code
+            )
         if self.package.is_cdata(value):
             return self.package.handles.code_in(value)
         return _numbers.format_in(value) or str(getattr(value, "dtype", "another type"))
@@ -177,7 +179,9 @@ class Opaque(Converter):
         if isinstance(value, Pointer):
             pointers = value._element and value._element.code == "P" and "* *" in self._c_type
             return CONVERTED if pointers or not value else NO
-        return EXACT if self.admits(value) and self.package.handles.fits(value, self._c_type) else NO
+        return (
+            EXACT if self.admits(value) and self.package.handles.fits(value, self._c_type) else NO
+        )
 
     def _convert(self, value: Any) -> SupportsInt:
         if not self.score(value):

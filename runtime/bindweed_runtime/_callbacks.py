@@ -157,7 +157,9 @@ class FunctionPointer(Function):
         result, package = self._c_type.partition("(")[0].strip(), self.package
 
         def closure(*raw: float) -> object:
-            words = [_numbers.bits_of(x) if isinstance(x, float) else _numbers.signed(x) for x in raw]
+            words = [
+                _numbers.bits_of(x) if isinstance(x, float) else _numbers.signed(x) for x in raw
+            ]
             word = relay(id(entry), _native.pack(tuple(words), len(words)))
             if word == _native.FAILED:
                 package.raise_recorded(sys._getframe())

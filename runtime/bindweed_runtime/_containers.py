@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 
 def _is_sequence(value: object) -> bool:
     kind = type(value)
-    if isinstance(value, str) or hasattr(kind, "keys") or kind.__module__ == "_cffi_backend":
+    # An enum member is an int, whose class has the special methods of its metaclass.
+    if isinstance(value, str | int) or hasattr(kind, "keys") or kind.__module__ == "_cffi_backend":
         return False
     return hasattr(kind, "__len__") and hasattr(kind, "__getitem__")
 
@@ -127,7 +128,7 @@ class Mapping(Converter):
         return f"Mapping[{self._key.label}, {self._item.label}]"
 
     def admits(self, value: Any) -> bool:
-        return hasattr(type(value), "keys") and hasattr(type(value), "items")
+        return hasattr(type(value), "keys") and not isinstance(value, int | _native.Object)
 
     def score(self, value: Any) -> int:
         if not self.admits(value):

@@ -95,7 +95,9 @@ class Enum(Converter):
         module, qualname = self.package.split(self.path)
         base: Any = IntFlag if self._flag else IntEnum
         names = self.package.enumerators[self.path]
-        cls = base(qualname.rpartition(".")[2], list(names.items()), module=module, qualname=qualname)
+        cls = base(
+            qualname.rpartition(".")[2], list(names.items()), module=module, qualname=qualname
+        )
         cls._converter_ = self
         cls.__doc__ = self.package.docs.get(self.path)
         self.package.add_renamed(cls, self.path)

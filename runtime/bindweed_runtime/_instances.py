@@ -143,7 +143,9 @@ class InstancePointer(Nullable):
     by_type = False
 
     def admits(self, value: Any) -> bool:
-        return isinstance(value, Pointer) or self.package.is_cdata(value) or super().score(value) > NO
+        return (
+            isinstance(value, Pointer) or self.package.is_cdata(value) or super().score(value) > NO
+        )
 
     def score(self, value: Any) -> int:
         if isinstance(value, Pointer):

@@ -72,7 +72,9 @@ class Table:
 
         return add
 
-    def choose(self, arguments: tuple[Any, ...], keywords: dict[str, Any] | None) -> tuple[Any, bool]:
+    def choose(
+        self, arguments: tuple[Any, ...], keywords: dict[str, Any] | None
+    ) -> tuple[Any, bool]:
         """The function to call, and whether it is the one for all arguments of these types."""
         keywords = keywords or {}
         matches = [(each, each.match(arguments, keywords)) for each in self.overloads]
@@ -99,7 +101,9 @@ class Table:
         is_method = first.__code__.co_varnames[:1] == ("self",)
         given = [describe(value) for value in arguments[is_method:]]
         given += [f"{name}={describe(value)}" for name, value in keywords.items()]
-        lines = [f"no overload of {_name_of(first)} takes ({', '.join(given)}). The signatures are:"]
+        lines = [
+            f"no overload of {_name_of(first)} takes ({', '.join(given)}). The signatures are:"
+        ]
         lines += dict.fromkeys(f"    {overload}" for overload in self.overloads)
         for converter, value in admitted[0][1] if admitted else ():
             try:

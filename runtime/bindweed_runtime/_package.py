@@ -41,7 +41,9 @@ class Package:
         on_load_error: str | None = None,
     ) -> None:
         if protocol != PROTOCOL:
-            raise ImportError(f"{name} was generated for another bindweed_runtime: generate it again")
+            raise ImportError(
+                f"{name} was generated for another bindweed_runtime: generate it again"
+            )
         self.name, self.enumerators = name, enumerators
         self._modules, self._renamed, self._errors = modules, renamed, errors
         self.lock = _thread.RLock()  # type: ignore[attr-defined]
@@ -229,7 +231,9 @@ class Package:
         current = [name for name in deferred if not isinstance(deferred[name], _members.renamed)]
         names["__getattr__"] = find
         names["__dir__"] = lambda: sorted({*names, *current, *members})
-        names["__all__"] = [n for n in {**names, **dict.fromkeys(current), **members} if n[0] != "_"]
+        names["__all__"] = [
+            n for n in {**names, **dict.fromkeys(current), **members} if n[0] != "_"
+        ]
         variables = {k: v for k, v in deferred.items() if type(v) is _members.variable}
         if variables:  # only a module's class can see an assignment
             sys.modules[module].__class__ = type("module", (type(sys),), variables)

@@ -50,11 +50,17 @@ def keep(keeper: object, *things: object) -> None:
         keeper.keep(*things)
 
 
-def needs(sent: object) -> object:
-    """What the objects in an argument keep alive."""
+def needed_by(sent: Any, held: bool = True) -> Any:
+    """What the objects in an argument keep alive, and with `held` what they hold."""
+    if isinstance(sent, _native.Cell):
+        return sent.needs(held)
     if isinstance(sent, _native.Wire) and not sent.extent:
-        return _native.pack(tuple(map(needs, sent.refs)), 0)  # type: ignore[arg-type]
-    return sent.needs() if isinstance(sent, _native.Cell) else sent
+        return _native.pack(tuple(needed_by(each, held) for each in sent.refs), 0)
+    return sent
+
+
+def kept_by(sent: Any) -> Any:
+    return needed_by(sent, held=False)
 
 
 def not_null(value: object, name: str) -> object:

@@ -16,6 +16,17 @@ from ._overloads import operator, overloaded
 from ._package import Package
 from ._pointer import Pointer
 from ._scalars import Bool, Bytes, Char, Float, Integer, Text, Void
-from ._sharing import copy, depend, hash_handle, holding, is_owned, keep, needs, not_null, share
+from ._sharing import (
+    copy,
+    depend,
+    hash_handle,
+    holding,
+    is_owned,
+    keep,
+    kept_by,
+    needed_by,
+    not_null,
+    share,
+)
 
 SAME_OBJECT = 1  # a method returned `*this`

@@ -17,12 +17,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--preset", type=Path, metavar="FILE", help="a TOML file; the other options add to it")
     add("-l", dest="libraries", action="append", default=[], metavar="LIB", help="link to it")
     add("-I", dest="include_dirs", action="append", default=[], metavar="DIR", help="find headers")
-    add("-L", dest="library_dirs", action="append", default=[], metavar="DIR", help="find libraries")
+    add(
+        "-L", dest="library_dirs", action="append", default=[], metavar="DIR", help="find libraries"
+    )
     add("-D", dest="defines", action="append", default=[], metavar="X", help="define a macro")
     add("--language", choices=["c", "c++"], help="by default a .h is C, if it can be")
     add("--std", help="such as c11 or c++20")
     add("--release", metavar="VERSION", help="fetch this release instead of the preset's pin")
-    add("--root", type=Path, metavar="PREFIX", help="use the library installed there; fetch nothing")
+    add(
+        "--root", type=Path, metavar="PREFIX", help="use the library installed there; fetch nothing"
+    )
     add("--standalone", action="store_true", help="copy the runtime into the package")
     add("--no-compile", action="store_true", help="write the sources only")
 
@@ -45,7 +49,9 @@ def run(args: argparse.Namespace) -> int:
             presets.check(getattr(args, key), holds, f"--{key}")
             setattr(preset, key, getattr(args, key))
     if not preset.package or keyword.iskeyword(preset.package):
-        raise BindweedError("name the package, with --package or in the preset, as Python can import it")
+        raise BindweedError(
+            "name the package, with --package or in the preset, as Python can import it"
+        )
     generate(
         preset,
         args.out,

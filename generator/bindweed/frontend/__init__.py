@@ -75,7 +75,9 @@ def _sort_out(
             macros[cursor.spelling] = cursor
         elif place == "own":
             declarations.append(cursor)
-        elif place and kind == Kind.TYPEDEF_DECL and cursor.location.line not in parsed.failed_lines:
+        elif (
+            place and kind == Kind.TYPEDEF_DECL and cursor.location.line not in parsed.failed_lines
+        ):
             typedefs.append(cursor)
     return declarations, macros, typedefs
 

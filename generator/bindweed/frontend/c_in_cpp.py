@@ -7,11 +7,48 @@ from pathlib import Path
 from bindweed.frontend.parsing import text_of
 
 CPP_KEYWORDS = frozenset(
-    "and bitand bitor bool catch class compl concept constexpr decltype delete explicit export "
-    "false friend mutable namespace new noexcept not operator or private protected public "
-    "requires template this throw true try typeid typename using virtual xor".split()
+    [
+        "and",
+        "bitand",
+        "bitor",
+        "bool",
+        "catch",
+        "class",
+        "compl",
+        "concept",
+        "constexpr",
+        "decltype",
+        "delete",
+        "explicit",
+        "export",
+        "false",
+        "friend",
+        "mutable",
+        "namespace",
+        "new",
+        "noexcept",
+        "not",
+        "operator",
+        "or",
+        "private",
+        "protected",
+        "public",
+        "requires",
+        "template",
+        "this",
+        "throw",
+        "true",
+        "try",
+        "typeid",
+        "typename",
+        "using",
+        "virtual",
+        "xor",
+    ]
 )
-_FROM_STANDARD_HEADERS = frozenset("and bitand bitor bool compl false not or true xor".split())
+_FROM_STANDARD_HEADERS = frozenset(
+    ["and", "bitand", "bitor", "bool", "compl", "false", "not", "or", "true", "xor"]
+)
 _C_KEYWORDS = {
     "restrict": "__restrict",
     "_Bool": "bool",

@@ -94,7 +94,10 @@ class Reader:
     def _is_new(self, cursor: Cursor, scope: Scope) -> bool:
         """False for a repeated declaration, and for a member's definition outside its class."""
         key = libclang.identity(cursor)
-        outside = not scope.record and kind_of(cursor.semantic_parent) in (*RECORDS, Kind.CLASS_TEMPLATE)
+        outside = not scope.record and kind_of(cursor.semantic_parent) in (
+            *RECORDS,
+            Kind.CLASS_TEMPLATE,
+        )
         if outside or (key in self._seen and not self.types.template_arguments):
             return False
         self._seen.add(key)
@@ -105,7 +108,9 @@ class Reader:
         spelling = self.types.qualified(cursor)
         return {
             "name": name,
-            "qualified": f"{record.qualified}::{name}" if record else "::".join([*scope.namespaces, name]),
+            "qualified": f"{record.qualified}::{name}"
+            if record
+            else "::".join([*scope.namespaces, name]),
             "spelling": spelling,
             "namespaces": scope.namespaces,
             "parent": record,
@@ -126,7 +131,9 @@ class Reader:
             return
         if cursor.availability == AvailabilityKind.NOT_AVAILABLE:
             return  # deleted
-        protected = kind == Kind.CONSTRUCTOR and cursor.access_specifier == AccessSpecifier.PROTECTED
+        protected = (
+            kind == Kind.CONSTRUCTOR and cursor.access_specifier == AccessSpecifier.PROTECTED
+        )
         if not public and not protected and not cursor.is_virtual_method():
             return
         common = self.common(cursor, scope) | {"public": public}
@@ -143,7 +150,9 @@ class Reader:
             with self.types.substituting(cursor, arguments):
                 function = read_function(self.types, cursor, **common, python=python)
             function.spelling += f"<{', '.join(map(str, arguments))}>"
-            if not any((f.spelling, f.signature) == (function.spelling, function.signature) for f in target):
+            if not any(
+                (f.spelling, f.signature) == (function.spelling, function.signature) for f in target
+            ):
                 target.append(function)
         if not instances:
             self._template(cursor, scope)
@@ -198,7 +207,9 @@ class Reader:
         elif public:
             record.usings.append((base, cursor.spelling))
 
-    def _record(self, cursor: Cursor, scope: Scope, following: Sequence[Cursor], public: bool) -> None:
+    def _record(
+        self, cursor: Cursor, scope: Scope, following: Sequence[Cursor], public: bool
+    ) -> None:
         outer = scope.record
         if outer and libclang.is_anonymous_member(cursor):
             before = len(outer.fields)
@@ -223,10 +234,16 @@ class Reader:
             scope = Scope(outer.namespaces, outer, scope.depth)
         elif self.types.is_c and not name:
             scope = Scope(depth=scope.depth)
-        record = Record(**self.common(cursor, scope), complete=complete, hoisted=scope.record is not lexical.record)
+        record = Record(
+            **self.common(cursor, scope),
+            complete=complete,
+            hoisted=scope.record is not lexical.record,
+        )
         if name:
             record.name, record.text = name, ""
-            record.qualified = f"{outer.qualified}::{name}" if outer else "::".join([*scope.namespaces, name])
+            record.qualified = (
+                f"{outer.qualified}::{name}" if outer else "::".join([*scope.namespaces, name])
+            )
         record.spelling = of.name
         if of.name in self.types.instances:
             self._name_instance(record, of.name)
@@ -274,7 +291,9 @@ class Reader:
         self._name_instance(record, of.name)
         with types.substituting(template, arguments):
             types.instance = record.type
-            self._fill(record, template.get_definition(), replace(scope, depth=len(outer[0]) + scope.depth))
+            self._fill(
+                record, template.get_definition(), replace(scope, depth=len(outer[0]) + scope.depth)
+            )
         types.template_arguments, types.parameter_names, types.instance = outer
         return record
 
@@ -309,7 +328,12 @@ class Reader:
         if is_unnamed(cursor):
             self.library.variables += members
             return
-        enum = Enum(underlying=underlying, scoped=cursor.is_scoped_enum(), members=members, **self.common(cursor, scope))
+        enum = Enum(
+            underlying=underlying,
+            scoped=cursor.is_scoped_enum(),
+            members=members,
+            **self.common(cursor, scope),
+        )
         enum.spelling = self.types.spelling(cursor)
         enum.mirrors = mirrors - {enum.spelling}
         self.library.enums[enum.spelling] = enum

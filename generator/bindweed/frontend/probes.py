@@ -80,7 +80,9 @@ class Probes:
                 self._ask(name, partial(self._set_value, macro))
                 self._lines.append("#endif")
 
-    def _function_like(self, names: list[str], signature: Type | None, common: dict[str, str]) -> None:
+    def _function_like(
+        self, names: list[str], signature: Type | None, common: dict[str, str]
+    ) -> None:
         if signature is None:
             reason = "it is a function-like macro, and the preset gives no `signature`"
             self._library.templates.append(Template(skipped=reason, **common))  # type: ignore[arg-type]

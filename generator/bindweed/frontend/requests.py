@@ -55,7 +55,9 @@ class Requests:
     def _matching(self, name: str) -> list[Rule]:
         return [r for r in self._rules if any(fnmatch.fnmatchcase(name, p) for p in r.match)]
 
-    def function_instances(self, name: str, parameters: list[str]) -> list[tuple[str, tuple[Type, ...]]]:
+    def function_instances(
+        self, name: str, parameters: list[str]
+    ) -> list[tuple[str, tuple[Type, ...]]]:
         return [
             (python, tuple(self._type(each, rule) for each in split_arguments(arguments)))
             for rule in self._matching(name)
@@ -66,7 +68,13 @@ class Requests:
     def class_instances(self) -> list[tuple[str, Type]]:
         """Each with its Python name."""
         return [
-            (python or re.sub(r"\W+", "_", text.partition("<")[0].rpartition("::")[2] + "_" + arguments).strip("_"), self._types[text])
+            (
+                python
+                or re.sub(
+                    r"\W+", "_", text.partition("<")[0].rpartition("::")[2] + "_" + arguments
+                ).strip("_"),
+                self._types[text],
+            )
             for rule in self._rules
             for python, arguments in _named(rule)
             for text in self._class_instances(rule, arguments)

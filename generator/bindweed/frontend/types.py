@@ -184,7 +184,9 @@ class TypeReader:
         if found := re.fullmatch(r"(?:const )?type-parameter-(\d+)-(\d+)", canonical.spelling):
             level, index = int(found[1]), int(found[2])
             given = self.template_arguments[level] if level < len(self.template_arguments) else ()
-            return given[index] if index < len(given) else Type("unsupported", "a template parameter")
+            return (
+                given[index] if index < len(given) else Type("unsupported", "a template parameter")
+            )
         return self._declared(canonical, depth)
 
     def _function(self, canonical: ClangType, depth: int) -> Type:
@@ -204,7 +206,11 @@ class TypeReader:
             return Type("unsupported", canonical.spelling if known else "a dependent type")
         if is_unnamed(declaration) and libclang.identity(declaration) not in self.given:
             is_enum = kind == Kind.ENUM_DECL
-            return self.read(declaration.enum_type) if is_enum else Type("unsupported", "an unnamed type")
+            return (
+                self.read(declaration.enum_type)
+                if is_enum
+                else Type("unsupported", "an unnamed type")
+            )
         if kind == Kind.ENUM_DECL:
             return Type("enum", self.spelling(declaration))
         if canonical.get_num_template_arguments() >= 0:
@@ -226,12 +232,18 @@ class TypeReader:
             return Type("unsupported", name)
         written = split_arguments(canonical.spelling.partition("<")[2].rpartition(">")[0])
         arguments = tuple(
-            self._argument(canonical.get_template_argument_type(i), "".join(written[i : i + 1]), depth)
+            self._argument(
+                canonical.get_template_argument_type(i), "".join(written[i : i + 1]), depth
+            )
             for i in range(_STD.get(short) or count)
         )
         if short.startswith("basic_string"):
             narrow = arguments[0].kind == "char"
-            return Type("std", short.removeprefix("basic_")) if narrow else Type("unsupported", "a wide string")
+            return (
+                Type("std", short.removeprefix("basic_"))
+                if narrow
+                else Type("unsupported", "a wide string")
+            )
         if short == "unique_ptr" and len(written) > 1 and "default_delete" not in written[1]:
             return Type("unsupported", "a unique_ptr with a deleter of its own")
         for argument in arguments:

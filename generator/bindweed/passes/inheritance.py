@@ -54,7 +54,9 @@ def _bring(record: Record, base: Record, name: str) -> None:
     """`using base::name`; with no name, its constructors."""
     if name:
         holders = [base, *base.ancestors]
-        found = next((fs for h in holders if (fs := [f for f in h.functions if f.name == name])), [])
+        found = next(
+            (fs for h in holders if (fs := [f for f in h.functions if f.name == name])), []
+        )
     else:
         found = [each for each in base.functions if each.kind == "constructor" and each.parameters]
         found = [each for each in found if not is_copy_or_move(each, base)]
@@ -79,7 +81,9 @@ def _flatten(record: Record, base: Record) -> None:
     for field in base.fields:
         if field.name not in hidden:
             qualified = f"{record.qualified}::{field.name}"
-            record.fields.append(replace(field, parent=record, qualified=qualified, bit_offset=None))
+            record.fields.append(
+                replace(field, parent=record, qualified=qualified, bit_offset=None)
+            )
 
 
 def _as_derived(of: Type, base: Record, record: Record) -> Type:

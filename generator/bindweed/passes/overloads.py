@@ -15,7 +15,7 @@ def prune(library: Library) -> None:
         best = max(functions, key=_fullness)
         for function in functions:
             if function is not best:
-                wider = _outputs(function) == _outputs(best)[: len(function.outputs)]
+                wider = set(_outputs(function)) <= set(_outputs(best))
                 function.covered = wider and (function.result == best.result or bool(best.outputs))
                 if not function.covered:
                     function.skipped = "another overload takes the same Python arguments"

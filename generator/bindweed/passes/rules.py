@@ -138,7 +138,7 @@ def _apply_to_record(rule: Rule, record: Record) -> None:
     if rule.free:
         record.free, record.covered = rule.free, False
     if rule.handle and record.arguments:
-        record.handle = record.arguments[0]
+        record.handle, record.covered = record.arguments[0], True
     if rule.mixin and rule.mixin not in record.mixins:
         record.mixins.append(rule.mixin)
     record.locked = record.locked if rule.locked is None else rule.locked

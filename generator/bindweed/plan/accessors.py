@@ -54,6 +54,6 @@ def setter(library: Library, variable: Variable) -> Function | None:
         function.operator = f"{target} = static_cast<decltype({target})>({{1}})"
     if points_elsewhere(library, of):
         keeper = "self" if variable.kind == "field" else "module"
-        how = "inherits" if element.kind == "record" else "holds" if keeper == "self" else "keeps"
+        how = "copies" if element.kind == "record" else "holds" if keeper == "self" else "keeps"
         function.lifetimes.append(Lifetime(how, keeper, "value"))  # type: ignore[arg-type]
     return function

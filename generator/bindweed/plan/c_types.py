@@ -42,7 +42,11 @@ class CTypes:
         for record in plain:
             self._define(record)
         named = [*library.records.values(), *library.enums.values()]
-        own_names = [(d.name, Type("enum" if d.spelling in library.enums else "record", d.spelling)) for d in named if not d.namespaces and not d.parent]
+        own_names = [
+            (d.name, Type("enum" if d.spelling in library.enums else "record", d.spelling))
+            for d in named
+            if not d.namespaces and not d.parent
+        ]
         aliases = [(a.name, a.type) for a in library.aliases if not a.namespaces and not a.parent]
         for name, of in [*own_names, *aliases]:
             if re.fullmatch(r"\w+", name, re.ASCII) and not _KNOWN_TO_CFFI.fullmatch(name):
@@ -68,9 +72,13 @@ class CTypes:
                 members = [f"{self.spell(each.type, each.name)};" for each in fields]
             else:  # of the right size, at least
                 members = [f"char bytes[{record.size}];"]
-            self._defined[record.spelling] = f"{self._tag(record.spelling)} {{ {' '.join(members)} }};"
+            self._defined[record.spelling] = (
+                f"{self._tag(record.spelling)} {{ {' '.join(members)} }};"
+            )
         return self._defined.get(record.spelling, "")
 
     def _is_regular(self, field: Variable) -> bool:
         spelled = re.fullmatch(r"\w+", field.name, re.ASCII)
-        return bool(spelled) and not field.overlaid and not field.bit_width and self._is_c(field.type)
+        return (
+            bool(spelled) and not field.overlaid and not field.bit_width and self._is_c(field.type)
+        )

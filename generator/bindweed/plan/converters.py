@@ -37,7 +37,12 @@ class Converters:
     def define(self, name: str, definition: str, accepts: str, gives: str = "") -> Converter:
         if definition not in self._names:
             name = identifier(name) or "unnamed"
-            if name in self._plan.converters or keyword.iskeyword(name) or len(name) > _LONGEST_NAME or name[0].isdigit():
+            if (
+                name in self._plan.converters
+                or keyword.iskeyword(name)
+                or len(name) > _LONGEST_NAME
+                or name[0].isdigit()
+            ):
                 digest = hashlib.sha256(definition.encode()).hexdigest()[:6]
                 name = f"{name[:_LONGEST_NAME].lstrip('0123456789')}_{digest}"
             self._names[definition], self._plan.converters[name] = name, definition
@@ -70,33 +75,51 @@ class Converters:
         if of.kind == "array" and of.item.kind not in ("record", "pointer", "array"):
             return self._pointer(of.decayed, least=of.size)
         if of.kind == "pointer" and of.item.kind == "char" and parameter.length and of.item.const:
-            return replace(self.define("sized_text", "_rt.CString(const=True, sized=True)", ""), accepts=self.of(of).accepts)
+            return replace(
+                self.define("sized_text", "_rt.CString(const=True, sized=True)", ""),
+                accepts=self.of(of).accepts,
+            )
         return self.of(_readable(of.decayed) if parameter.readonly else of.decayed)
 
     def writable(self, record: Record) -> Converter:
         instance = self.of(record.type)
-        return self.define(f"writable_{instance.name}", f"_rt.Reference({instance.name})", instance.accepts)
+        return self.define(
+            f"writable_{instance.name}", f"_rt.Reference({instance.name})", instance.accepts
+        )
 
     def tuple_of(self, items: list[Converter]) -> Converter:
         names = [each.name for each in items]
-        accepts, gives = (", ".join(getattr(i, side) for i in items) or "()" for side in ("accepts", "gives"))
+        accepts, gives = (
+            ", ".join(getattr(i, side) for i in items) or "()" for side in ("accepts", "gives")
+        )
         definition = f"_rt.Tuple({', '.join(names)})"
-        return self.define(f"tuple_of_{'_'.join(names)}", definition, f"tuple[{accepts}]", f"tuple[{gives}]")
+        return self.define(
+            f"tuple_of_{'_'.join(names)}", definition, f"tuple[{accepts}]", f"tuple[{gives}]"
+        )
 
     def owned_memory(self, of: Type) -> Converter:
         address = self.of(of)
-        return self.define(f"owned_{address.name}", f"_rt.OwnedMemory({address.name})", address.gives)
+        return self.define(
+            f"owned_{address.name}", f"_rt.OwnedMemory({address.name})", address.gives
+        )
 
-    def callable(self, signature: Type, *, pointer: bool = False, callable_back: bool = False) -> Converter:
+    def callable(
+        self, signature: Type, *, pointer: bool = False, callable_back: bool = False
+    ) -> Converter:
         result, *parameters = signature.args
-        if any(each.kind == "reference" and not each.item.const and each.item.kind != "record" for each in parameters):
+        if any(
+            each.kind == "reference" and not each.item.const and each.item.kind != "record"
+            for each in parameters
+        ):
             raise Unbindable("a callback cannot have outputs")
         if result.kind == "reference" and result.item.kind != "record":
             raise Unbindable("a callback cannot return a reference to a value")
         parts = [self.of(each) for each in signature.args]
         names = [each.name for each in parts]
         returns = "object" if result.kind == "void" else parts[0].accepts
-        annotation = f"collections.abc.Callable[[{', '.join(p.gives for p in parts[1:])}], {returns}] | None"
+        annotation = (
+            f"collections.abc.Callable[[{', '.join(p.gives for p in parts[1:])}], {returns}] | None"
+        )
         name = "_".join(["callback" if pointer else "function", *names])
         if pointer:
             c_type, relay = helpers.relay(self._plan, self.library, signature)
@@ -144,7 +167,9 @@ class Converters:
     def _record(self, of: Type) -> Converter:
         return self._declared[self._class_of(of)]
 
-    def _variant(self, record: Record, prefix: str, kind: str, const: bool = False, more: str = "") -> Converter:
+    def _variant(
+        self, record: Record, prefix: str, kind: str, const: bool = False, more: str = ""
+    ) -> Converter:
         instance = self.of(record.type)
         name = f"{'const_' * const}{prefix}_{instance.name}"
         definition = f"_rt.{kind}({instance.name}{', const=True' * const})"
@@ -162,7 +187,9 @@ class Converters:
         item = self.of(of)
         name = f"list_of_{item.name}" if size is None else f"array_of_{size}_{item.name}"
         definition = f"_rt.Sequence({item.name}{'' if size is None else f', {size}'})"
-        return self.define(name, definition, f"collections.abc.Sequence[{item.accepts}]", f"list[{item.gives}]")
+        return self.define(
+            name, definition, f"collections.abc.Sequence[{item.accepts}]", f"list[{item.gives}]"
+        )
 
     def _pointer(self, of: Type, least: int = 0) -> Converter:
         item, const = of.item, of.item.const
@@ -174,10 +201,14 @@ class Converters:
         if record and record.free:
             return self._variant(record, "optional", "Nullable", const)
         if record:
-            return self._variant(record, "pointer_to", "InstancePointer", const, f" | {self.pointer}")
+            return self._variant(
+                record, "pointer_to", "InstancePointer", const, f" | {self.pointer}"
+            )
         if item.kind == "char" and (const or not least):
             definition = f"_rt.CString({'const=True' * const})"
-            return self.define(f"{prefix}c_string", definition, "str | " * const + buffer, "str | None")
+            return self.define(
+                f"{prefix}c_string", definition, "str | " * const + buffer, "str | None"
+            )
         if item.kind in ("record", "pointer"):
             if any(each.kind in ("std", "array") for each in of.walk()):
                 return self._unsupported(of)
@@ -185,12 +216,16 @@ class Converters:
             name = c_type.replace("*", "pointer").removeprefix("struct ")
             return self.define(name, f"_rt.Opaque({quoted(c_type)})", "typing.Any")
         if item.kind not in ("void", "bool", "char", "integer", "float", "enum") or item.size > 8:
-            hint = ", unless the preset lists it under `outputs`" * (item.kind == "std" and not const)
+            hint = ", unless the preset lists it under `outputs`" * (
+                item.kind == "std" and not const
+            )
             raise Unbindable(f"{of} has no Python form{hint}")
         target = self.of(item).name
         argument = {"void": "None", "enum": target}.get(item.kind, f'"{target}"')
         definition = f"_rt.Address({argument}{flags})"
-        return self.define(f"{prefix}pointer_to_{target}", definition, buffer, f"{self.pointer} | None")
+        return self.define(
+            f"{prefix}pointer_to_{target}", definition, buffer, f"{self.pointer} | None"
+        )
 
     def _std(self, of: Type) -> Converter:
         first = of.args[0] if of.args else of
@@ -198,7 +233,9 @@ class Converters:
             case "string" | "string_view":
                 return self.define("string", "_rt.Text()", f"str | {BUFFER}", "str")
             case "vector" if first.name == "unsigned char":
-                return self.define("bytes", "_rt.Bytes()", f"{BUFFER} | collections.abc.Sequence[int]", "bytes")
+                return self.define(
+                    "bytes", "_rt.Bytes()", f"{BUFFER} | collections.abc.Sequence[int]", "bytes"
+                )
             case "vector" | "deque" | "list":
                 return self._sequence(first)
             case "array":
@@ -206,7 +243,9 @@ class Converters:
             case "set" | "unordered_set":
                 item = self.of(first)
                 accepts = f"collections.abc.Collection[{item.accepts}]"
-                return self.define(f"set_of_{item.name}", f"_rt.Set({item.name})", accepts, f"set[{item.gives}]")
+                return self.define(
+                    f"set_of_{item.name}", f"_rt.Set({item.name})", accepts, f"set[{item.gives}]"
+                )
             case "pair" | "tuple":
                 return self.tuple_of([self.of(each) for each in of.args])
             case "map" | "unordered_map":
@@ -219,8 +258,12 @@ class Converters:
                 )
             case "optional":
                 item = self.of(first)
-                accepts, gives = (f"{each.removesuffix(' | None')} | None" for each in (item.accepts, item.gives))
-                return self.define(f"maybe_{item.name}", f"_rt.Optional({item.name})", accepts, gives)
+                accepts, gives = (
+                    f"{each.removesuffix(' | None')} | None" for each in (item.accepts, item.gives)
+                )
+                return self.define(
+                    f"maybe_{item.name}", f"_rt.Optional({item.name})", accepts, gives
+                )
             case "unique_ptr" if first.kind == "record":
                 return self._variant(self._class_of(first), "given", "GivenAway")
             case "shared_ptr" if first.kind == "record":

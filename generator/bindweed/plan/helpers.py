@@ -61,6 +61,9 @@ def type_of(plan: Plan, record: Record) -> str:
 
 
 def place(plan: Plan, record: Record) -> str:
-    body = [f"bindweed::place<{record.spelling}>(address_word, construct_word);", "return call_.result();"]
+    body = [
+        f"bindweed::place<{record.spelling}>(address_word, construct_word);",
+        "return call_.result();",
+    ]
     symbol = symbol_for(record.path, "place")
     return plan.add(ShimFunction(symbol, ["address_word", "construct_word"], body))

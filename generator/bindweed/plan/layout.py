@@ -17,7 +17,9 @@ class Call:
         return f"{self.head}({', '.join(map(str, self.arguments))}){self.tail}"
 
 
-def lines(call: Call | str, indent: int, before: str = "", after: str = "", comma: str = ",") -> list[str]:
+def lines(
+    call: Call | str, indent: int, before: str = "", after: str = "", comma: str = ","
+) -> list[str]:
     """One line if it fits; otherwise a line for each argument. `comma` follows the last one."""
     flat = f"{before}{call}{after}"
     if isinstance(call, str) or indent + len(flat) <= LINE_LENGTH or not call.arguments:

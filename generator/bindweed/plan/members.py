@@ -25,11 +25,15 @@ def lazy(name: str, value: str) -> Block:
 
 
 class Members:
-    def __init__(self, library: Library, plan: Plan, converters: Converters, surface: Surface) -> None:
+    def __init__(
+        self, library: Library, plan: Plan, converters: Converters, surface: Surface
+    ) -> None:
         self._library, self._plan = library, plan
         self._converters, self._surface = converters, surface
 
-    def _overload(self, function: Function, indent: int, trampoline: str = "", overrides: str = "") -> tuple[Overload, Block]:
+    def _overload(
+        self, function: Function, indent: int, trampoline: str = "", overrides: str = ""
+    ) -> tuple[Overload, Block]:
         overload = Overload(self._converters, function)
         if function.sharing == "copy":
             return overload, overload.block("", indent)
@@ -51,7 +55,9 @@ class Members:
                     function.skipped = str(reason)
                 else:
                     groups[function.python].append(planned)
-        return [block for name, group in groups.items() for block in self._group(name, group, indent)]
+        return [
+            block for name, group in groups.items() for block in self._group(name, group, indent)
+        ]
 
     def _group(self, name: str, group: list[tuple[Overload, Block]], indent: int) -> list[Block]:
         overloads = [overload for overload, _ in group]
@@ -105,9 +111,14 @@ class Members:
             read.lines.insert(0, "@_rt.property")
             self._surface.add_field(variable, reading.returns, accepts)
         else:
-            read.lines.insert(0, "@_rt.lazy" if variable.type.const or variable.kind == "macro" else "@_rt.variable")
+            read.lines.insert(
+                0,
+                "@_rt.lazy" if variable.type.const or variable.kind == "macro" else "@_rt.variable",
+            )
             never_null = variable.kind == "macro"
-            self._surface.add_constant(variable, reading.returns.removesuffix(" | None" * never_null), None)
+            self._surface.add_constant(
+                variable, reading.returns.removesuffix(" | None" * never_null), None
+            )
         return blocks
 
     def enums(self, enums: Iterable[Enum]) -> list[Block]:

@@ -29,7 +29,9 @@ def _by_scope(declarations: Iterable[D]) -> dict[Record | str, list[D]]:
 class Planner:
     """`dropped` has the shim symbols that failed to build, each with the reason."""
 
-    def __init__(self, library: Library, preset: Preset, runtime: str, dropped: dict[str, str]) -> None:
+    def __init__(
+        self, library: Library, preset: Preset, runtime: str, dropped: dict[str, str]
+    ) -> None:
         self.plan, self.surface = Plan(dropped=dropped), Surface()
         self.converters = Converters(library, self.plan, preset.package, runtime)
         self._members = Members(library, self.plan, self.converters, self.surface)
@@ -49,7 +51,9 @@ class Planner:
     def _declare_types(self) -> None:
         for enum in filter(lambda each: each.bound, self._library.enums.values()):
             underlying = quoted(number_name(enum.underlying))
-            self.converters.declare(enum, f"_rt.Enum({quoted(enum.path)}, {underlying}{', flag=True' * enum.flag})")
+            self.converters.declare(
+                enum, f"_rt.Enum({quoted(enum.path)}, {underlying}{', flag=True' * enum.flag})"
+            )
             self.plan.enumerators[enum.path] = {m.python: int(m.value or 0) for m in enum.members}
             self.surface.add_enum(enum)
         for record in self._library.records.values():
@@ -60,7 +64,9 @@ class Planner:
     def _module_paths(self) -> list[str]:
         groups = (self._records, self._enums, self._functions, self._variables, self._aliases)
         used = {scope for group in groups for scope in group if isinstance(scope, str)}
-        prefixes = {".".join(path.split(".")[:n]) for path in used for n in range(path.count(".") + 2)}
+        prefixes = {
+            ".".join(path.split(".")[:n]) for path in used for n in range(path.count(".") + 2)
+        }
         self.plan.modules = {path: Module(path) for path in sorted({"", *prefixes})}
         return list(self.plan.modules)
 
@@ -79,7 +85,9 @@ class Planner:
             blocks.append(lazy(export.name, f"_package.extra({quoted(export.target)})"))
             self.surface.add_alias(export.name, f"{self._preset.package}._extras.{export.target}")
         blocks += members.enums(self._enums[path])
-        module.unscoped_enums = [str(self.converters.declared(e)) for e in self._enums[path] if not e.scoped]
+        module.unscoped_enums = [
+            str(self.converters.declared(e)) for e in self._enums[path] if not e.scoped
+        ]
         blocks += members.variables(self._variables[path], 0)
         for record in self._library.records.values():
             if record.bound and record.module == path:
@@ -101,7 +109,9 @@ class Planner:
         name = record.python if not record.parent else f"_{record.path.replace('.', '_')}"
         blocks.append(self._class(record, name, 0))
         if record.parent:
-            blocks.append(Block([f"_package.find({quoted(record.parent.path)}).{record.python} = {name}"]))
+            blocks.append(
+                Block([f"_package.find({quoted(record.parent.path)}).{record.python} = {name}"])
+            )
 
     def _inside(self, record: Record) -> list[Record]:
         nested = [each for each in self._records[record] if not each.hoisted]
@@ -136,18 +146,28 @@ class Planner:
         self._allow_conversions(record, [each for each in bound if each.implicit])
         special = []
         if not any(each.bound for each in constructors):
-            reason = "is abstract" if "abstract" in record.traits else "has no constructor: the library makes it"
+            reason = (
+                "is abstract"
+                if "abstract" in record.traits
+                else "has no constructor: the library makes it"
+            )
             special.append(f"__init__ = _rt.no_constructor({quoted(reason)})")
         elif not record.mixins and "copy" in record.traits:
             special.append("__copy__ = _rt.copy")
-        if record.handle_root and not any(f.python == "__eq__" and not f.declared_as for f in bound):
+        if record.handle_root and not any(
+            f.python == "__eq__" and not f.declared_as for f in bound
+        ):
             special.append("__hash__ = _rt.hash_handle")
         if any(f.python == "__getitem__" and not is_indexable(record, f) for f in bound):
             special.append("__iter__ = None  # nothing says where the items end")
         return blocks + [Block([line]) for line in special]
 
     def _allow_conversions(self, record: Record, constructors: list[Function]) -> None:
-        sources = [self.converters.of_parameter(each.inputs[0]).name for each in constructors if each.inputs]
+        sources = [
+            self.converters.of_parameter(each.inputs[0]).name
+            for each in constructors
+            if each.inputs
+        ]
         if sources:
             name = self.converters.declared(record).name
             names = "".join(f"{quoted(each)}, " for each in sources).strip()
@@ -155,7 +175,9 @@ class Planner:
 
     def _exception(self, record: Record) -> list[str]:
         fields = {}
-        for field in (f for holder in [record, *record.ancestors] for f in holder.fields if f.bound):
+        for field in (
+            f for holder in [record, *record.ancestors] for f in holder.fields if f.bound
+        ):
             try:
                 fields[field] = self.converters.of(field.type)
             except Unbindable as reason:
@@ -164,7 +186,9 @@ class Planner:
                 if field.parent is record:
                     self.surface.add_field(field, fields[field].gives, fields[field].gives)
         # A handler for a base must come after those for what derives from it.
-        self.plan.exceptions.insert(0, ShimException(record.spelling, record.path, [f.spelling for f in fields]))
+        self.plan.exceptions.insert(
+            0, ShimException(record.spelling, record.path, [f.spelling for f in fields])
+        )
         packed = self.converters.tuple_of(list(fields.values()))
         names = [quoted(field.python) for field in fields]
         return [f"@{Call('_package.exception', [quoted(record.path), str(packed), *names])}"]
@@ -186,11 +210,24 @@ class Planner:
     def _refer_to(self, base: Record, user: Record) -> str:
         """By its plain name where that is sure to mean it."""
         outer = user.parent if not user.hoisted else None
-        siblings = [*self._records[outer], *self._enums[outer], *self._aliases[outer], *self._variables[outer]] if outer else []
+        siblings = (
+            [
+                *self._records[outer],
+                *self._enums[outer],
+                *self._aliases[outer],
+                *self._variables[outer],
+            ]
+            if outer
+            else []
+        )
         hidden = any(each.python == base.python and each is not user for each in siblings)
         if not base.parent and base.module == user.module and not hidden:
             return base.python
-        return f"_package.find({quoted(base.path)})" if base.exception else f"{self.converters.declared(base)}.cls"
+        return (
+            f"_package.find({quoted(base.path)})"
+            if base.exception
+            else f"{self.converters.declared(base)}.cls"
+        )
 
     def _add_renamed(self, aliases: list[Link]) -> None:
         paths = self.surface.paths() if aliases else set()
@@ -200,6 +237,10 @@ class Planner:
                 missing = alias.target if alias.target not in paths else scope
                 raise BindweedError(f"{alias.origin}: {alias.title}: there is no {missing}")
             if alias.name in paths:
-                raise BindweedError(f"{alias.origin}: {alias.title}: {alias.name} is in use; give `versions`")
+                raise BindweedError(
+                    f"{alias.origin}: {alias.title}: {alias.name} is in use; give `versions`"
+                )
             self.plan.renamed[alias.name] = alias.target
-            self.surface.add_alias(alias.name, f"{self._preset.package}.{alias.target}", deprecated=True)
+            self.surface.add_alias(
+                alias.name, f"{self._preset.package}.{alias.target}", deprecated=True
+            )

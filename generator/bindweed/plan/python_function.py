@@ -20,7 +20,13 @@ class Overload:
             self._result(of, owned)
             for of, owned in [
                 *([(function.result, bool(function.owned))] * (function.result.plain != VOID)),
-                *((p.type.item, shim_function.owns_output(converters.library, function, p.type.item)) for p in function.outputs),
+                *(
+                    (
+                        p.type.item,
+                        shim_function.owns_output(converters.library, function, p.type.item),
+                    )
+                    for p in function.outputs
+                ),
             ]
         ]
         self._drops_status = len(function.success) == 1 and function.result.plain != VOID
@@ -73,7 +79,9 @@ class Overload:
         return Block(head, [Block(self._body)], spaced=True)
 
     def _add(self, statement: Call | str, before: str = "", depth: int = 0) -> None:
-        self._body += ["    " * depth + line for line in lines(statement, self._indent + 4 * depth, before)]
+        self._body += [
+            "    " * depth + line for line in lines(statement, self._indent + 4 * depth, before)
+        ]
 
     def _local(self, name: str) -> str:
         while name in self._taken:
@@ -154,9 +162,8 @@ class Overload:
         if lifetime.kept not in self._sent:
             raise Unbindable(f"the preset's lifetime for {lifetime.kept} names no input")
         sent = self._sent[lifetime.kept]
-        if lifetime.how != "inherits":
-            return sent
-        return f"{sent}.needs()" if lifetime.kept == "self" else f"_rt.needs({sent})"
+        through = {"inherits": "_rt.kept_by({})", "copies": "_rt.needed_by({})"}
+        return through.get(lifetime.how, "{}").format(sent)
 
     def _keep_before(self, lifetime: Lifetime) -> None:
         """Before the call, as one that fails may have stored the pointer all the same."""
@@ -168,7 +175,11 @@ class Overload:
     def _adopt(self, call: Call | str, lifetimes: list[Lifetime], overrides: str) -> None:
         function = self.function
         assert function.parent
-        converter = "self._converter_" if function.sharing == "reset" else self._converters.of(function.parent.type)
+        converter = (
+            "self._converter_"
+            if function.sharing == "reset"
+            else self._converters.of(function.parent.type)
+        )
         kept = [self._kept(each) for each in lifetimes if each.how != "holds"]
         held = {self._slot(each): self._kept(each) for each in lifetimes if each.how == "holds"}
         held |= {" overrides": overrides} if overrides else {}
@@ -181,7 +192,13 @@ class Overload:
 
     def _receive(self, call: Call | str, kept: list[str], depth: int) -> None:
         function, converters, results = self.function, self._converters, self._results
-        converter = converters.tuple_of(results) if len(results) > 1 else results[0] if results else converters.of(VOID)
+        converter = (
+            converters.tuple_of(results)
+            if len(results) > 1
+            else results[0]
+            if results
+            else converters.of(VOID)
+        )
         if function.variable and kept:
             kept.append(f"{self._sent['self']}.held({quoted(function.python)})")
         if shim_function.returns_self(converters.library, function):
@@ -193,9 +210,20 @@ class Overload:
         received = Call(f"{converter}.receive", [call, *kept])
         if function.success and results:
             self._require_success(received, depth)
-        elif function.variable and function.result.kind == "array" and function.kind == "method" and function.result.item.kind != "char":
-            self._add(Call("_rt.array_field", ["self", quoted(function.python), received]), "return ")
-        elif function.variable and function.variable.kind == "macro" and str(function.result.plain) == "void *":
+        elif (
+            function.variable
+            and function.result.kind == "array"
+            and function.kind == "method"
+            and function.result.item.kind != "char"
+        ):
+            self._add(
+                Call("_rt.array_field", ["self", quoted(function.python), received]), "return "
+            )
+        elif (
+            function.variable
+            and function.variable.kind == "macro"
+            and str(function.result.plain) == "void *"
+        ):
             self._add(Call(received.head, received.arguments, " or _rt.Pointer()"), "return ")
         else:
             self._add(received, "return " * bool(results), depth)
@@ -208,7 +236,9 @@ class Overload:
         if function.raises:
             raised = self._converters.library.records.get(function.raises)
             if not raised or not raised.exception:
-                raise Unbindable(f"the preset's `raises` names {function.raises}, no bound exception")
+                raise Unbindable(
+                    f"the preset's `raises` names {function.raises}, no bound exception"
+                )
             check.append(quoted(raised.path))
         self._add(Call("_package.require", check), depth=depth)
         if names[self._drops_status :]:

@@ -28,7 +28,9 @@ def describe(plan: Plan, record: Record) -> ShimClass:
         getter = next(f for holder in holders for f in holder.functions if f.name == "get")
         empty_too = "true" * bool(getter.parameters)
         members.append("static constexpr bool handle = true;")
-        members.append(f"static auto identify(const {_alias(record)} &self) {{ return self.get({empty_too}); }}")
+        members.append(
+            f"static auto identify(const {_alias(record)} &self) {{ return self.get({empty_too}); }}"
+        )
     ancestors = [_alias(each) for each in record.ancestors]
     plan.classes.append(ShimClass(_alias(record), record.spelling, record.path, ancestors, members))
     return plan.classes[-1]
@@ -47,14 +49,18 @@ def converter_definition(plan: Plan, record: Record) -> str:
     traits = frozenset() if record.free else record.traits
     if {"default", "destroy"} <= traits and "zeroed" not in traits:
         offer("place", helpers.place)
-    arguments += [f"{trait}=True" for trait in ("plain", "zeroed", "polymorphic") if trait in traits]
+    arguments += [
+        f"{trait}=True" for trait in ("plain", "zeroed", "polymorphic") if trait in traits
+    ]
     fields = [each for each in record.fields if each.bound]
     offsets = [
         f"{quoted(each.python)}: {each.bit_offset // 8}"
         for each in fields
         if each.bit_offset is not None and not each.bit_width
     ]
-    numbers = [quoted(f.python) for f in fields if f.type.kind in ("bool", "integer", "float", "enum")]
+    numbers = [
+        quoted(f.python) for f in fields if f.type.kind in ("bool", "integer", "float", "enum")
+    ]
     if offsets:
         arguments.append(f"offsets={{{', '.join(offsets)}}}")
     if numbers and "zeroed" in traits:
@@ -66,7 +72,9 @@ def add_trampoline(plan: Plan, converters: Converters, record: Record, shim: Shi
     """Define the C++ subclass that calls Python. Returns its entry in `_types.py`, if it can."""
     name, entries = symbol_for(record.path, "overrides"), []
     for method in record.overridable if name not in plan.dropped else ():
-        signature = Type("function", args=(method.result, *(p.type.decayed for p in method.parameters)))
+        signature = Type(
+            "function", args=(method.result, *(p.type.decayed for p in method.parameters))
+        )
         try:
             converter = converters.callable(signature)
         except Unbindable:
@@ -75,7 +83,9 @@ def add_trampoline(plan: Plan, converters: Converters, record: Record, shim: Shi
                 return ""
             continue
         shim.overrides.append(_override(method, signature, len(entries)))
-        entries.append(f"({quoted(method.python or allowed(method.name))}, {converter.name}, {method.pure})")
+        entries.append(
+            f"({quoted(method.python or allowed(method.name))}, {converter.name}, {method.pure})"
+        )
     if not entries:
         return ""
     shim.trampoline = name

@@ -115,14 +115,18 @@ class ShimWriter:
             value = f"bindweed::get<{target}>({word})"
             if omitted:
                 self._add(f"bindweed::Default<{target}> {local}_default")
-                self._choose(f"auto &{local}", omitted, f"{local}_default({parameter.default})", value)
+                self._choose(
+                    f"auto &{local}", omitted, f"{local}_default({parameter.default})", value
+                )
             else:
                 self._add(f"auto &{local} = {value}")
         else:
             declared = f"{'const ' * (of.kind == 'reference' and of.item.const)}auto {local}"
             value = f"bindweed::take<{of.plain}>({word})"
             if omitted:
-                self._choose(declared, omitted, f"bindweed::as<{of.plain}>({parameter.default})", value)
+                self._choose(
+                    declared, omitted, f"bindweed::as<{of.plain}>({parameter.default})", value
+                )
             else:
                 self._add(f"{declared} = {value}")
 
@@ -150,7 +154,13 @@ class ShimWriter:
                 count = _local(length)
                 if length.type.kind == "pointer":
                     count = f"{count} ? *{count} : 0"
-                arguments = [f'"{parameter.python}"', _word(parameter), size, f'"{length.python}"', count]
+                arguments = [
+                    f'"{parameter.python}"',
+                    _word(parameter),
+                    size,
+                    f'"{length.python}"',
+                    count,
+                ]
                 self._add(Call("bindweed::check_length", list(arguments)))
         if function.operator.startswith("{0}[") and record and is_indexable(record, function):
             self._add(f"bindweed::check_index({_local(function.parameters[0])}, self_.size())")
@@ -199,7 +209,13 @@ class ShimWriter:
             return f"bindweed::buffer_of({word})"
         if of.item.kind == "pointer" and not self._library.record(of.item):
             return f"bindweed::Buffers({word})"
-        item = "Entry" if of.name.endswith("map") else "Box *" if self._library.record(of.item) else "word"
+        item = (
+            "Entry"
+            if of.name.endswith("map")
+            else "Box *"
+            if self._library.record(of.item)
+            else "word"
+        )
         return f"bindweed::items_of<bindweed::{item}>({word})"
 
     def _expression(self) -> Call | str:
@@ -210,8 +226,8 @@ class ShimWriter:
         if function.operator:
             return f"({function.operator.format('self_', *arguments)})"
         if function.kind != "method":
-            static = f"{record.spelling.removeprefix('struct ')}::" if record and function.declared_as else ""
-            return Call(f"{static}{function.spelling.rpartition('::')[2]}" if static else function.spelling, arguments)
+            scope = f"{record.spelling.removeprefix('struct ')}::" if record else ""
+            return Call(scope + function.spelling, arguments)
         assert record
         virtual = Call(f"self_.{function.spelling}", arguments)
         if not function.virtual:
@@ -219,7 +235,9 @@ class ShimWriter:
         # From Python's super(): the virtual call would come straight back.
         overridden = "bindweed::box_of(self_word)->overridden"
         if function.pure:
-            self._add(f'if ({overridden}) throw bindweed::wrong_type("{function.path} is abstract")')
+            self._add(
+                f'if ({overridden}) throw bindweed::wrong_type("{function.path} is abstract")'
+            )
             return virtual
         direct = Call(f"self_.bindweed::Same<{record.spelling}>::{function.spelling}", arguments)
         return f"({overridden} ? {direct} : {virtual})"
@@ -240,15 +258,28 @@ class ShimWriter:
         for each in function.outputs:
             of = each.type.item.plain
             owned = owns_output(self._library, function, of)
-            given.append(self._owning(of, _local(each)) if owned else f"bindweed::give(std::move({_local(each)}))")
+            given.append(
+                self._owning(of, _local(each))
+                if owned
+                else f"bindweed::give(std::move({_local(each)}))"
+            )
         if len(given) > 1:
-            words = [g if g.startswith("bindweed::give") or "own_memory" in g else f"bindweed::to_word({g}.release())" for g in given]
+            words = [
+                g
+                if g.startswith("bindweed::give") or "own_memory" in g
+                else f"bindweed::to_word({g}.release())"
+                for g in given
+            ]
             given = [f"bindweed::pack({{{', '.join(words)}}})"]
         self._add(Call("call_.result", list(given)), "return ")
 
     def _construct(self, record: Record) -> None:
         function = self._function
-        arguments = [self._expression()] if function.instead else list(map(self._argument, function.parameters))
+        arguments = (
+            [self._expression()]
+            if function.instead
+            else list(map(self._argument, function.parameters))
+        )
         plain = Call("bindweed::own", [Call(f"new {record.spelling}", arguments)])
         if not self._trampoline:
             self._add(plain, "bindweed::Boxed box_ = ")
@@ -258,7 +289,9 @@ class ShimWriter:
             self._add("bindweed::Boxed box_")
             self._add(overriding, "if (overrides_) box_ = ")
             if "abstract" in record.traits or not function.public:
-                self._add(f'else throw bindweed::wrong_type("only a subclass can make {record.path}")')
+                self._add(
+                    f'else throw bindweed::wrong_type("only a subclass can make {record.path}")'
+                )
             else:
                 self._add(plain, "else box_ = ")
         self._name_result(record.type)
@@ -274,19 +307,33 @@ class ShimWriter:
             self._add(expression)
             return []
         if function.variable and not function.parameters and function.variable.kind != "macro":
-            readonly = "bindweed::box_of(self_word)->readonly" if function.kind == "method" else "false"
+            readonly = (
+                "bindweed::box_of(self_word)->readonly" if function.kind == "method" else "false"
+            )
             if of.plain.kind in ("record", "array"):
-                target = str(expression).replace("self_", f"const_cast<{function.parent.spelling} &>(self_)", 1) if function.kind == "method" and function.parent else expression
+                target = (
+                    str(expression).replace(
+                        "self_", f"const_cast<{function.parent.spelling} &>(self_)", 1
+                    )
+                    if function.kind == "method" and function.parent
+                    else expression
+                )
                 return [f"bindweed::give_in_place({target}, {readonly})"]
         if of.kind == "record":
-            self._add(Call("bindweed::own", [Call(f"new {of.plain}", [expression])]), "bindweed::Boxed box_ = ")
+            self._add(
+                Call("bindweed::own", [Call(f"new {of.plain}", [expression])]),
+                "bindweed::Boxed box_ = ",
+            )
             self._name_result(of.plain)
             return ["std::move(box_)"]
         by_reference = of.kind in ("reference", "rvalue")
-        self._add(expression, "auto &&result_ = " if by_reference else f"{of.plain} result_ = " if not function.variable else "auto &&result_ = " if of.plain.kind == "std" else "auto result_ = ")
+        in_place = by_reference or (function.variable and of.kind == "std")
+        self._add(expression, "auto &&result_ = " if in_place else f"{of.plain.decayed} result_ = ")
         if by_reference and of.item.kind == "record":
             if returns_self(self._library, function):
-                self._add("if (std::addressof(result_) == std::addressof(self_)) return call_.result(bindweed::same_object)")
+                self._add(
+                    "if (std::addressof(result_) == std::addressof(self_)) return call_.result(bindweed::same_object)"
+                )
             return ["bindweed::borrow(std::addressof(result_))"]
         if of.kind == "pointer" and function.owned:
             return [self._owning(of, "result_")]
@@ -298,7 +345,11 @@ class ShimWriter:
     def _owning(self, of: Type, value: str) -> str:
         free = self._function.free
         if self._library.record(of):
-            return f"bindweed::own_with<{of.item}, ::{free}>({value})" if free else f"bindweed::own({value})"
+            return (
+                f"bindweed::own_with<{of.item}, ::{free}>({value})"
+                if free
+                else f"bindweed::own({value})"
+            )
         if not free:
             raise Unbindable("the preset says that its result is owned, but names no `free`")
         if of.item.kind == "char" or self._function.text_result:

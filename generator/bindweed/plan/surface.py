@@ -30,7 +30,9 @@ class Surface:
     def add_class(self, record: Record, bases: list[str]) -> None:
         kind: Any = "struct" if "zeroed" in record.traits else "class"
         kind = "exception" if record.exception else "opaque" if record.free else kind
-        self._add(api.Class(record.path, kind, tuple(bases), record.size or None, **_origin(record)))
+        self._add(
+            api.Class(record.path, kind, tuple(bases), record.size or None, **_origin(record))
+        )
 
     def add_enum(self, enum: Enum) -> None:
         members = tuple(
@@ -50,7 +52,9 @@ class Surface:
         offset = None if is_thrown else field.bit_offset
         self._add(api.Field(field.path, annotation, accepts, offset, **_origin(field)))
 
-    def add_constant(self, each: Variable, annotation: str, value: int | float | str | None) -> None:
+    def add_constant(
+        self, each: Variable, annotation: str, value: int | float | str | None
+    ) -> None:
         self._add(api.Constant(each.path, annotation, value, **_origin(each)))
 
     def add_alias(self, path: str, target: str, deprecated: bool = False) -> None:

@@ -117,7 +117,9 @@ def _entry(
             setattr(entry, key, value)
         else:
             nearest = difflib.get_close_matches(key, [*keys, "versions", *other_keys], 1, 0)[0]
-            raise BindweedError(f"{path}: unknown key {key!r} in {title}; the nearest is {nearest!r}")
+            raise BindweedError(
+                f"{path}: unknown key {key!r} in {title}; the nearest is {nearest!r}"
+            )
     return entry
 
 

@@ -84,7 +84,7 @@ def allocate(layout: Layout) -> Storage:
         block = Pointer.allocate("uint8_t", nbytes + _ALIGNMENT - 1)
     except (MemoryError, OverflowError):
         raise failure("out_of_memory", f"could not allocate {nbytes} bytes") from None
-    return Storage(block.address + -block.address % _ALIGNMENT, nbytes, _native.keeper(block))
+    return Storage(block.address + -block.address % _ALIGNMENT, nbytes, block._window())
 
 
 def asks_to_allocate(handle: object) -> bool:

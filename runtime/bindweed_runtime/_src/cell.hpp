@@ -54,9 +54,10 @@ inline Cell *new_cell(Box *box, PyObject *cls) {
 
 inline Links &links_of(Cell *cell) { return *(cell->links ? cell->links : cell->links = new Links); }
 
-template <class Visit> void for_each_link(const Cell *cell, Visit visit) {
+template <class Visit> void for_each_link(const Cell *cell, Visit visit, bool held = true) {
     if (!cell->links) return;
     for (PyObject *kept : cell->links->kept) visit(kept);
+    if (!held) return;
     for (const auto &entry : cell->links->held) visit(entry.second);
 }
 
@@ -198,10 +199,13 @@ inline PyObject *cell_held(PyObject *self, PyObject *name) {
     return Py_NewRef(found == links->held.end() ? Py_None : found->second);
 }
 
-inline PyObject *cell_needs(PyObject *self, PyObject *) {
+// A borrowed object's links are its root's.
+inline PyObject *cell_needs(PyObject *self, PyObject *const *arguments, Py_ssize_t count) {
     // Copied first: making the wire may run the collector, and so any Python code.
     std::vector<PyObject *> links;
-    for_each_link(as<Cell>(self), [&](PyObject *link) { links.push_back(Py_NewRef(link)); });
+    const auto add = [&](PyObject *link) { links.push_back(Py_NewRef(link)); };
+    for_each_link(anchor(self), add, count == 0 || arguments[0] == Py_True);
+    if (as<Cell>(self)->root) for_each_link(as<Cell>(self), add);
     Wire *wire = new_wire(1, links.size());
     for (PyObject *link : links) {
         if (wire) wire->refs[wire->ref_count++] = link;
@@ -241,7 +245,7 @@ inline PyObject *owned_classes(PyObject *, PyObject *) {
 
 inline PyMethodDef cell_methods[] = {
     {"keep", method(cell_keep), METH_FASTCALL},  {"hold", cell_hold, METH_VARARGS},
-    {"held", cell_held, METH_O},                 {"needs", cell_needs, METH_NOARGS},
+    {"held", cell_held, METH_O},                 {"needs", method(cell_needs), METH_FASTCALL},
     {"invalidate", cell_invalidate, METH_NOARGS}, {"share_state", cell_share_state, METH_O},
     {},
 };
