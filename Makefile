@@ -25,7 +25,7 @@ generate: .venv/has-generator
 
 upgrade: .venv/has-generator .venv/has-test
 	$(BINDWEED) upgrade "$${ONEDNN:?name a release, as in make upgrade ONEDNN=3.12.1}" \
-		--preset $(PRESET) --out "$$OUT" --test "$(PYTEST)"
+		--preset $(PRESET) --out "$$OUT" --test "$(PYTEST)" --undo "make upgrade ONEDNN={}"
 
 test: generate .venv/has-test .venv/has-docs
 	$(PYTEST)
