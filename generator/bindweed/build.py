@@ -34,11 +34,13 @@ def build(
         try:
             shim_flags = [*flags, "-O1", *["-fpermissive"] * is_c]
             note = f"compiling {len(plan.functions)} functions"
-            shim = pool.submit(toolchain.compile_object, folder / SHIM, shim_flags, search, note)
+            shim = pool.submit(
+                toolchain.compile_object, folder / SHIM, shim_flags, search, note, inputs.read
+            )
             others = [pool.submit(_compile_wrappers, folder, preset.package)]
             for source in sources:
                 arguments = (source, [*flags, "-O2"], search, f"compiling {source.name}")
-                others.append(pool.submit(toolchain.compile_object, *arguments))
+                others.append(pool.submit(toolchain.compile_object, *arguments, inputs.read))
             objects = [each.result() for each in others]
             try:
                 objects.insert(0, shim.result())

@@ -1,16 +1,13 @@
 """Decide which library files a package links against, and write its `_link.py`."""
 
-import os
-import shlex
 import shutil
 import sys
 import sysconfig
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from bindweed import private_copies, publish
+from bindweed import private_copies, publish, toolchain
 from bindweed.errors import BindweedError
-from bindweed.programs import output_of
 
 
 def bundle(prefix: Path, libraries: Sequence[str], package_dir: Path) -> list[str]:
@@ -30,12 +27,17 @@ def link_to(libraries: Sequence[str], library_dirs: Sequence[Path], package_dir:
     A library that brings its own libstdc++, as in a conda environment, is copied all the same:
     in place it fails to load once NumPy has loaded the system's.
     """
-    folders = [Path(folder).resolve() for folder in library_dirs]
-    files = [_find(name, folders) for name in libraries]
+    files = find(libraries, library_dirs)
     inside = [file for file in files if _outgrows_system_runtime(file)]
     for file in inside:
         print(f"copying {file} into the package: it needs its own libstdc++", file=sys.stderr)
     return _link(files, inside, None, package_dir)
+
+
+def find(libraries: Sequence[str], library_dirs: Sequence[Path]) -> list[Path]:
+    """The file of each library, in `library_dirs` or else in the system's folders."""
+    folders = [folder.resolve() for folder in library_dirs]
+    return [_find(name, folders) for name in libraries]
 
 
 def library_dirs_of(root: Path) -> list[Path]:
@@ -100,8 +102,7 @@ def _candidates(name: str, folder: Path) -> Iterable[Path]:
 
 
 def _system_dirs() -> list[Path]:
-    compiler = shlex.split(os.environ.get("CXX") or "g++")
-    report = output_of([*compiler, "-print-search-dirs"], "cannot ask the compiler for its folders")
+    report = toolchain.run(["-print-search-dirs"], "run the compiler").stdout
     listed = report.splitlines()[-1].partition("=")[2].split(":")
     return [Path(folder).resolve() for folder in [*listed, "/usr/local/lib"]]
 

@@ -3,9 +3,10 @@
 import shutil
 from pathlib import Path
 
-from bindweed import bundle, publish, sources, toolchain
+from bindweed import bundle, inputs, publish, sources, toolchain
 from bindweed import preset as presets
 from bindweed.errors import BindweedError
+from bindweed.freshness import Stamp
 from bindweed.preset import Preset
 
 _NOT_COPIED = shutil.ignore_patterns("__pycache__", "_src")
@@ -33,29 +34,38 @@ def generate(
     if compile or standalone:
         toolchain.build_runtime()
     target = out.absolute() / preset.package
-    with publish.staged(target) as folder:
-        _write_package(preset, folder, fetched, root, standalone, compile)
+    extras = [Path(each.folder) for each in preset.pythons if each.folder]
+    with publish.locked(target):
+        located = inputs.locate(preset, fetched or root)
+        stamp = Stamp(target, ascii((preset, located, standalone, compile)), extras)
+        if stamp.is_fresh():
+            toolchain.progress(f"{out / preset.package} is up to date")
+            return target
+        with publish.staged(target) as folder:
+            _write_package(preset, located, folder, fetched, root, standalone, compile)
+        stamp.record(located.read)
     return target
 
 
 def _write_package(
     preset: Preset,
+    located: inputs.Inputs,
     folder: Path,
     fetched: Path | None,
     root: Path | None,
     standalone: bool,
     compile: bool,
 ) -> None:
-    from bindweed import api_json, build, docs, emit, frontend, inputs, passes
+    from bindweed import api_json, build, docs, emit, frontend, passes
     from bindweed.plan import Planner
 
-    located = inputs.locate(preset, fetched or root)
     version = frontend.version(located, preset.version_macros)
     preset = presets.for_version(preset, version)
     inputs.add_natives(located, preset)
     headers = frontend.read(located, preset.rules)
+    located.read.update(headers.files)
     passes.run(headers.library, preset)
-    link = _link_arguments(preset, folder, fetched, root) if compile else []
+    link = _link_arguments(preset, located, folder, fetched, root) if compile else []
 
     runtime = f"{preset.package}._runtime" if standalone else "bindweed_runtime"
     context = emit.Context(preset, located, headers, version, standalone)
@@ -86,7 +96,7 @@ def _write_package(
 
 
 def _link_arguments(
-    preset: Preset, folder: Path, fetched: Path | None, root: Path | None
+    preset: Preset, located: inputs.Inputs, folder: Path, fetched: Path | None, root: Path | None
 ) -> list[str]:
     libraries = [
         *preset.libraries,
@@ -95,6 +105,7 @@ def _link_arguments(
     if fetched:
         return bundle.bundle(fetched, libraries, folder)
     folders = [*map(Path, preset.library_dirs), *(bundle.library_dirs_of(root) if root else ())]
+    located.read.update(bundle.find(libraries, folders))
     return bundle.link_to(libraries, folders, folder)
 
 

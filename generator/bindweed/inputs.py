@@ -20,6 +20,7 @@ class Inputs:
     bound_natives: dict[str, Path] = field(default_factory=dict)
     preludes: list[str] = field(default_factory=list)
     hook_headers: list[str] = field(default_factory=list)
+    read: set[Path] = field(default_factory=set)  # every file that the run has used so far
 
     @property
     def shim_std(self) -> str:

@@ -3,10 +3,12 @@
 import functools
 import hashlib
 import os
+import re
 import shlex
 import shutil
 import subprocess
 import sysconfig
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -80,12 +82,22 @@ def digest(*parts: object) -> str:
 
 
 def compile_object(
-    source: Path, flags: Sequence[str], search: Sequence[str], announce: str | None = None
+    source: Path,
+    flags: Sequence[str],
+    search: Sequence[str],
+    announce: str | None = None,
+    read: set[Path] | None = None,
 ) -> Path:
-    """Compile unless the cache has it. `search` holds the flags that only the preprocessor needs."""
+    """Compile unless the cache has it, and add the files that it takes to `read`.
+
+    `search` holds the flags that only the preprocessor needs.
+    """
     arguments = [*COMMON_FLAGS, *flags, *search, *user_flags()]
     what = f"compile {source.name}"
-    expanded = run(["-E", "-P", *arguments, source], what).stdout
+    with tempfile.NamedTemporaryFile() as rule:
+        expanded = run(["-E", "-P", "-MD", "-MF", rule.name, *arguments, source], what).stdout
+        if read is not None:
+            read.update(_prerequisites(os.fsdecode(Path(rule.name).read_bytes())))
     target = cache.folder("objects") / f"{digest(COMMON_FLAGS, flags, expanded)}.o"
     with publish.locked(target):
         if not target.exists():
@@ -98,6 +110,12 @@ def compile_object(
             finally:
                 draft.unlink(missing_ok=True)
     return target
+
+
+def _prerequisites(rule: str) -> list[Path]:
+    """The files in a rule that the compiler wrote for make."""
+    words = re.findall(r"(?:\\[ \t]|[^ \t\n])+", rule.replace("\\\n", " ").partition(": ")[2])
+    return [Path(re.sub(r"\\([ \t#])", r"\1", word).replace("$$", "$")) for word in words]
 
 
 def progress(message: str) -> None:
