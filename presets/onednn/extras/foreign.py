@@ -59,7 +59,8 @@ def _from_buffer(array: Any) -> Foreign:
         ) from None
     import numpy
 
-    found = _from_numpy(numpy.asarray(view))
+    # The view is the owner, as the garbage collector cannot see through a NumPy array.
+    found = _from_numpy(numpy.asarray(view))._replace(owner=view)
     return found._replace(dtype="uint8") if found.dtype == "bytes8" else found
 
 
