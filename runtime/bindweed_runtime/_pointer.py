@@ -5,6 +5,8 @@ from __future__ import annotations
 import operator
 import weakref
 
+import _cffi_backend
+
 from . import _native, _numbers, _scope
 from ._elements import Element, element_of
 
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
 
 UNKNOWN = -1
 BYTES = Element("B")
+_ffi = _cffi_backend.FFI()
 
 blocks: weakref.WeakSet[Block] = weakref.WeakSet()
 
@@ -24,7 +27,7 @@ class Block:
 
     def __init__(self, size: int, element: Element, release: Callable[[], object] | None) -> None:
         self.size, self.element, self.release = size, element, release
-        self.storage = bytearray()
+        self.storage: object = None
         self.attached: dict[object, object] = {}  # what its elements point to
         blocks.add(self)
 
@@ -80,7 +83,8 @@ class Pointer:
         if size >> 62:
             raise MemoryError(f"cannot allocate {size} bytes")
         block = Block(size, element, None)
-        block.storage = bytearray(size + element.alignment)
+        # cffi uses calloc, which leaves the pages of a large block untouched.
+        block.storage = _ffi.buffer(_ffi.new("char[]", size + element.alignment))
         address = _native.buffer_address(block.storage)
         address += -address % element.alignment
         if element.cls:

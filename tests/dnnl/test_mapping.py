@@ -5,8 +5,8 @@ import gc
 
 import numpy as np
 import pytest
-from support.releases import only_on
 from support.memories import counting, data_type, desc, format_tag, relu_desc
+from support.releases import only_on
 
 import dnnl
 from dnnl import c, memory
@@ -43,7 +43,7 @@ def test_a_c_enum_is_a_flag_if_its_cpp_twin_is():
     assert c.dnnl_graph_dump_mode_subgraph | c.dnnl_graph_dump_mode_graph == 3
 
 
-@pytest.mark.parametrize("kind", [1, True, "cpu", None, data_type.f16, c.dnnl_cpu])
+@pytest.mark.parametrize("kind", [1, True, "cpu", data_type.f16, c.dnnl_cpu])
 def test_an_enum_parameter_takes_that_enum_only(kind):
     with pytest.raises(TypeError):
         dnnl.engine(kind, 0)

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support.releases import only_on
 from support.memories import counting, data_type, desc, format_tag, raw, relu
+from support.releases import only_on
 
 import dnnl
 from dnnl import memory

@@ -46,7 +46,8 @@ def test_the_thread_count_reaches_calls_from_every_thread():
         def workers_started_by_a_call():
             before = set(os.listdir("/proc/self/task"))
             compute()
-            counts.append((dnnl.get_num_threads(), len(set(os.listdir("/proc/self/task")) - before)))
+            started = set(os.listdir("/proc/self/task")) - before
+            counts.append((dnnl.get_num_threads(), len(started)))
 
         assert dnnl.get_num_threads() == 3
         counts = []

@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.releases import only_on
 from support.memories import counting, desc, matmul, raw, relu
+from support.releases import only_on
 
 import dnnl
 from bindweed_runtime import Pointer, Scope
@@ -127,7 +127,7 @@ def test_a_pointer_is_raw_storage_from_its_position(engine):
     pointer = Pointer.from_buffer(counting(8))
     pointer.position = 2
     mem = memory(desc([2, 3], "ab"), engine, pointer)
-    with pytest.raises(ValueError, match="28 bytes.*got 24"):
+    with pytest.raises(ValueError, match=r"28 bytes.*got 24"):
         memory(desc([7], "a"), engine, pointer)
     pointer.close()
     np.testing.assert_array_equal(mem, counting(2, 3) + 2)
@@ -138,7 +138,7 @@ def test_a_submemory_lies_over_its_parent_in_any_form(engine):
     part = desc([4, 8], "ab").submemory_desc([2, 3], [2, 5])
     for parent in (whole, whole.reshape(-1), memory.from_array(whole, engine)):
         np.testing.assert_array_equal(memory(part, engine, parent), whole[2:, 5:])
-    with pytest.raises(ValueError, match="128 bytes.*offset"):
+    with pytest.raises(ValueError, match=r"128 bytes.*offset"):
         memory(part, engine, whole[2:, 5:])
 
 
@@ -254,7 +254,7 @@ def test_sparse_memory_takes_an_array_for_each_buffer(engine, stream):
     s32 = memory.data_type.s32
     md = memory.desc.csr([2, 3], memory.data_type.f32, 2, s32, s32)
     columns, rows = np.int32([2, 0]), np.int32([0, 1, 2])
-    with pytest.raises(ValueError, match="int32.*got int64"):
+    with pytest.raises(ValueError, match=r"int32.*got int64"):
         memory(md, engine, [counting(2), columns, np.int64([0, 1, 2])])
     with pytest.raises(ValueError, match="3 buffers, got 1"):
         memory(md, engine, counting(2))

@@ -6,8 +6,8 @@ import ml_dtypes
 import numpy as np
 import pytest
 from support.child import run_source
-from support.releases import only_on
 from support.memories import counting, desc, format_tag, matmul, raw
+from support.releases import only_on
 
 import dnnl
 from dnnl import memory

@@ -1,10 +1,10 @@
 """A live object of every C++ class in `dnnl`, made in the ways that a program makes them."""
 
 import numpy as np
-from support.executions import NAMES, execution
 
 import dnnl
 from dnnl import graph
+from support.executions import NAMES, execution
 
 
 def one_of_each():

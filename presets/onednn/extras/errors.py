@@ -33,8 +33,9 @@ def with_call(error: _Error, path: str, arguments: Mapping[str, object]) -> _Err
 
 def finish(exception: BaseException, call: Any) -> BaseException:
     """Every exception from C++ comes through here."""
-    path = call.path.removeprefix("dnnl.").removesuffix(".__init__")
-    arguments = dict(call.arguments)
+    path, arguments = call.path.removesuffix(".__init__"), dict(call.arguments)
+    if path != call.path:
+        del arguments["self"]
     if call.refused:
         return with_call(GuardError(str(exception)), path, arguments)
     if not isinstance(exception, dnnl.error):

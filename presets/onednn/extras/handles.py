@@ -23,7 +23,9 @@ Generated = Callable[..., Any]
 
 # The native handle and its Storage must change as one, or the loser's bytes are freed in use.
 _replacing = threading.RLock()
-os.register_at_fork(after_in_child=_replacing._at_fork_reinit)  # type: ignore[attr-defined]
+os.register_at_fork(
+    before=_replacing.acquire, after_in_parent=_replacing.release, after_in_child=_replacing.release
+)
 
 
 def _named(names: tuple[str, ...], args: Any, kwargs: Any) -> dict[str, Any]:
@@ -69,7 +71,7 @@ def _new_memory(generated: Generated, self: Any, given: dict[str, Any], name: st
             "descriptor's choice, such as pd.src_desc(), and for run-time dims give the real ones"
         )
         raise with_call(GuardError(message), "memory", given)
-    if engine.get_kind() is not dnnl.engine.kind.cpu:
+    if not storage.is_cpu(engine):
         generated(self, **given)
         return
     if name is None:
@@ -100,7 +102,7 @@ def new_tensor(generated: Generated, self: Any, /, *args: Any, **kwargs: Any) ->
         isinstance(lt, dnnl.graph.logical_tensor)
         and isinstance(engine, dnnl.engine)
         and given.keys() <= {"lt", "aengine", "handle"}
-        and engine.get_kind() is dnnl.engine.kind.cpu
+        and storage.is_cpu(engine)
     ):
         generated(self, *args, **kwargs)
         return
@@ -137,12 +139,16 @@ def new_scalar_tensor(generated: Generated, /, *args: Any, **kwargs: Any) -> Any
 def set_data_handle(generated: Generated, self: Any, /, *args: Any, **kwargs: Any) -> None:
     second = "index" if hasattr(dnnl.memory.desc, "get_num_handles") else "astream"
     given = _named(("handle", second), args, kwargs)
-    is_memory = isinstance(self, dnnl.memory)
-    if "handle" not in given or not storage.attached(self, 0):
+    cls, path = (
+        (dnnl.memory, "memory.set_data_handle")
+        if isinstance(self, dnnl.memory)
+        else (dnnl.graph.tensor, "graph.tensor.set_data_handle")
+    )
+    self = cls(self)  # which no other thread can close or reset half way
+    if "handle" not in given or not (storage.attached(self, 0) or _is_on_cpu(self)):
         generated(self, *args, **kwargs)
         return
-    path = "memory.set_data_handle" if is_memory else "graph.tensor.set_data_handle"
-    buffers = layouts.of_buffers(self.get_desc()) if is_memory else [storage.layout_of(self)]
+    buffers = storage.buffers_of(self)
     index = operator.index(given.get("index", 0))
     with blaming("index", path, given):
         if not 0 <= index < len(buffers):
@@ -150,8 +156,16 @@ def set_data_handle(generated: Generated, self: Any, /, *args: Any, **kwargs: An
     with blaming("handle", path, given):
         shared = storage.share(given["handle"], buffers[index])
     with _replacing:
+        self._cell.hold("incoming", shared)  # in case of a KeyboardInterrupt before `attach`
         generated(self, **given | {"handle": shared.pointer()})
         storage.attach(self, index, shared)
+        self._cell.hold("incoming", None)
+
+
+def _is_on_cpu(owner: storage.Owner) -> bool:
+    """For one that was made through dnnl.c. A host scalar has no engine."""
+    engine = owner.get_engine()
+    return bool(engine) and storage.is_cpu(engine)
 
 
 def get_data_handle(generated: Generated, self: Any, /, *args: Any, **kwargs: Any) -> Any:

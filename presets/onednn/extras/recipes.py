@@ -12,8 +12,6 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
-from bindweed_runtime import _native
-
 import dnnl
 
 _MOST_STEPS = 100  # an attribute that is changed for ever must not grow for ever
@@ -43,18 +41,18 @@ def of_call(path: str, arguments: Mapping[str, object]) -> Recipe | None:
 def record_constructor(generated: Callable[..., Any], self: Any, /, *args: Any, **kw: Any) -> None:
     generated(self, *args, **kw)
     if not (args and isinstance(args[0], type(self))):  # a copy shares the original's recipe
-        path = generated.__qualname__.removesuffix(".__init__")
-        _native.hold(self, "recipe", _extended(None, path, args, kw))
+        path = self._converter_.path
+        self._cell.hold("recipe", _extended(None, path, args, kw))
 
 
 def record_change(generated: Callable[..., Any], self: Any, /, *args: Any, **kw: Any) -> None:
     generated(self, *args, **kw)
-    _native.hold(self, "recipe", _extended(self, generated.__name__, args, kw))
+    self._cell.hold("recipe", _extended(self, generated.__name__, args, kw))
 
 
 def record_result(generated: Callable[..., Any], self: Any, /, *args: Any, **kw: Any) -> Any:
     result = generated(self, *args, **kw)
-    _native.hold(result, "recipe", _extended(self, generated.__name__, args, kw))
+    result._cell.hold("recipe", _extended(self, generated.__name__, args, kw))
     return result
 
 
@@ -78,7 +76,7 @@ def _freeze(value: Any) -> Any:
     if isinstance(value, dnnl.memory) and value and value.get_desc().get_size():
         return _made("memory", _freeze(value.get_desc()), _made("engine", dnnl.engine.kind.cpu, 0))
     if isinstance(value, dnnl.primitive_attr | dnnl.post_ops | dnnl.primitive_desc_base):
-        if recipe := _native.held(value, "recipe"):
+        if recipe := value._cell.held("recipe"):
             return recipe
     elif hasattr(value, "tolist"):
         return _freeze(value.tolist())
@@ -108,9 +106,9 @@ def _follow(value: Any) -> Any:
     return prepare(value)() if isinstance(value, Recipe) else value
 
 
-def changes_to(obj: object) -> list[tuple[str, list[Any]]]:
+def changes_to(obj: dnnl.primitive_attr) -> list[tuple[str, list[Any]]]:
     """The `set_*` calls that made it, with those of their arguments that are plain values."""
-    recipe = _native.held(obj, "recipe") or Recipe(())
+    recipe = obj._cell.held("recipe") or Recipe(())
     return [
         (name, [each for each in (*args, *dict(kwargs).values()) if not isinstance(each, Recipe)])
         for name, args, kwargs in recipe.steps

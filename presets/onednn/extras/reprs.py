@@ -5,6 +5,7 @@ from __future__ import annotations
 import enum
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from contextvars import ContextVar
 from itertools import islice
 from typing import Any
 
@@ -14,6 +15,7 @@ from . import layouts, storage
 
 _MOST_ITEMS = 16
 _MOST_CHARACTERS = 400
+_describing = ContextVar("describing", default=False)
 
 
 def describe(obj: Any) -> str:
@@ -30,7 +32,13 @@ def describe(obj: Any) -> str:
 
 
 def describe_call(path: str, arguments: Mapping[str, object]) -> str:
-    listed = ", ".join(f"{name}={_brief(value)}" for name, value in arguments.items())
+    if _describing.get():  # a getter behind a repr has raised
+        return f"dnnl.{path}(...)"
+    token = _describing.set(True)
+    try:
+        listed = ", ".join(f"{name}={_brief(value)}" for name, value in arguments.items())
+    finally:
+        _describing.reset(token)
     return f"dnnl.{path}({listed})"
 
 

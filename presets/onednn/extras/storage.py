@@ -9,8 +9,6 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from bindweed_runtime import Pointer, _native
-
 import dnnl
 
 from . import foreign, layouts, matching
@@ -18,7 +16,11 @@ from .errors import GuardError, failure
 from .layouts import Layout
 
 if TYPE_CHECKING:
+    from bindweed_runtime import Pointer
+
     Owner = dnnl.memory | dnnl.graph.tensor
+else:
+    Pointer = dnnl._rt.Pointer  # a standalone package has its own copy of the runtime
 
 _ALIGNMENT = 64  # a cache line, as from oneDNN's own allocator
 
@@ -46,6 +48,16 @@ class Storage:
 NONE = Storage(0, 0, None)
 
 
+def is_cpu(engine: dnnl.engine) -> bool:
+    return engine.get_kind() is dnnl.engine.kind.cpu
+
+
+def buffers_of(owner: Owner) -> list[Layout]:
+    if isinstance(owner, dnnl.memory):
+        return layouts.of_buffers(owner.get_desc())
+    return [layout_of(owner)]
+
+
 def layout_of(owner: Owner) -> Layout:
     if isinstance(owner, dnnl.memory):
         return layouts.of_desc(owner.get_desc())
@@ -53,11 +65,11 @@ def layout_of(owner: Owner) -> Layout:
 
 
 def attach(owner: Owner, index: int, storage: Storage) -> None:
-    _native.hold(owner, f"storage {index}", storage)
+    owner._cell.hold(f"storage {index}", storage)
 
 
 def attached(owner: Owner, index: int) -> Storage | None:
-    storage: Storage | None = _native.held(owner, f"storage {index}")
+    storage: Storage | None = owner._cell.held(f"storage {index}")
     return storage
 
 
@@ -65,14 +77,11 @@ def of(owner: Owner, index: int = 0) -> Storage:
     if storage := attached(owner, index):
         return storage
     # It was made through dnnl.c, or lives on a device.
-    if owner.get_engine().get_kind() is not dnnl.engine.kind.cpu:
+    if not is_cpu(owner.get_engine()):
         raise GuardError(f"{owner!r} is not in host memory; reorder it to a CPU engine first")
-    if isinstance(owner, dnnl.memory):
-        layout = layouts.of_buffers(owner.get_desc())[index]
-    else:
-        layout = layout_of(owner)
+    layout = buffers_of(owner)[index]
     pointer = owner.get_data_handle(index) if index else owner.get_data_handle()  # type: ignore[call-arg]
-    return Storage(pointer.address, layout.reach, _native.keeper(owner)) if pointer else NONE
+    return Storage(pointer.address, layout.reach, owner._cell) if pointer else NONE
 
 
 def allocate(layout: Layout) -> Storage:
@@ -119,9 +128,8 @@ def of_array(array: foreign.Foreign) -> Storage:
 
 
 def _of_pointer(pointer: Pointer, layout: Layout) -> Storage:
-    if not pointer:
-        return NONE
-    if pointer.limit is None:  # a raw address, which is taken on trust
-        return Storage(pointer.address, layout.reach, _native.keeper(pointer))
-    view = pointer.view()
-    return Storage(_native.buffer_address(view), view.nbytes, view, view.readonly)
+    window = pointer._window()
+    assert window.extent
+    address, nbytes, readonly = window.extent
+    # An address without bounds is taken on trust.
+    return Storage(address, layout.reach if nbytes < 0 else nbytes, window, readonly)
