@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstdint>
 #include <string_view>
-#include <type_traits>
 
 #include <oneapi/dnnl/dnnl.hpp>
 #include <oneapi/dnnl/dnnl_debug.h>
@@ -98,14 +97,14 @@ Layout::Layout(const_dnnl_memory_desc_t descriptor) : handle(descriptor) {
     const std::size_t size = desc.get_size();
     parts[0] = {type, size, size};
 
-    // By name, as not every release has every kind.
     const auto kind = static_cast<dnnl_format_kind_t>(desc.get_format_kind());
-    const std::string_view name = dnnl_fmt_kind2str(kind);
     format = Format::opaque;
     if (kind == dnnl_blocked) read_strided(*this, desc);
     if (kind == dnnl_format_kind_any) format = Format::any;
-    if (name == "host_scalar") format = Format::host_scalar;
-    if (name == "sparse") read_sparse(*this, desc, 0);
+    if (std::string_view(dnnl_fmt_kind2str(kind)) == "sparse") read_sparse(*this, desc, 0);
+#if DNNL_VERSION_MINOR >= 10
+    if (kind == dnnl_format_kind_host_scalar) format = Format::host_scalar;
+#endif
 }
 
 dnnl_dim_t Layout::elements() const {

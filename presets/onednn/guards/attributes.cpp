@@ -1,0 +1,63 @@
+#include "attributes.hpp"
+
+#include <string_view>
+
+#include "hooks.hpp"
+
+namespace dnnl::guards {
+namespace {
+
+std::int64_t number(const Setting &setting, const char *name, std::int64_t otherwise = 0) {
+    const auto found = setting.numbers.find(name);
+    return found == setting.numbers.end() ? otherwise : found->second;
+}
+
+Values quantization(const Setting &setting, dnnl_data_type_t usual_type, bool is_host_scalar) {
+    Values values{dnnl_data_type_t(number(setting, "data_type", usual_type))};
+    values.source = number(setting, "arg");
+    values.mask = number(setting, "mask");
+    values.groups = setting.groups;
+    values.is_host_scalar = is_host_scalar || number(setting, "is_on_host");
+    // oneDNN computes the scales itself in every quantization_mode after undef and static_sazp.
+    values.is_output = number(setting, "qmode") > 1;
+    return values;
+}
+
+#ifdef DNNL_ARG_ATTR_DROPOUT_SEED
+void note_dropout(Tables &tables, const Setting &setting) {
+    const auto add = [&](int key, std::int64_t type) {
+        tables[key] = Values{dnnl_data_type_t(type)};
+        tables[key].is_host_scalar = number(setting, "use_host_scalars");
+    };
+    add(DNNL_ARG_ATTR_DROPOUT_PROBABILITY, dnnl_f32);
+    add(DNNL_ARG_ATTR_DROPOUT_SEED, number(setting, "seed_dt", dnnl_s32));
+#ifdef DNNL_ARG_ATTR_DROPOUT_OFFSET
+    tables.erase(DNNL_ARG_ATTR_DROPOUT_OFFSET);
+    if (number(setting, "use_offset")) add(DNNL_ARG_ATTR_DROPOUT_OFFSET, dnnl_s64);
+#endif
+}
+#endif
+
+}  // namespace
+
+void note_setting(bindweed::Box *self, const char *where, const Setting &setting) {
+    if (!self->state) self->state = std::make_shared<Tables>();
+    Tables &tables = *self->state_as<Tables>();
+    const auto sets = [&](std::string_view what) {
+        return std::string_view(where).find(what) != std::string_view::npos;
+    };
+    const int arg = number(setting, "arg");
+    if (sets("scale"))
+        tables[DNNL_ARG_ATTR_SCALES | arg] = quantization(setting, dnnl_f32, sets("host"));
+    if (sets("zero_point"))
+        tables[DNNL_ARG_ATTR_ZERO_POINTS | arg] = quantization(setting, dnnl_s32, sets("host"));
+#ifdef DNNL_ARG_ATTR_PRECOMPUTED_REDUCTIONS
+    if (sets("precomputed_reductions"))
+        tables[DNNL_ARG_ATTR_PRECOMPUTED_REDUCTIONS | arg] = quantization(setting, dnnl_s32, false);
+#endif
+#ifdef DNNL_ARG_ATTR_DROPOUT_SEED
+    if (sets("dropout")) note_dropout(tables, setting);
+#endif
+}
+
+}  // namespace dnnl::guards

@@ -1,0 +1,26 @@
+// The attributes that add arguments to a primitive. oneDNN has no getter for most of them, so the
+// guards write them down as they are set.
+#pragma once
+
+#include <map>
+
+#include "layout.hpp"
+
+namespace dnnl::guards {
+
+// An argument that is a table of values: one for each index along the masked dimensions of
+// another argument.
+struct Values {
+    dnnl_data_type_t type;
+    int source = 0;  // the argument whose dimensions the mask picks from
+    int mask = 0;
+    Dims groups = {};  // of the last dimensions: so many indexes share a value
+    bool is_host_scalar = false;
+    bool is_output = false;
+    bool is_channels_last = false;
+};
+
+// The `state` of an attribute's box: the tables that it asks for, by argument.
+using Tables = std::map<int, Values>;
+
+}  // namespace dnnl::guards

@@ -1,0 +1,84 @@
+// The functions that rules.toml names. The rules say when each is called, and why.
+#pragma once
+
+#include <map>
+#include <string>
+#include <type_traits>
+
+#include <bindweed/box.hpp>
+#include <oneapi/dnnl/dnnl.hpp>
+
+namespace dnnl::guards {
+
+using bindweed::Box;
+using bindweed::Buffer;
+using bindweed::Entry;
+using bindweed::Items;
+
+// memories.cpp
+void check_new_memory(const memory::desc &md, Items<Buffer> handles);
+void note_new_memory(Box *self, Items<Buffer> handles = {});
+void set_part(Box *self, const Buffer &handle, int index);
+
+inline void check_new_memory(const memory::desc &md, const Buffer &handle) {
+    check_new_memory(md, {1, &handle});
+}
+inline void note_new_memory(Box *self, const Buffer &handle) { note_new_memory(self, {1, &handle}); }
+
+// Releases without sparse memory have no index.
+template <class Handle, class... Index>
+void set_buffer(Box *self, const Buffer &handle, const Handle &, const Index &...index) {
+    set_part(self, handle, (0 + ... + index.value));
+}
+
+// attributes.cpp. The setters' parameters grow with each release, so they are taken by name.
+struct Setting {
+    std::map<std::string, std::int64_t> numbers;
+    memory::dims groups;
+
+    template <class T> void add(const char *name, const T &value) {
+        if constexpr (std::is_same_v<T, memory::dims>) groups = value;
+        if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) numbers[name] = std::int64_t(value);
+    }
+};
+
+void note_setting(Box *self, const char *where, const Setting &setting);
+
+template <class... Named> void note_setter(Box *self, const char *where, const Named &...arguments) {
+    Setting setting;
+    (setting.add(arguments.name, arguments.value), ...);
+    note_setting(self, where, setting);
+}
+
+// origins.cpp
+primitive_attr with_user_scratchpad(const primitive_attr &attr);
+void note_origin(Box *self, const Box *attr);
+void copy_origin(Box *self, const_dnnl_primitive_desc_t original);
+void keep_hint(Box *self, const Box *hint);
+memory::desc visible_md(const primitive_desc_base &pd, query what = query::scratchpad_md, int index = 0);
+memory::dim visible_s64(const primitive_desc_base &pd, query what);
+void restore_attr(const primitive_desc_base &pd, Box *attr);
+
+// primitives.cpp and execute.cpp
+void note_primitive(Box *self, const_dnnl_primitive_desc_t pd);
+void note_reorder(Box *self, const Box *attr);
+void execute(const Box *self, const Box *stream, Items<Entry> args);
+dnnl_status_t execute_unchecked(const_dnnl_primitive_t primitive, dnnl_stream_t stream, int count,
+                                const dnnl_exec_arg_t *args);
+
+inline void note_primitive(Box *self, const primitive_desc_base &pd) { note_primitive(self, pd.get()); }
+inline void execute_reorder(const Box *self, const Box *stream, Box *src, Box *dst) {
+    const Entry args[] = {{DNNL_ARG_FROM, src}, {DNNL_ARG_TO, dst}};
+    execute(self, stream, {2, args});
+}
+
+// plans.cpp
+void note_plan(Box *self, const stream &astream);
+void add_step(Box *self, const Box *primitive, Items<Entry> args);
+void run_plan(Box *self);
+
+// settings.cpp
+status choose_isa(cpu_isa isa);
+status choose_isa(cpu_isa_hints hints);
+
+}  // namespace dnnl::guards

@@ -1,0 +1,121 @@
+// A plan checks a step when it is added, and again only after one of the buffers has changed.
+#include <unordered_set>
+
+#include "../native/threads.hpp"
+#include "call.hpp"
+#include "hooks.hpp"
+#include "primitives.hpp"
+
+namespace dnnl::guards {
+namespace {
+
+// The `state` of a plan's box. The rules keep the boxes of its memories alive.
+class Plan {
+public:
+    explicit Plan(dnnl_stream_t stream) : stream_(stream) {}
+
+    void add(const Box *primitive, Items<Entry> args) {
+        bindweed::Lock lock;
+        lock_memories(lock, args);
+        Step step{nullptr, {args.begin(), args.end()}};
+        in_step(steps_.size(), [&] {
+            step.primitive = primitive_of(primitive);
+            step.primitive->check_stream(stream_);
+            check(step);
+        });
+        if (const std::size_t bytes = step.signature().hidden_scratchpad_bytes; bytes > largest_) {
+            scratchpad_ = step.primitive->take_scratchpad();
+            largest_ = bytes;
+        }
+        for (const Entry &entry : args)
+            if (entry.box && known_.insert(entry.box).second) {
+                memories_.push_back(entry);
+                checked_changes_ += changes_of(entry.box);
+            }
+        steps_.push_back(std::move(step));
+    }
+
+    void run() {
+        bindweed::Lock lock;
+        lock_memories(lock, {memories_.size(), memories_.data()});
+
+        // The counts only grow, so their sum tells whether any has.
+        std::uint64_t changes = 0;
+        for (const Entry &entry : memories_) changes += changes_of(entry.box);
+        if (changes != checked_changes_)
+            for (std::size_t index = 0; index < steps_.size(); ++index)
+                in_step(index, [&] { check(steps_[index]); });
+        checked_changes_ = changes;
+
+        _native::apply_thread_count();
+        for (std::size_t index = 0; index < steps_.size(); ++index)
+            in_step(index, [&] { run(steps_[index]); });
+        error::wrap_c_api(dnnl_stream_wait(stream_), "could not wait on a stream");
+    }
+
+private:
+    struct Step {
+        std::shared_ptr<const Primitive> primitive;
+        std::vector<Entry> entries;
+        std::vector<dnnl_exec_arg_t> passed = {};  // the last is for the scratchpad
+        bool depends_on_data = false;              // which may change between runs
+
+        const Signature &signature() const { return primitive->signature; }
+        Call call() const { return {signature(), {entries.size(), entries.data()}}; }
+    };
+
+    static void check(Step &step) {
+        const Call call = step.call();
+        step.passed.assign(call.passed.begin(), call.passed.end());
+        step.passed.emplace_back();
+        step.depends_on_data = step.signature().is_sparse || call.passes_copies();
+    }
+
+    void run(Step &step) {
+        const auto execute = [&](dnnl_exec_arg_t *args, std::size_t count) {
+            if (step.signature().hidden_scratchpad_bytes != 0)
+                args[count++] = {DNNL_ARG_SCRATCHPAD, scratchpad_.get()};
+            step.primitive->run(stream_, args, count);
+        };
+        if (!step.depends_on_data) return execute(step.passed.data(), step.passed.size() - 1);
+        const Call call = step.call();
+        execute(call.passed.begin(), call.passed.size());
+    }
+
+    static std::uint64_t changes_of(const Box *box) {
+        const Memory *state = memory_of(box);
+        return state ? state->buffer_changes : 0;
+    }
+
+    template <class Work> static void in_step(std::size_t index, const Work &work) {
+        try {
+            work();
+        } catch (const bindweed::refusal &refusal) {
+            throw bindweed::refusal("step " + std::to_string(index) + ": " + refusal.what());
+        }
+    }
+
+    dnnl_stream_t stream_;
+    std::vector<Step> steps_;
+    std::vector<Entry> memories_;  // each once
+    std::unordered_set<Box *> known_;
+    std::uint64_t checked_changes_ = 0;
+
+    // One serves every step, which keeps it in the cache.
+    memory scratchpad_;
+    std::size_t largest_ = 0;
+};
+
+}  // namespace
+
+void note_plan(Box *self, const stream &astream) {
+    self->state = std::make_shared<Plan>(astream.get());
+}
+
+void add_step(Box *self, const Box *primitive, Items<Entry> args) {
+    self->state_as<Plan>()->add(primitive, args);
+}
+
+void run_plan(Box *self) { self->state_as<Plan>()->run(); }
+
+}  // namespace dnnl::guards

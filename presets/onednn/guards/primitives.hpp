@@ -1,0 +1,41 @@
+// What the guards know about a primitive, and how they run one.
+#pragma once
+
+#include <mutex>
+
+#include <oneapi/dnnl/dnnl.hpp>
+
+#include "signature.hpp"
+
+namespace dnnl::guards {
+
+// The `state` of a primitive's box.
+class Primitive {
+public:
+    // The origin is null if the C API made the descriptor.
+    Primitive(dnnl_primitive_t handle, std::shared_ptr<const Origin> origin);
+
+    // Runs checked arguments, among which is the hidden scratchpad if there is one.
+    void run(dnnl_stream_t stream, const dnnl_exec_arg_t *args, std::size_t count) const;
+
+    void check_stream(dnnl_stream_t stream) const;
+
+    // Each call in progress has a scratchpad to itself. Later calls reuse them.
+    memory take_scratchpad() const;
+    void return_scratchpad(memory scratchpad) const;
+
+    const dnnl_primitive_t handle;
+    const OriginEntry entry;
+    const Signature signature;
+
+private:
+    dnnl_engine_t engine_;
+    int most_threads_ = 0;
+    mutable std::mutex mutex_;
+    mutable std::vector<memory> idle_scratchpads_;
+};
+
+// The box's state, or a new one for a primitive that was adopted from a raw handle.
+std::shared_ptr<const Primitive> primitive_of(const bindweed::Box *box);
+
+}  // namespace dnnl::guards
