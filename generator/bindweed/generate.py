@@ -85,7 +85,7 @@ def _write_package(
         toolchain.progress(f"leaving out {len(failed)} that cannot be built: see REPORT.md")
         dropped |= failed
 
-    api = planner.surface.api(preset.package, ".".join(map(str, version or ())) or None, runtime)
+    api = planner.surface.api(".".join(map(str, version or ())) or None, runtime)
     _write(folder, {"api.json": api_json.dumps(api), **docs.render(api)})
     if extras := preset.python_setting("folder"):
         if not Path(extras).is_dir():

@@ -92,6 +92,7 @@ class Declaration:
     covered: bool = False  # it needs no binding of its own
     python: str = ""
     module: str = ""
+    gives: tuple[str, ...] = ()  # the Python paths of its value's types, where the preset says
 
     @property
     def path(self) -> str:

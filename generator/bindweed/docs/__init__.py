@@ -11,6 +11,7 @@ def render(api: Api) -> dict[str, str]:
     return {
         "_docs.py": docstrings.module_source(),
         "py.typed": "",
+        "_shim.pyi": stubs.OF_SHIM,
         header_text.FILE: header_text.dumps(api),
         **stubs.render(api, docstrings),
     }

@@ -50,6 +50,11 @@ class Names:
         for enum in api.enums:
             if not enum.scoped:
                 self._add_unscoped(enum)
+        classes = {absolute(api.package, cls.path): _key(cls.cpp_name) for cls in api.classes}
+        self._bases = {
+            _key(cls.cpp_name): [classes[base] for base in cls.bases if base in classes]
+            for cls in api.classes
+        }
         self._scopes = {name.partition("::")[0] for name in self._known if "::" in name}
         # An alias has no C++ name of its own here, but it is mostly spelled like its path.
         for alias in api.aliases:
@@ -77,10 +82,20 @@ class Names:
         while scope:
             # Inside a class, its name means the class and not the constructor.
             is_own_name = scope.rpartition("::")[2] == name
-            if not is_own_name and (known := self._known.get(f"{scope}::{name}")):
+            if not is_own_name and (known := self._get(f"{scope}::{name}")):
                 return known
             scope = scope.rpartition("::")[0]
-        return self._known.get(name)
+        return self._get(name)
+
+    def _get(self, name: str) -> _Known | None:
+        """What has this full name, or is inherited under it."""
+        owner, separator, member = name.rpartition("::")
+        owners = [owner]
+        for each in owners:
+            if known := self._known.get(each + separator + member):
+                return known
+            owners += [base for base in self._bases.get(each, ()) if base not in owners]
+        return None
 
     def declarations(self, name: str, scope: str) -> list[Commented]:
         """The overloads that `name` means inside `scope`; none if it is not bound."""

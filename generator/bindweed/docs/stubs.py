@@ -17,6 +17,8 @@ _HEADER = """\
 # pyright: reportIncompatibleMethodOverride=false, reportIncompatibleVariableOverride=false
 # pyright: reportOverlappingOverload=false"""
 
+OF_SHIM = "from typing import Any\n\nffi: Any\nlib: Any\n"
+
 # A checker takes the first overload that fits, and to it an enum is an int and an int a float.
 _BREADTH = {"int": 1, "float": 2, "object": 3}
 
@@ -71,16 +73,25 @@ class _Writer:
         body = self._body(module.path)
         if module.has_ffi:
             body.append(f"ffi: {self._imports.spell('cffi.FFI')}")
+        public = [name for name in self._names(module.path) if not name.startswith("_")]
+        public += ["ffi"] * module.has_ffi
+        body.append("\n__all__ = [\n" + "".join(f'    "{name}",\n' for name in public) + "]")
         docstring = _docstring(self._docstrings.of_module(module))
         return "\n".join([_HEADER, *docstring, "", *self._imports.statements(), "", *body, ""])
 
+    def _names(self, path: str) -> Iterator[str]:
+        for member in self._members[path]:
+            if not (isinstance(member, Alias) and member.deprecated):
+                yield last_name(member.path)
+            if isinstance(member, Enum) and not member.scoped:
+                yield from (enumerator.name for enumerator in member.members)
+
     def _declared(self, path: str) -> Iterator[str]:
+        yield from self._names(path)
         for member in self._members[path]:
             yield last_name(member.path)
             if isinstance(member, Class):
                 yield from self._declared(member.path)
-            elif isinstance(member, Enum) and not member.scoped:
-                yield from (enumerator.name for enumerator in member.members)
 
     def _body(self, path: str) -> list[str]:
         return [line for member in self._members[path] for line in self._member(member)]

@@ -132,6 +132,7 @@ def _apply_to_any(rule: Rule, each: Declaration) -> None:
     if rule.include and each.skipped.startswith("the preset"):
         each.skipped = ""
     each.python = rule.rename or each.python
+    each.gives = tuple(rule.gives) or each.gives
 
 
 def _apply_to_record(rule: Rule, record: Record) -> None:

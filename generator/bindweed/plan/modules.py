@@ -32,7 +32,7 @@ class Planner:
     def __init__(
         self, library: Library, preset: Preset, runtime: str, dropped: dict[str, str]
     ) -> None:
-        self.plan, self.surface = Plan(dropped=dropped), Surface()
+        self.plan, self.surface = Plan(dropped=dropped), Surface(preset.package)
         self.converters = Converters(library, self.plan, preset.package, runtime)
         self._members = Members(library, self.plan, self.converters, self.surface)
         self._library, self._preset = library, preset
@@ -154,6 +154,7 @@ class Planner:
             special.append(f"__init__ = _rt.no_constructor({quoted(reason)})")
         elif not record.mixins and "copy" in record.traits:
             special.append("__copy__ = _rt.copy")
+            self.surface.add_copy(record)
         if record.handle_root and not any(
             f.python == "__eq__" and not f.declared_as for f in bound
         ):

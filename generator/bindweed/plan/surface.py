@@ -3,6 +3,7 @@
 from typing import Any
 
 from bindweed import api
+from bindweed.errors import BindweedError
 from bindweed.ir import Declaration, Enum, Record, Variable
 from bindweed.plan.python_function import Overload
 
@@ -17,8 +18,16 @@ def _origin(each: Declaration) -> dict[str, Any]:
 
 
 class Surface:
-    def __init__(self) -> None:
+    def __init__(self, package: str) -> None:
+        self._package = package
         self._items: list[Any] = []
+        self._retyped: list[Declaration] = []
+
+    def _annotation(self, each: Declaration, inferred: str) -> str:
+        if not each.gives:
+            return inferred
+        self._retyped.append(each)
+        return " | ".join(f"{self._package}.{path}" for path in each.gives)
 
     def _add(self, item: Any) -> None:
         if _is_public(item.path):
@@ -45,17 +54,28 @@ class Surface:
         first = overloads[0].function
         kinds = {each.function.kind for each in overloads}
         kind: Any = first.kind if kinds in ({"function"}, {"static"}) else "method"
-        self._add(api.Function(first.path, kind, tuple(map(_signature, overloads))))
+        signatures = (
+            _signature(each, self._annotation(each.function, each.returns)) for each in overloads
+        )
+        self._add(api.Function(first.path, kind, tuple(signatures)))
+
+    def add_copy(self, record: Record) -> None:
+        signature = api.Signature((), f"{self._package}.{record.path}", (), "", "")
+        self._add(api.Function(f"{record.path}.__copy__", "method", (signature,)))
 
     def add_field(self, field: Variable, annotation: str, accepts: str | None) -> None:
         is_thrown = field.parent and field.parent.exception
         offset = None if is_thrown else field.bit_offset
+        annotation = self._annotation(field, annotation)
+        accepts = annotation if is_thrown else accepts
         self._add(api.Field(field.path, annotation, accepts, offset, **_origin(field)))
 
     def add_constant(
         self, each: Variable, annotation: str, value: int | float | str | None
     ) -> None:
-        self._add(api.Constant(each.path, annotation, value, **_origin(each)))
+        self._add(
+            api.Constant(each.path, self._annotation(each, annotation), value, **_origin(each))
+        )
 
     def add_alias(self, path: str, target: str, deprecated: bool = False) -> None:
         self._add(api.Alias(path, target, deprecated))
@@ -68,13 +88,17 @@ class Surface:
             members.update(f"{scope}.{m.name}".lstrip(".") for m in enum.members if not enum.scoped)
         return members | {each.path for each in self._items}
 
-    def api(self, package: str, version: str | None, runtime: str) -> api.Api:
+    def api(self, version: str | None, runtime: str) -> api.Api:
+        types = {each.path for each in self._items if isinstance(each, api.Class | api.Enum)}
+        for each in self._retyped:
+            if missing := ", ".join(path for path in each.gives if path not in types):
+                raise BindweedError(f"`gives` for {each.qualified}: no class or enum {missing}")
         kinds = (api.Module, api.Class, api.Enum, api.Function, api.Field, api.Constant, api.Alias)
         groups: list[Any] = [tuple(e for e in self._items if isinstance(e, kind)) for kind in kinds]
-        return api.Api(package, version, runtime, *groups)
+        return api.Api(self._package, version, runtime, *groups)
 
 
-def _signature(overload: Overload) -> api.Signature:
+def _signature(overload: Overload, returns: str) -> api.Signature:
     function = overload.function
     inputs = list(overload.inputs.items())
     parameters = tuple(
@@ -88,4 +112,4 @@ def _signature(overload: Overload) -> api.Signature:
     )
     origin = _origin(function) | {"cpp_name": function.declared_as or function.qualified}
     outputs = tuple(each.python for each in function.outputs)
-    return api.Signature(parameters, overload.returns, outputs, **origin)
+    return api.Signature(parameters, returns, outputs, **origin)
