@@ -5,8 +5,8 @@ source with absolute names (`collections.abc.Sequence[dnnl.memory.desc]`, `int |
 `comment` is the header's raw doc comment; it goes into build products only.
 """
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Any, Literal
 
 
 @dataclass(frozen=True)
@@ -110,3 +110,16 @@ class Api:
     fields: tuple[Field, ...]
     constants: tuple[Constant, ...]
     aliases: tuple[Alias, ...]
+
+    def public(self) -> "Api":
+        """Without the names that start with an underscore, which only the stubs need."""
+        groups: dict[str, Any] = {
+            name: tuple(each for each in group if _is_public(each.path))
+            for name, group in vars(self).items()
+            if isinstance(group, tuple)
+        }
+        return replace(self, **groups)
+
+
+def _is_public(path: str) -> bool:
+    return not any(part.startswith("_") and not part.endswith("__") for part in path.split("."))

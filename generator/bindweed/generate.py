@@ -86,7 +86,7 @@ def _write_package(
         dropped |= failed
 
     api = planner.surface.api(".".join(map(str, version or ())) or None, runtime)
-    _write(folder, {"api.json": api_json.dumps(api), **docs.render(api)})
+    _write(folder, {"api.json": api_json.dumps(api.public()), **docs.render(api)})
     if extras := preset.python_setting("folder"):
         if not Path(extras).is_dir():
             raise BindweedError(f"{preset.origin}: cannot find the folder {extras}")

@@ -1,4 +1,4 @@
-"""Collect the public surface of what is planned: the `Api` behind api.json, stubs and docs."""
+"""Collect the surface of what is planned: the `Api` behind api.json, stubs and docs."""
 
 from typing import Any
 
@@ -6,11 +6,6 @@ from bindweed import api
 from bindweed.errors import BindweedError
 from bindweed.ir import Declaration, Enum, Record, Variable
 from bindweed.plan.python_function import Overload
-
-
-def _is_public(path: str) -> bool:
-    parts = path.split(".")
-    return not any(part.startswith("_") and not part.endswith("__") for part in parts)
 
 
 def _origin(each: Declaration) -> dict[str, Any]:
@@ -29,17 +24,13 @@ class Surface:
         self._retyped.append(each)
         return " | ".join(f"{self._package}.{path}" for path in each.gives)
 
-    def _add(self, item: Any) -> None:
-        if _is_public(item.path):
-            self._items.append(item)
-
     def add_module(self, path: str, has_ffi: bool) -> None:
-        self._add(api.Module(path, has_ffi))
+        self._items.append(api.Module(path, has_ffi))
 
     def add_class(self, record: Record, bases: list[str]) -> None:
         kind: Any = "struct" if "zeroed" in record.traits else "class"
         kind = "exception" if record.exception else "opaque" if record.free else kind
-        self._add(
+        self._items.append(
             api.Class(record.path, kind, tuple(bases), record.size or None, **_origin(record))
         )
 
@@ -48,7 +39,7 @@ class Surface:
             api.Enumerator(each.python, int(each.value or 0), each.qualified, each.comment)
             for each in enum.members
         )
-        self._add(api.Enum(enum.path, enum.flag, enum.scoped, members, **_origin(enum)))
+        self._items.append(api.Enum(enum.path, enum.flag, enum.scoped, members, **_origin(enum)))
 
     def add_function(self, overloads: list[Overload]) -> None:
         first = overloads[0].function
@@ -57,28 +48,28 @@ class Surface:
         signatures = (
             _signature(each, self._annotation(each.function, each.returns)) for each in overloads
         )
-        self._add(api.Function(first.path, kind, tuple(signatures)))
+        self._items.append(api.Function(first.path, kind, tuple(signatures)))
 
     def add_copy(self, record: Record) -> None:
         signature = api.Signature((), f"{self._package}.{record.path}", (), "", "")
-        self._add(api.Function(f"{record.path}.__copy__", "method", (signature,)))
+        self._items.append(api.Function(f"{record.path}.__copy__", "method", (signature,)))
 
     def add_field(self, field: Variable, annotation: str, accepts: str | None) -> None:
         is_thrown = field.parent and field.parent.exception
         offset = None if is_thrown else field.bit_offset
         annotation = self._annotation(field, annotation)
         accepts = annotation if is_thrown else accepts
-        self._add(api.Field(field.path, annotation, accepts, offset, **_origin(field)))
+        self._items.append(api.Field(field.path, annotation, accepts, offset, **_origin(field)))
 
     def add_constant(
         self, each: Variable, annotation: str, value: int | float | str | None
     ) -> None:
-        self._add(
+        self._items.append(
             api.Constant(each.path, self._annotation(each, annotation), value, **_origin(each))
         )
 
     def add_alias(self, path: str, target: str, deprecated: bool = False) -> None:
-        self._add(api.Alias(path, target, deprecated))
+        self._items.append(api.Alias(path, target, deprecated))
 
     def paths(self) -> set[str]:
         enums = [each for each in self._items if isinstance(each, api.Enum)]

@@ -51,7 +51,11 @@ def _fields_of(md: dnnl.memory.desc) -> Fields:
     if layouts.is_empty_handle(md):
         return {"kind": "empty"}
     layout = layouts.of_desc(md)
-    fields = {"kind": layout.kind, "data_type": layout.data_type, "dims": _stored(layout.dims)}
+    fields: Fields = {
+        "kind": layout.kind,
+        "data_type": layout.data_type,
+        "dims": _stored(layout.dims),
+    }
     if layout.kind == "blocked":
         fields |= {"strides": _stored(layout.strides), "padded_dims": _stored(layout.padded_dims)}
         fields |= {"blocks": list(layout.blocks), "offset": layout.offset}

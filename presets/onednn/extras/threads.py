@@ -3,7 +3,7 @@
 import operator
 import os
 
-from dnnl import _native  # type: ignore[attr-defined]
+from dnnl import _native
 
 from .errors import GuardError
 

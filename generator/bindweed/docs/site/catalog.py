@@ -12,10 +12,6 @@ FOLDER = "reference"
 Subject = Module | Class | Enum
 
 
-def _is_public(path: str) -> bool:
-    return not any(part.startswith("_") and not part.endswith("__") for part in path.split("."))
-
-
 class Catalog:
     def __init__(self, api: Api, package: Path) -> None:
         self.api = api
@@ -23,7 +19,7 @@ class Catalog:
         self.extras = Extras(package)
         self._members = members_by_parent(api)
         subjects: list[Subject] = [*api.modules, *api.classes, *api.enums]
-        self.pages = {self.page_of(each.path): each for each in subjects if _is_public(each.path)}
+        self.pages = {self.page_of(each.path): each for each in subjects}
         self._addresses: dict[str, str] = {}
         for subject in self.pages.values():
             self._add_addresses(subject)
@@ -48,7 +44,7 @@ class Catalog:
         return f"{FOLDER}/{self.name(path)}"
 
     def members(self, path: str) -> list[Member]:
-        return [member for member in self._members[path] if _is_public(member.path)]
+        return self._members[path]
 
     def address(self, name: str) -> str | None:
         """The URL of an absolute name, from any page of the reference."""
