@@ -64,7 +64,7 @@ def _compile_wrappers(folder: Path, package: str) -> Path:
         builder.cdef(cdef)
         builder.set_source(f"{package}._shim", cdef, compiler_verbose=False)
         with contextlib.redirect_stdout(io.StringIO()):
-            builder.emit_c_code(text)
+            builder.emit_c_code(text)  # type: ignore[arg-type]
         draft = source.with_suffix(f".{os.getpid()}")
         draft.write_text(text.getvalue(), encoding="utf-8")
         draft.replace(source)
@@ -76,7 +76,8 @@ def _link(objects: list[Path], libraries: list[str], target: Path) -> set[str]:
     """Returns the symbols that no library has."""
     options = "-z,now,-z,defs,--warn-unresolved-symbols,--no-demangle,--gc-sections,--no-as-needed"
     # Headers that define functions without `inline` are included by a preset's sources too.
-    arguments = ["-shared", "-pthread", f"-Wl,{options},--allow-multiple-definition", *objects]
+    arguments = ["-shared", "-pthread", f"-Wl,{options},--allow-multiple-definition"]
+    arguments += map(str, objects)
     done = toolchain.run([*arguments, *libraries, *toolchain.user_flags(), "-o", target], "link")
     pythons = ("Py", "_Py", "__asan", "__ubsan", "__tsan")
     return {each for each in _UNDEFINED.findall(done.stderr) if not each.startswith(pythons)}
@@ -119,9 +120,10 @@ def _not_linking(missing: set[str], shim: Path, plan: Plan) -> dict[str, str]:
             users[sections.get(symbol, symbol)].add(section)
     hooks = {hook for function in plan.functions.values() for hook in function.hooks}
     names = output_of(["c++filt", *sorted(missing)], failure).splitlines()
-    failed = {}
+    failed: dict[str, str] = {}
     for symbol, name in zip(sorted(missing), names, strict=True):
-        reached, queue = set(), [symbol]
+        reached: set[str] = set()
+        queue = [symbol]
         while queue:
             new = users[queue.pop()] - reached
             reached |= new

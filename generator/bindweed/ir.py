@@ -127,7 +127,7 @@ How = Literal["keeps", "inherits", "copies", "holds"]
 
 @dataclass(frozen=True)
 class Lifetime:
-    """Each of `keeper` and `kept` is a parameter's name, `self` or `result`; or `module`, for ever."""
+    """Each of `keeper` and `kept` is a parameter, `self`, `result` or the `module`."""
 
     how: How
     keeper: str
@@ -172,6 +172,10 @@ class Function(Declaration):
     @property
     def outputs(self) -> list[Parameter]:
         return [each for each in self.parameters if each.output]
+
+    @property
+    def hooks(self) -> list[str]:
+        return [*self.before, *self.after, *self.replace.values(), *filter(None, [self.instead])]
 
     @property
     def signature(self) -> tuple[str, tuple[Type, ...], bool]:

@@ -26,7 +26,7 @@ class Address(Converter):
 
     def __init__(self, item: str | Enum | None, *, const: bool = False, least: int = 0) -> None:
         self._item, self._const, self._least = item, const, least
-        self._code = _numbers.format_of(item) if isinstance(item, str) else item and item.code
+        self._code: str | None = getattr(item, "code", None) or _numbers.format_of(item)
 
     @property
     def label(self) -> str:  # type: ignore[override]
@@ -41,9 +41,8 @@ class Address(Converter):
     def _code_in(self, value: Any) -> str | None:
         """What `value` points to; None for `void`."""
         if isinstance(value, Pointer):
-            return value._element and (
-                value._element.name if value._element.cls else value._element.code
-            )
+            element = value._element
+            return None if element is None else element.name if element.cls else element.code
         if self.package.is_cdata(value):
             return self.package.handles.code_in(value)
         return _numbers.format_in(value) or str(getattr(value, "dtype", "another type"))
@@ -119,7 +118,7 @@ def _spans_in(thing: object) -> list[_native.Wire]:
 
 
 class CString(Address):
-    """`char *`. A const one is copied to end in a zero, unless it is `sized` by another argument."""
+    """`char *`. A const one is copied to end in a zero, unless another argument has its size."""
 
     def __init__(self, *, const: bool = False, sized: bool = False) -> None:
         super().__init__("char", const=const)

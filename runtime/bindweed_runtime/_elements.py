@@ -9,6 +9,7 @@ from . import _native, _numbers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
     from typing import Any
 
     from ._instances import Instance
@@ -46,6 +47,10 @@ class Element:
 
     def place(self, address: int, construct: bool) -> None:
         """Numbers need no constructor."""
+
+    def destroy(self, addresses: Iterable[int]) -> None:
+        for address in addresses:
+            self.place(address, construct=False)
 
 
 class Members(Element):

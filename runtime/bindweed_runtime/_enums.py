@@ -33,7 +33,8 @@ class _Member:
     def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
         """By name, as libraries renumber their enums. What has no name goes as a number."""
         cls = self._converter_.cls
-        names, rest = [], self._value_
+        names: list[str] = []
+        rest = self._value_
         for name, member in cls.__members__.items():
             part = isinstance(self, enum.Flag) and member.bit_count() == 1 and member & rest
             if member is self and not names:

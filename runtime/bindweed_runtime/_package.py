@@ -46,7 +46,7 @@ class Package:
             )
         self.name, self.enumerators = name, enumerators
         self._modules, self._renamed, self._errors = modules, renamed, errors
-        self.lock = _thread.RLock()  # type: ignore[attr-defined]
+        self.lock = _thread.RLock()
         self.converters: dict[str, Any] = {}
         self.classes: dict[str, Instance] = {}
         self.pending: dict[int, BaseException] = {}  # from callbacks, by thread
@@ -101,6 +101,8 @@ class Package:
             return self._import(path)
         if path in self.classes:  # its outer class may not be finished yet
             return self.classes[path].cls
+        if path in self._exceptions:
+            return self._exceptions[path][0]
         found: Any = self.load(path)
         for name in self.split(path)[1].split("."):
             found = getattr(found, name)

@@ -89,7 +89,7 @@ class Pointer:
         address += -address % element.alignment
         if element.cls:
             made: list[int] = []
-            block.release = lambda: [element.place(each, False) for each in reversed(made)]
+            block.release = lambda: element.destroy(reversed(made))
             for each in range(address, address + size, element.size) if element.placed else ():
                 element.place(each, True)
                 made.append(each)

@@ -92,7 +92,7 @@ class holding:
     def __enter__(self) -> None:
         if not isinstance(self._cell, _native.Cell):
             return
-        lock = _thread.RLock()  # type: ignore[attr-defined]
+        lock = _thread.RLock()
         with self._making_lock:
             if self._cell.held(" lock") is None:
                 self._cell.hold(" lock", lock)

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bindweed.frontend import c_in_cpp, libclang, parsing, requests
-from bindweed.frontend.declarations import Reader, Scope
+from bindweed.frontend.declarations import Reader
 from bindweed.frontend.libclang import Cursor, Kind, kind_of
 from bindweed.frontend.parsing import version
 from bindweed.frontend.probes import Probes
+from bindweed.frontend.scope import Scope
 from bindweed.frontend.types import TypeReader
 from bindweed.inputs import Inputs
 from bindweed.ir import Library

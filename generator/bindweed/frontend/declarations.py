@@ -1,17 +1,18 @@
 """Walk the headers' cursors, and fill a Library."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
 
 from clang.cindex import AccessSpecifier, AvailabilityKind
 
 from bindweed.errors import BindweedError
 from bindweed.frontend import libclang
+from bindweed.frontend.enums import read_enum, read_enumerators
 from bindweed.frontend.functions import parameter_cursors, read_function
 from bindweed.frontend.libclang import Cursor, Kind, kind_of
+from bindweed.frontend.scope import Scope, describe
 from bindweed.frontend.types import DEEPEST_NESTING, RECORDS, TypeReader, is_unnamed
-from bindweed.ir import Alias, Enum, Function, Library, Record, Template, Type, Variable
+from bindweed.ir import Alias, Function, Library, Record, Template, Type, Variable
 
 MOST_DECLARATIONS = 200_000
 
@@ -22,13 +23,6 @@ _HIDDEN = (AccessSpecifier.PRIVATE, AccessSpecifier.PROTECTED)
 
 # Given a template's name and its parameters' names: the Python name, if any, and the arguments.
 Instances = Callable[[str, list[str]], list[tuple[str, tuple[Type, ...]]]]
-
-
-@dataclass(frozen=True)
-class Scope:
-    namespaces: tuple[str, ...] = ()
-    record: Record | None = None
-    depth: int = 0
 
 
 class Reader:
@@ -84,7 +78,7 @@ class Reader:
             self._variable(cursor, scope)
         elif public and kind in _TYPEDEFS and self._is_new(cursor, scope):
             aliased = self.types.read(cursor.underlying_typedef_type)
-            self.library.aliases.append(Alias(type=aliased, **self.common(cursor, scope)))
+            self.library.aliases.append(Alias(type=aliased, **describe(self.types, cursor, scope)))
         elif public and kind == Kind.CLASS_TEMPLATE and cursor.is_definition():
             self._templates[libclang.identity(cursor)] = scope
             self._template(cursor, scope)
@@ -103,24 +97,11 @@ class Reader:
         self._seen.add(key)
         return True
 
-    def common(self, cursor: Cursor, scope: Scope) -> dict[str, Any]:
-        name, record = cursor.spelling, scope.record
-        spelling = self.types.qualified(cursor)
-        return {
-            "name": name,
-            "qualified": f"{record.qualified}::{name}"
-            if record
-            else "::".join([*scope.namespaces, name]),
-            "spelling": spelling,
-            "namespaces": scope.namespaces,
-            "parent": record,
-            "text": " ".join(libclang.printed(cursor).removesuffix("{\n}").split()),
-            "comment": libclang.comment(cursor),
-        }
-
     def _template(self, cursor: Cursor, scope: Scope) -> None:
         reason = "it is a template, and the preset lists no `instances` of it"
-        self.library.templates.append(Template(**self.common(cursor, scope), skipped=reason))
+        self.library.templates.append(
+            Template(**describe(self.types, cursor, scope), skipped=reason)
+        )
 
     def _function(self, cursor: Cursor, scope: Scope, public: bool, friend: bool = False) -> None:
         record, kind = scope.record, kind_of(cursor)
@@ -136,7 +117,8 @@ class Reader:
         )
         if not public and not protected and not cursor.is_virtual_method():
             return
-        common = self.common(cursor, scope) | {"public": public}
+        common = describe(self.types, cursor, scope)
+        common["public"] = public
         if not record:  # only argument-dependent lookup finds a friend
             common["spelling"] = cursor.spelling if friend else f"::{common['spelling']}"
         target = record.functions if record else self.library.functions
@@ -173,7 +155,7 @@ class Reader:
         record.holds_pointers |= self._refers_elsewhere(of)
         record.has_private_data |= not public
         if public and not is_unnamed(cursor):
-            field = Variable(kind="field", type=of, **self.common(cursor, scope))
+            field = Variable(kind="field", type=of, **describe(self.types, cursor, scope))
             field.spelling = self.types.in_cpp(field.name)
             field.bit_width = cursor.get_bitfield_width() if cursor.is_bitfield() else None
             record.fields.append(field)
@@ -235,15 +217,14 @@ class Reader:
         elif self.types.is_c and not name:
             scope = Scope(depth=scope.depth)
         record = Record(
-            **self.common(cursor, scope),
+            **describe(self.types, cursor, scope),
             complete=complete,
             hoisted=scope.record is not lexical.record,
         )
         if name:
             record.name, record.text = name, ""
-            record.qualified = (
-                f"{outer.qualified}::{name}" if outer else "::".join([*scope.namespaces, name])
-            )
+            record.qualified = scope.qualify(name)
+
         record.spelling = of.name
         if of.name in self.types.instances:
             self._name_instance(record, of.name)
@@ -286,7 +267,7 @@ class Reader:
         types = self.types
         outer = types.template_arguments, types.parameter_names, types.instance
         types.template_arguments, types.parameter_names, types.instance = [], [], None
-        record = Record(**self.common(template, scope), hoisted=bool(scope.record))
+        record = Record(**describe(self.types, template, scope), hoisted=bool(scope.record))
         record.spelling = of.name
         self._name_instance(record, of.name)
         with types.substituting(template, arguments):
@@ -298,55 +279,16 @@ class Reader:
         return record
 
     def _enum(self, cursor: Cursor, scope: Scope) -> None:
-        if self.types.template_arguments and not is_unnamed(cursor):
-            return
-        if self.types.is_c:
-            scope = Scope()
-        underlying = self.types.read(cursor.enum_type)
-        members, mirrors = [], set()
-        prefix = "::".join([scope.record.qualified] if scope.record else scope.namespaces)
-        prefix = "::".join(filter(None, [prefix, cursor.spelling * cursor.is_scoped_enum(), ""]))
-        for child in libclang.children(cursor):
-            if kind_of(child) != Kind.ENUM_CONSTANT_DECL:
-                continue
-            name = child.spelling
-            self.types.in_cpp(name)
-            members.append(
-                Variable(
-                    kind="enumerator",
-                    name=name,
-                    qualified=f"{prefix}::{name}" if prefix else name,
-                    namespaces=scope.namespaces,
-                    parent=scope.record,
-                    comment=libclang.comment(child),
-                    type=underlying,
-                    value=libclang.enumerator_value(child, underlying),
-                )
-            )
-            if len(members) <= 4:  # enough to tell which enum this one is the twin of
-                mirrors |= self._enums_named_in(child)
+        scope = Scope() if self.types.is_c else scope
         if is_unnamed(cursor):
-            self.library.variables += members
-            return
-        enum = Enum(
-            underlying=underlying,
-            scoped=cursor.is_scoped_enum(),
-            members=members,
-            **self.common(cursor, scope),
-        )
-        enum.spelling = self.types.spelling(cursor)
-        enum.mirrors = mirrors - {enum.spelling}
-        self.library.enums[enum.spelling] = enum
-
-    def _enums_named_in(self, cursor: Cursor) -> set[str]:
-        used = [c for c in libclang.children(cursor, True) if kind_of(c) == Kind.DECL_REF_EXPR]
-        targets = [c.referenced for c in used if c.referenced is not None]
-        members = [each for each in targets if kind_of(each) == Kind.ENUM_CONSTANT_DECL]
-        return {self.types.read(each.semantic_parent.type).name for each in members}
+            self.library.variables += read_enumerators(self.types, cursor, scope)
+        elif not self.types.template_arguments:
+            enum = read_enum(self.types, cursor, scope)
+            self.library.enums[enum.spelling] = enum
 
     def _variable(self, cursor: Cursor, scope: Scope) -> None:
         of = self.types.read(cursor.type)
-        variable = Variable(kind="variable", type=of, **self.common(cursor, scope))
+        variable = Variable(kind="variable", type=of, **describe(self.types, cursor, scope))
         if of.const and of.kind != "enum" and not self.types.template_arguments:
             variable.value = libclang.evaluate(cursor)
         self.library.variables.append(variable)

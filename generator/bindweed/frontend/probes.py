@@ -6,6 +6,7 @@ The probes are compiled as C++, after the same lines that the shim starts with.
 import re
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from bindweed.frontend import libclang, parsing
 from bindweed.frontend.declarations import Reader
@@ -65,15 +66,15 @@ class Probes:
 
     def add_macro(self, cursor: Cursor, signature: Type | None) -> None:
         name, (_, *body) = cursor.spelling, libclang.tokens(cursor) or [""]
-        common = {"name": name, "qualified": name, "spelling": name}
+        common: dict[str, Any] = {"name": name, "qualified": name, "spelling": name}
         common |= {"text": f"#define {name} {' '.join(body)}", "comment": libclang.comment(cursor)}
         if libclang.is_function_like_macro(cursor):
             names = [each for each in body[1 : body.index(")")] if each != ","]
             self._function_like(names, signature, common)
         elif len(body) == 1 and body[0] in self._functions and body[0] != name:
-            self._library.aliases.append(Alias(type=VOID, function=body[0], **common))  # type: ignore[arg-type]
+            self._library.aliases.append(Alias(type=VOID, function=body[0], **common))
         else:
-            macro = Variable(kind="macro", skipped=_NO_VALUE, **common)  # type: ignore[arg-type]
+            macro = Variable(kind="macro", skipped=_NO_VALUE, **common)
             self._library.variables.append(macro)
             if _may_be_expression(body):
                 self._lines.append(f"#ifdef {name}")
@@ -81,15 +82,15 @@ class Probes:
                 self._lines.append("#endif")
 
     def _function_like(
-        self, names: list[str], signature: Type | None, common: dict[str, str]
+        self, names: list[str], signature: Type | None, common: dict[str, Any]
     ) -> None:
         if signature is None:
             reason = "it is a function-like macro, and the preset gives no `signature`"
-            self._library.templates.append(Template(skipped=reason, **common))  # type: ignore[arg-type]
+            self._library.templates.append(Template(skipped=reason, **common))
             return
         names += [""] * len(signature.args)
         parameters = [Parameter(names[i], each) for i, each in enumerate(signature.args[1:])]
-        function = Function(kind="function", parameters=parameters, result=signature.item, **common)  # type: ignore[arg-type]
+        function = Function(kind="function", parameters=parameters, result=signature.item, **common)
         self._library.functions.append(function)
 
     def _set_value(self, macro: Variable, probe: Cursor) -> None:

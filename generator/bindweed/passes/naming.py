@@ -91,7 +91,7 @@ def _unique(name: str, taken: set[str]) -> str:
 
 
 def _separate(library: Library) -> None:
-    """C keeps tags apart from other names. A function or value keeps its name, and a type yields."""
+    """C keeps tags apart from other names. In Python the type yields to a function or value."""
     scopes: dict[object, set[str]] = defaultdict(set)
     for enum in library.enums.values():
         if enum.bound and not enum.scoped:

@@ -156,7 +156,7 @@ def _apply_to_function(rule: Rule, function: Function) -> None:
         parameter.length = rule.buffers.get(parameter.name, parameter.length)
     for how in ("keeps", "inherits", "holds"):
         for keeper, kept in getattr(rule, how).items():
-            function.lifetimes += [Lifetime(how, keeper, each) for each in kept]  # type: ignore[arg-type]
+            function.lifetimes += [Lifetime(how, keeper, each) for each in kept]
     function.invalidates += rule.invalidates
     function.exclusive += rule.exclusive
     function.replace |= rule.replace

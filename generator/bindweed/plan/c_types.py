@@ -49,9 +49,9 @@ class CTypes:
         ]
         aliases = [(a.name, a.type) for a in library.aliases if not a.namespaces and not a.parent]
         for name, of in [*own_names, *aliases]:
-            if re.fullmatch(r"\w+", name, re.ASCII) and not _KNOWN_TO_CFFI.fullmatch(name):
-                if self._is_c(of, by_value=False):
-                    typedefs[name] = f"typedef {self.spell(of, name)};"
+            is_new = re.fullmatch(r"\w+", name, re.ASCII) and not _KNOWN_TO_CFFI.fullmatch(name)
+            if is_new and self._is_c(of, by_value=False):
+                typedefs[name] = f"typedef {self.spell(of, name)};"
         structs = {record.path: self._tag(record.spelling) for record in plain if record.bound}
         tags = [f"{tag};" for tag in self._tags]
         return [*tags, *filter(None, self._defined.values()), *typedefs.values()], structs

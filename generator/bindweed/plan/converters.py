@@ -117,9 +117,7 @@ class Converters:
         parts = [self.of(each) for each in signature.args]
         names = [each.name for each in parts]
         returns = "object" if result.kind == "void" else parts[0].accepts
-        annotation = (
-            f"collections.abc.Callable[[{', '.join(p.gives for p in parts[1:])}], {returns}] | None"
-        )
+        annotation = _callable([each.gives for each in parts[1:]], returns)
         name = "_".join(["callback" if pointer else "function", *names])
         if pointer:
             c_type, relay = helpers.relay(self._plan, self.library, signature)
@@ -127,7 +125,7 @@ class Converters:
             return self.define(name, definition, f"{annotation} | {self.pointer}", "typing.Any")
         if callable_back:
             names.append(f"call=_lib.{helpers.caller(self._plan, signature)}")
-        gives = f"collections.abc.Callable[[{', '.join(p.accepts for p in parts[1:])}], {parts[0].gives}] | None"
+        gives = _callable([each.accepts for each in parts[1:]], parts[0].gives)
         return self.define(name, f"_rt.Function({', '.join(names)})", annotation, gives)
 
     # One method for each kind of type
@@ -271,6 +269,10 @@ class Converters:
             case "function" if first.kind == "function":
                 return self.callable(first, callable_back=True)
         return self._unsupported(of)
+
+
+def _callable(parameters: list[str], result: str) -> str:
+    return f"collections.abc.Callable[[{', '.join(parameters)}], {result}] | None"
 
 
 def number_name(of: Type) -> str:

@@ -1,7 +1,7 @@
 """The Python of one overload: send the arguments, call the shim, keep what must live, receive."""
 
 from bindweed.ir import VOID, Function, Lifetime, Parameter, Type
-from bindweed.plan import shim_function
+from bindweed.plan import defaults, shim_function
 from bindweed.plan.converters import Converter, Converters
 from bindweed.plan.layout import Call, lines, python_tuple, quoted
 from bindweed.plan.model import Block, Unbindable
@@ -68,7 +68,7 @@ class Overload:
         parameters: list[Call | str] = ["self"] * (function.kind in ("method", "constructor"))
         last_unnamed = next((p for p in reversed(function.inputs) if p.positional), None)
         for each in function.inputs:
-            default = shim_function.python_default(each) or "_rt.OMITTED"
+            default = defaults.python_default(each) or "_rt.OMITTED"
             parameters.append(each.python if each.default is None else f"{each.python}={default}")
             parameters += ["/"] * (each is last_unnamed)
         if function.sharing == "copy":
@@ -91,7 +91,7 @@ class Overload:
 
     def _send(self, parameter: Parameter) -> Call:
         name = parameter.python
-        optional = parameter in shim_function.left_to_cpp(self.function)
+        optional = parameter in defaults.left_to_cpp(self.function)
         value = f'_rt.not_null({name}, "{name}")' if parameter.not_null else name
         label = self.function.python if self.function.variable else name
         return Call(f"{self.inputs[parameter]}.send{'_optional' * optional}", [value, f'"{label}"'])
@@ -151,7 +151,7 @@ class Overload:
                 self._sent[each.name] = self._local(f"{each.python}_sent")
                 self._add(self._send(each), f"{self._sent[each.name]} = ")
             arguments.append(self._sent.get(each.name) or self._send(each))
-        if omittable := shim_function.left_to_cpp(function):
+        if omittable := defaults.left_to_cpp(function):
             arguments.append(Call("_rt.omitted", [each.python for each in omittable]))
         return arguments
 

@@ -28,9 +28,8 @@ def describe(plan: Plan, record: Record) -> ShimClass:
         getter = next(f for holder in holders for f in holder.functions if f.name == "get")
         empty_too = "true" * bool(getter.parameters)
         members.append("static constexpr bool handle = true;")
-        members.append(
-            f"static auto identify(const {_alias(record)} &self) {{ return self.get({empty_too}); }}"
-        )
+        head = f"static auto identify(const {_alias(record)} &self)"
+        members.append(f"{head} {{ return self.get({empty_too}); }}")
     ancestors = [_alias(each) for each in record.ancestors]
     plan.classes.append(ShimClass(_alias(record), record.spelling, record.path, ancestors, members))
     return plan.classes[-1]
@@ -70,7 +69,8 @@ def converter_definition(plan: Plan, record: Record) -> str:
 
 def add_trampoline(plan: Plan, converters: Converters, record: Record, shim: ShimClass) -> str:
     """Define the C++ subclass that calls Python. Returns its entry in `_types.py`, if it can."""
-    name, entries = symbol_for(record.path, "overrides"), []
+    name = symbol_for(record.path, "overrides")
+    entries: list[str] = []
     for method in record.overridable if name not in plan.dropped else ():
         signature = Type(
             "function", args=(method.result, *(p.type.decayed for p in method.parameters))
