@@ -63,3 +63,4 @@ def test_graph_objects(engine):
     assert repr(kinds(8, kinds.data_type.s8)) == "<dnnl.graph.logical_tensor id=8 s8 undef>"
     assert "id=7 [2, 3] f32" in repr(graph.tensor(lt, engine, counting(2, 3)))
     assert repr(kinds()) == "<dnnl.graph.logical_tensor>"
+    assert repr(graph.op(3, graph.op.kind.ReLU)) == "<dnnl.graph.op id=3 ReLU>"

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import dnnl
 
+ADVICE = "\n  .explain() on this error gives oneDNN's reason"
 _Error = TypeVar("_Error", bound=dnnl.error)
 
 
@@ -45,10 +46,11 @@ def finish(exception: BaseException, call: Any) -> BaseException:
     exception.status = _status_for(int(exception.status))
     # oneDNN ends some messages with advice to set ONEDNN_VERBOSE, which explain() replaces.
     message, has_reason, _ = str(exception).partition(". Run workload")
-    exception.args = (f"{message} ({exception.status.name})",)
+    status = exception.status.name
+    exception.args = (message if message.endswith(status) else f"{message} ({status})",)
     with_call(exception, path, arguments)
     if has_reason:
-        exception.args = (f"{exception}\n  .explain() on this error gives oneDNN's reason",)
+        exception.args = (f"{exception}{ADVICE}",)
     vars(exception)["_recipe"] = recipes.of_call(path, arguments)
     return exception
 

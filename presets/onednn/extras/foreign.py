@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from functools import lru_cache
 from math import prod
 from typing import Any, NamedTuple
 
@@ -78,9 +79,15 @@ def _from_numpy(array: Any) -> Foreign:
         raise GuardError(f"the array's strides {array.strides} are not whole items; {_COPY}")
     address, readonly = array.__array_interface__["data"]
     strides = tuple(stride // dtype.itemsize for stride in array.strides)
-    return Foreign(array, address, readonly, dtype.name, dtype.itemsize, array.shape, strides)
+    return Foreign(array, address, readonly, _name_of(dtype), dtype.itemsize, array.shape, strides)
 
 
+@lru_cache
+def _name_of(dtype: Any) -> str:
+    return str(dtype.name)  # NumPy takes microseconds to spell it
+
+
+@lru_cache
 def _checked_strides(shape: Sizes, strides: Sizes) -> Sizes:
     """Also mends the strides of axes of length 1: they are arbitrary, but kernels look at them."""
     dense = dense_strides(shape)

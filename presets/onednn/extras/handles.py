@@ -81,8 +81,7 @@ def _new_memory(generated: Generated, self: Any, given: dict[str, Any], name: st
             storages = _share_each(given[name], buffers)
     pointers = [each.pointer() for each in storages]
     generated(self, md, engine, pointers if len(pointers) > 1 else pointers[0])
-    for index, each in enumerate(storages):
-        storage.attach(self, index, each)
+    storage.furnish(self, buffers, storages)
 
 
 def _share_each(handles: Any, buffers: list[layouts.Layout]) -> list[Storage]:
@@ -117,7 +116,7 @@ def new_tensor(generated: Generated, self: Any, /, *args: Any, **kwargs: Any) ->
         generated(holder, lt, engine)
         shared = storage.of(holder)
     generated(self, lt, engine, shared.pointer())
-    storage.attach(self, 0, shared)
+    storage.furnish(self, [layout], [shared])
 
 
 def new_scalar_tensor(generated: Generated, /, *args: Any, **kwargs: Any) -> Any:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass, field
+from functools import lru_cache
 from math import prod
-from typing import Any, NamedTuple
+from typing import Any
 
 import dnnl
 
@@ -12,7 +14,8 @@ from .elements import bits_of
 Sizes = tuple[int, ...]
 
 
-class Layout(NamedTuple):
+@dataclass(slots=True)
+class Layout:
     """Types and kinds go by name, as their numbers differ between enums and between releases."""
 
     kind: str  # a `memory.format_kind`; only a `blocked` one has the fields after `size`
@@ -23,6 +26,10 @@ class Layout(NamedTuple):
     padded_dims: Sizes = ()
     blocks: tuple[tuple[int, int], ...] = ()  # (axis, length), outermost first
     offset: int = 0
+    reach: int = field(init=False)  # the bytes from the start that oneDNN may touch
+
+    def __post_init__(self) -> None:
+        self.reach = self._reach()
 
     @property
     def is_plain(self) -> bool:
@@ -44,9 +51,7 @@ class Layout(NamedTuple):
             return self.padded_dims
         return tuple(-(-d // self.block_length(axis)) for axis, d in enumerate(self.padded_dims))
 
-    @property
-    def reach(self) -> int:
-        """The bytes from the buffer's start to the end of the last that oneDNN may touch."""
+    def _reach(self) -> int:
         if self.kind != "blocked" or 0 in self.dims:
             return self.size
         block = prod(length for _, length in self.blocks)
@@ -60,6 +65,7 @@ class Layout(NamedTuple):
         return -(-elements * bits_of(self.data_type) // 8)
 
 
+@lru_cache
 def dense_strides(dims: Sizes) -> Sizes:
     """Row-major strides, in elements."""
     return tuple(prod(max(d, 1) for d in dims[axis + 1 :]) for axis in range(len(dims)))
@@ -74,6 +80,14 @@ def flat(data_type: str, size: int) -> Layout:
 def of_desc(md: dnnl.memory.desc) -> Layout:
     if not hasattr(md, "get_dims"):
         return _of_struct(md)
+    cell = md._cell
+    layout: Layout | None = cell.held("layout")
+    if layout is None:
+        cell.hold("layout", layout := _of_handle(md))
+    return layout
+
+
+def _of_handle(md: dnnl.memory.desc) -> Layout:
     head = md.get_format_kind().name, md.get_data_type().name, tuple(md.get_dims()), md.get_size()
     if head[0] != "blocked":
         return Layout(*head)

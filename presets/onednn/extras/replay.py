@@ -12,7 +12,7 @@ from contextlib import suppress
 import dnnl
 
 from . import recipes
-from .errors import GuardError
+from .errors import ADVICE, GuardError
 
 _BY_HAND = "run the program with ONEDNN_VERBOSE=all, and oneDNN prints any reason that it has"
 _CHILD = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import repeat; repeat()"
@@ -26,9 +26,9 @@ _PROBLEM_FIELDS = (
 def explain(error: dnnl.error) -> str:
     if isinstance(error, GuardError):  # oneDNN never saw the call, and the message is the reason
         return str(error)
-    recipe = vars(error).get("_recipe")
+    recipe, message = vars(error).get("_recipe"), str(error).removesuffix(ADVICE)
     if recipe is None or not sys.executable:
-        return f"{error}\nThis call cannot be repeated elsewhere; {_BY_HAND}."
+        return f"{message}\nThis call cannot be repeated elsewhere; {_BY_HAND}."
     # Reading the ISA fixes it, which choosing an implementation has done already.
     chooses = recipe.steps[-1].name.endswith(("primitive_desc", "reorder"))
     try:
@@ -41,11 +41,15 @@ def explain(error: dnnl.error) -> str:
             timeout=_SECONDS,
         )
     except (OSError, subprocess.TimeoutExpired) as trouble:
-        return f"{error}\nRepeating the call failed ({trouble}); {_BY_HAND}."
+        return f"{message}\nRepeating the call failed ({trouble}); {_BY_HAND}."
     lines = child.stdout.decode(errors="replace").splitlines()
     if _REFUSED not in lines:
-        return f"{error}\nThe call was not refused again in a new process; {_BY_HAND}."
-    return _reasons(lines[lines.index(_START) :]) or f"{error}\noneDNN gives no further reason."
+        return f"{message}\nThe call was not refused again in a new process; {_BY_HAND}."
+    if reasons := _reasons(lines[lines.index(_START) :]):
+        return reasons
+    if error.status is dnnl.status.unimplemented:  # it picks its candidates by data types
+        return f"{message}\noneDNN tried no implementation: it may have none for these data types."
+    return f"{message}\noneDNN gives no further reason."
 
 
 def repeat() -> None:

@@ -47,7 +47,7 @@ def _brief(value: Any) -> str:
     if isinstance(value, enum.Enum):
         return f"{type(value).__name__}.{value.name or value.value}"
     if isinstance(value, Mapping):
-        return "{" + _some(f"{key}: {_brief(item)}" for key, item in value.items()) + "}"
+        return "{" + _some(f"{_key(key)}: {_brief(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list | tuple):
         return f"[{_some(map(_brief, value))}]"
     if isinstance(value, bytes | bytearray):
@@ -59,6 +59,12 @@ def _brief(value: Any) -> str:
         return f"<{type(value).__name__} {list(shape)} {value.dtype}>"
     text = repr(value)
     return text if len(text) <= _MOST_CHARACTERS else f"{text[:_MOST_CHARACTERS]}..."
+
+
+def _key(key: object) -> str:
+    """The only dicts that oneDNN takes are the arguments of `execute`."""
+    names = (n for n, value in vars(dnnl).items() if n.startswith("DNNL_ARG_") and value == key)
+    return min(names, key=len, default=repr(key))
 
 
 def _some(items: Iterable[str]) -> str:
@@ -142,6 +148,14 @@ def _logical_tensor(lt: Any) -> str:
     return " ".join(words)
 
 
+def label_op(generated: Callable[..., Any], op: Any, /, *args: Any, **kwargs: Any) -> None:
+    """An op has no getters, so its constructor notes what its repr shows."""
+    generated(op, *args, **kwargs)
+    given = dict(zip(("id", "akind"), args, strict=False), **kwargs)
+    if isinstance(given.get("akind"), enum.Enum):
+        op._cell.hold("label", f"id={given['id']} {given['akind'].name}")
+
+
 def _partition(partition: Any) -> str:
     supported = "supported" if partition.is_supported() else "unsupported"
     return f"id={partition.get_id()} ops={_brief(partition.get_ops())} {supported}"
@@ -158,6 +172,7 @@ _DETAILS: dict[str, Callable[[Any], str]] = {
     "primitive": lambda primitive: primitive.get_kind().name,
     "logical_tensor": _logical_tensor,
     "tensor": lambda tensor: _logical_tensor(tensor.get_logical_tensor()) + _bytes_of(tensor),
+    "op": lambda op: op._cell.held("label") or "",
     "partition": _partition,
     "graph": lambda graph: "finalized" if graph.is_finalized() else "open",
 }

@@ -25,7 +25,7 @@ else:
 _ALIGNMENT = 64  # a cache line, as from oneDNN's own allocator
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Storage:
     address: int
     nbytes: int
@@ -53,15 +53,28 @@ def is_cpu(engine: dnnl.engine) -> bool:
 
 
 def buffers_of(owner: Owner) -> list[Layout]:
+    known: list[Layout] | None = owner._cell.held("buffers")
+    if known:
+        return known
     if isinstance(owner, dnnl.memory):
         return layouts.of_buffers(owner.get_desc())
     return [layout_of(owner)]
 
 
 def layout_of(owner: Owner) -> Layout:
+    known: list[Layout] | None = owner._cell.held("buffers")
+    if known and len(known) == 1:  # a sparse one's buffers are not its layout
+        return known[0]
     if isinstance(owner, dnnl.memory):
         return layouts.of_desc(owner.get_desc())
     return layouts.of_logical_tensor(owner.get_logical_tensor())
+
+
+def furnish(owner: Owner, buffers: list[Layout], storages: list[Storage]) -> None:
+    """For a new owner."""
+    owner._cell.hold("buffers", buffers)
+    for index, storage in enumerate(storages):
+        attach(owner, index, storage)
 
 
 def attach(owner: Owner, index: int, storage: Storage) -> None:
