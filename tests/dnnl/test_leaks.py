@@ -94,9 +94,9 @@ def test_an_array_that_refers_to_its_memory_is_collected(engine):
 
 def test_the_heap_returns_to_where_it_was():
     # malloc's own count is exact where resident size is not: one leaked descriptor a round shows.
-    run_source(
+    child = run_source(
         """
-        import ctypes, gc, pickle, numpy as np, dnnl
+        import ctypes, gc, pickle, sys, numpy as np, dnnl
         from support.zoo import one_of_each
 
         class Usage(ctypes.Structure):
@@ -115,16 +115,19 @@ def test_the_heap_returns_to_where_it_was():
                     except dnnl.error:
                         pass
             del memories, mem
+            sys._clear_type_cache()
             gc.collect()
             usage = mallinfo2()
             return usage.used + usage.mapped
 
+        # Each new partition would stay in this cache, up to its capacity.
+        dnnl.graph.set_compiled_partition_cache_capacity(0)
         heap_after(5)
-        growth = []
-        for _ in range(3):  # a table that grows once is no leak
-            before = heap_after(1)
-            growth.append((heap_after(10) - before) / 10)
-        assert min(growth) < 300, f"bytes a round: {growth}"
+        sizes = [heap_after(5) for _ in range(5)]
+        growth = np.diff(sizes) / 5
+        print(growth)
+        assert growth.min() < 300, f"bytes a round: {growth}"  # a table that grows once is no leak
         """,
-        env={"PYTHONMALLOC": "malloc", "OMP_NUM_THREADS": "1"},
+        env={"PYTHONMALLOC": "malloc", "GLIBC_TUNABLES": "glibc.malloc.tcache_count=0", "OMP_NUM_THREADS": "1"},
     )
+    print(child.stdout)

@@ -17,11 +17,9 @@ from .errors import GuardError
 def encode(value: Any, data_type: str) -> bytes:
     dtype = elements.dtype_for(data_type)
     if data_type[0] in "su":
-        import ml_dtypes
-
-        limits = ml_dtypes.iinfo(dtype)
-        number = operator.index(value)
-        if limits.min <= number <= limits.max:
+        number, count = operator.index(value), 1 << elements.bits_of(data_type)
+        least = -count // 2 if data_type[0] == "s" else 0
+        if least <= number < least + count:
             return numpy.array(number, dtype).tobytes()
     else:
         is_finite = math.isfinite(value)  # also the TypeError for what is no number
