@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from . import _native
 from ._errors import brief
+from ._pointer import Pointer
 from ._scalars import CONVERTED, EXACT, NO, Converter
 
 TYPE_CHECKING = False
@@ -15,7 +16,9 @@ if TYPE_CHECKING:
 def _is_sequence(value: object) -> bool:
     kind = type(value)
     # An enum member is an int, whose class has the special methods of its metaclass.
-    if isinstance(value, str | int) or hasattr(kind, "keys") or kind.__module__ == "_cffi_backend":
+    if isinstance(value, str | int | Pointer) or hasattr(kind, "keys"):
+        return False
+    if kind.__module__ == "_cffi_backend":
         return False
     return hasattr(kind, "__len__") and hasattr(kind, "__getitem__")
 

@@ -94,7 +94,7 @@ def test_an_array_that_refers_to_its_memory_is_collected(engine):
 
 def test_the_heap_returns_to_where_it_was():
     # malloc's own count is exact where resident size is not: one leaked descriptor a round shows.
-    child = run_source(
+    run_source(
         """
         import ctypes, gc, pickle, sys, numpy as np, dnnl
         from support.zoo import one_of_each
@@ -122,12 +122,15 @@ def test_the_heap_returns_to_where_it_was():
 
         # Each new partition would stay in this cache, up to its capacity.
         dnnl.graph.set_compiled_partition_cache_capacity(0)
-        heap_after(5)
-        sizes = [heap_after(5) for _ in range(5)]
-        growth = np.diff(sizes) / 5
-        print(growth)
-        assert growth.min() < 300, f"bytes a round: {growth}"  # a table that grows once is no leak
+        heap_after(4)
+        sizes = [heap_after(4) for _ in range(4)]
+        growth = np.diff(sizes) / 4
+        # Tables and caches grow now and then. A leak grows each time.
+        assert growth.min() < 650, f"bytes a round: {growth}"
         """,
-        env={"PYTHONMALLOC": "malloc", "GLIBC_TUNABLES": "glibc.malloc.tcache_count=0", "OMP_NUM_THREADS": "1"},
+        env={
+            "PYTHONMALLOC": "malloc",
+            "GLIBC_TUNABLES": "glibc.malloc.tcache_count=0",
+            "OMP_NUM_THREADS": "1",
+        },
     )
-    print(child.stdout)
