@@ -19,6 +19,17 @@ from bindweed.preset import Preset
 from bindweed.programs import output_of
 
 _START = re.compile(r"^(?:bindweed::word|struct) (bw_\w+)", re.MULTILINE)
+# Every argument is a word, and cffi's own conversion of an address takes a quarter of a call.
+_QUICK_WORDS = """
+static __attribute__((noinline)) long long bindweed_word(PyObject *number) {
+    int overflow = 1;
+    long long value = 0;
+    if (PyLong_Check(number)) value = PyLong_AsLongLongAndOverflow(number, &overflow);
+    return overflow ? _cffi_to_c_int(number, long long) : value;
+}
+#undef _cffi_to_c_int
+#define _cffi_to_c_int(number, type) bindweed_word(number)
+"""
 _UNDEFINED = re.compile(r"undefined reference to `([^']+)'")
 
 
@@ -55,14 +66,14 @@ def build(
 def _compile_wrappers(folder: Path, package: str) -> Path:
     """cffi's side: a Python function for each shim function."""
     cdef = (folder / CDEF).read_text(encoding="utf-8")
-    key = toolchain.digest(package, cdef, metadata.version("cffi"))
+    key = toolchain.digest(package, cdef, _QUICK_WORDS, metadata.version("cffi"))
     source = cache.folder("wrappers") / f"{key}.c"
     if not source.exists():
         import cffi
 
         builder, text = cffi.FFI(), io.StringIO()
         builder.cdef(cdef)
-        builder.set_source(f"{package}._shim", cdef, compiler_verbose=False)
+        builder.set_source(f"{package}._shim", _QUICK_WORDS + cdef, compiler_verbose=False)
         with contextlib.redirect_stdout(io.StringIO()):
             builder.emit_c_code(text)  # type: ignore[arg-type]
         draft = source.with_suffix(f".{os.getpid()}")

@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any, NoReturn
 
+_METHODS = ("function", "Dispatcher", "Shortcut")
+
 
 class lazy:
     """An attribute that is worked out on first use, and then takes this one's place."""
@@ -60,7 +62,7 @@ class renamed(variable):
     def __get__(self, instance: object, owner: type | None = None) -> Any:
         warnings.warn(self.message, DeprecationWarning, stacklevel=2)
         value = self.value()
-        is_method = instance is not None and type(value).__name__ in ("function", "Dispatcher")
+        is_method = instance is not None and type(value).__name__ in _METHODS
         return value.__get__(instance, owner) if is_method else value
 
 

@@ -9,7 +9,7 @@ import importlib
 import sys
 import warnings
 
-from . import _members, _native
+from . import _members, _native, _shortcuts
 from ._errors import Call, StatusError
 from ._instances import Instance
 from ._scalars import Converter, to_text
@@ -174,6 +174,8 @@ class Package:
     def complete_class(self, cls: Any, converter: Instance) -> None:
         cls._converter_ = converter
         self._name_and_document(cls, converter.path)
+        for name, shortcut in _shortcuts.among(vars(cls)).items():
+            setattr(cls, name, shortcut)
         mixins = [base for base in cls.__mro__[:-1] if not issubclass(base, _native.Object)]
         if vars(cls).get("__hash__", True) is None:  # Python's doing, beside an __eq__
             cls.__hash__ = next((m.__hash__ for m in mixins if "__hash__" in vars(m)), None)
@@ -212,6 +214,7 @@ class Package:
         path = module[len(self.name) + 1 :]
         names["__doc__"] = self.docs.get(path, names["__doc__"])
         self._document(names, f"{path}." if path else "")
+        names |= _shortcuts.among(names)
         deferred = {
             name: names.pop(name)
             for name, value in list(names.items())

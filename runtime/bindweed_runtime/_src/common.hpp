@@ -57,9 +57,17 @@ inline PyObject *tuple_of(PyObject *const *items, Py_ssize_t count) {
     return tuple;
 }
 
+// Several times quicker than PyLong_AsLongLong, for an address.
+inline word word_in(PyObject *number) {
+    int overflow;
+    const word value = PyLong_AsLongLongAndOverflow(number, &overflow);
+    return overflow ? PyLong_AsLongLong(number) : value;
+}
+
 constexpr unsigned collected = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_HAVE_GC;
 constexpr unsigned internal =
     collected | Py_TPFLAGS_IMMUTABLETYPE | Py_TPFLAGS_DISALLOW_INSTANTIATION;
 
-inline PyTypeObject *cell_type, *wire_type, *object_type, *converter_type, *dispatcher_type;
+inline PyTypeObject *cell_type, *wire_type, *object_type, *converter_type;
+inline PyTypeObject *dispatcher_type, *shortcut_type;
 inline PyObject *omitted;  // the default of an argument that C++ fills in

@@ -77,18 +77,19 @@ inline PyObject *encode_container(const Converter *self, PyObject *value) {
     return result.release();
 }
 
-inline PyObject *encode(PyObject *self, PyObject *value) {
-    const Converter *converter = as<Converter>(self);
+// Null, with no error, where the slow path must decide.
+inline PyObject *encode_natively(const Converter *self, PyObject *value) {
+    if (self->mode == LIST || self->mode == DICT) return encode_container(self, value);
     word result;
     PyObject *cell = nullptr;
-    if (converter->mode == LIST || converter->mode == DICT) {
-        if (PyObject *wire = encode_container(converter, value)) return wire;
-        if (PyErr_Occurred()) return nullptr;
-    } else if (encode_simple(converter, value, result, cell)) {
-        if (cell) return Py_NewRef(cell);
-        return PyLong_Check(value) ? Py_NewRef(value) : PyLong_FromLongLong(result);
-    }
-    return PyObject_CallMethod(self, "_encode", "(O)", value);
+    if (!encode_simple(self, value, result, cell)) return nullptr;
+    if (cell) return Py_NewRef(cell);
+    return self->mode == FLOAT || self->mode == DOUBLE ? PyLong_FromLongLong(result) : Py_NewRef(value);
+}
+
+inline PyObject *encode(PyObject *self, PyObject *value) {
+    PyObject *encoded = encode_natively(as<Converter>(self), value);
+    return encoded || PyErr_Occurred() ? encoded : PyObject_CallMethod(self, "_encode", "(O)", value);
 }
 
 inline PyObject *send(PyObject *self, PyObject *const *arguments, Py_ssize_t count) {
@@ -167,13 +168,13 @@ inline PyObject *decode_word(PyObject *self, PyObject *number, word value, PyObj
         return PyFloat_FromDouble(real);
     }
     case ENUM:
-        if (PyObject *member = PyDict_GetItem(converter->members, number)) return Py_NewRef(member);
+        if (PyObject *member = PyDict_GetItemWithError(converter->members, number)) return Py_NewRef(member);
         break;
     case OBJECT:
         return wrap(self, reinterpret_cast<Box *>(value), kept, count);
     case LIST: {
         const Converter *item = as<Converter>(converter->item);
-        if (item->mode == INTEGER && item->low < 0) return unpack(nullptr, number);
+        if (item->mode == INTEGER && item->low < 0) return list_of(reinterpret_cast<word *>(value));
     }
     }
     const Ref owners(tuple_of(kept, count));
@@ -182,7 +183,7 @@ inline PyObject *decode_word(PyObject *self, PyObject *number, word value, PyObj
 
 // `receive` and `adopt` are given a shim function's result, which may stand for an error.
 inline bool read_word(PyObject *self, PyObject *number, bool is_result, word &value) {
-    value = PyLong_AsLongLong(number);
+    value = word_in(number);
     if (value == -1 && PyErr_Occurred()) return false;
     return !is_result || value != bindweed::failed || Ref(PyObject_CallMethod(self, "_fail", nullptr));
 }
@@ -195,23 +196,27 @@ PyObject *decode(PyObject *self, PyObject *const *arguments, Py_ssize_t count) {
     return decode_word(self, arguments[0], value, arguments + 1, count - 1);
 }
 
+inline PyObject *adopt_box(PyObject *self, PyObject *instance, word value, PyObject *const *kept,
+                           Py_ssize_t count) {
+    Box *box = reinterpret_cast<Box *>(value);
+    const Ref cls(class_for(self, box));
+    if (!cls) return destroy_box(box), nullptr;
+    Ref cell(object_of(new_cell(box, cls)));
+    if (!cell) return nullptr;
+    for (Py_ssize_t i = 0; i < count; ++i) keep(as<Cell>(cell), kept[i]);
+    if (instance == Py_None) return cell.release();
+    if (!is_object(instance)) return raise(PyExc_TypeError, "not a bound object");
+    if (box->overridden) box->wrapper = Py_NewRef(instance);
+    set_cell(instance, as<Cell>(cell));
+    return cell.release();
+}
+
 // adopt(instance or None, word, *kept) gives the new cell.
 inline PyObject *adopt(PyObject *self, PyObject *const *arguments, Py_ssize_t count) {
     word value;
     if (count < 2) return raise(PyExc_TypeError, "expected an instance and a word");
     if (!read_word(self, arguments[1], true, value)) return nullptr;
-    Box *box = reinterpret_cast<Box *>(value);
-    PyObject *instance = arguments[0];
-    const Ref cls(class_for(self, box));
-    if (!cls) return destroy_box(box), nullptr;
-    Ref cell(object_of(new_cell(box, cls)));
-    if (!cell) return nullptr;
-    for (Py_ssize_t i = 2; i < count; ++i) keep(as<Cell>(cell), arguments[i]);
-    if (instance == Py_None) return cell.release();
-    if (!PyObject_TypeCheck(instance, object_type)) return raise(PyExc_TypeError, "not a bound object");
-    if (box->overridden) box->wrapper = Py_NewRef(instance);
-    set_cell(instance, as<Cell>(cell));
-    return cell.release();
+    return adopt_box(self, arguments[0], value, arguments + 2, count - 2);
 }
 
 inline PyObject *configure(PyObject *self, PyObject *arguments, PyObject *keywords) {

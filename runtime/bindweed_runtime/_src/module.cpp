@@ -76,6 +76,8 @@ PyMethodDef functions[] = {
     {"omitted", method(omitted_mask), METH_FASTCALL},
     {"box_at", box_at, METH_VARARGS},
     {"dispatcher", dispatcher, METH_O},
+    {"shortcut", shortcut, METH_O},
+    {"set_up_shortcuts", set_up_shortcuts, METH_VARARGS},
     {},
 };
 
@@ -105,6 +107,7 @@ PyMODINIT_FUNC PyInit__native() {
                  add_type(module, object_spec, object_type) &&
                  add_type(module, converter_spec, converter_type) &&
                  add_type(module, dispatcher_spec, dispatcher_type) &&
+                 add_type(module, shortcut_spec, shortcut_type) &&
                  add_type(module, omitted_spec, omitted_type) &&
                  add_value(module, "OMITTED", omitted = allocate<PyObject>(omitted_type)) &&
                  add_value(module, "CLOSED", object_of(closed_cell = allocate<Cell>(cell_type))) &&

@@ -12,6 +12,8 @@ struct Object {
 
 inline PyObject *on_new_object;  // set while any Scope is open
 
+inline bool is_object(PyObject *thing) { return PyObject_TypeCheck(thing, object_type); }
+
 inline Cell *cell_of(PyObject *object) {
     PyObject *cell = as<Object>(object)->cell;
     return cell && is_cell(cell) ? as<Cell>(cell) : closed_cell;
@@ -68,7 +70,7 @@ inline PyObject *object_identity(PyObject *self, PyObject *) {
 }
 
 inline PyObject *keeper(PyObject *, PyObject *object) {
-    if (!PyObject_TypeCheck(object, object_type)) return raise(PyExc_TypeError, "not a bound object");
+    if (!is_object(object)) return raise(PyExc_TypeError, "not a bound object");
     return cell_of(object)->box ? Py_NewRef(object_of(cell_of(object))) : object_enter(object, nullptr);
 }
 

@@ -115,8 +115,7 @@ inline PyObject *pack(PyObject *, PyObject *arguments) {
 }
 
 // Reads and frees what the shim packed.
-inline PyObject *unpack(PyObject *, PyObject *address) {
-    word *words = static_cast<word *>(PyLong_AsVoidPtr(address));
+inline PyObject *list_of(word *words) {
     if (!words) return raise(PyExc_ValueError, "nothing to unpack");
     Ref list(PyList_New(words[0]));
     bool complete = list;
@@ -126,6 +125,10 @@ inline PyObject *unpack(PyObject *, PyObject *address) {
     }
     std::free(words);
     return complete ? list.release() : nullptr;
+}
+
+inline PyObject *unpack(PyObject *, PyObject *address) {
+    return list_of(static_cast<word *>(PyLong_AsVoidPtr(address)));
 }
 
 inline PyObject *unpack_bytes(PyObject *, PyObject *address) {
