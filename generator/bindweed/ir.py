@@ -187,13 +187,19 @@ class Function(Declaration):
         constructs = self.kind == "constructor"
         name = record.name.partition("<")[0] if constructs else self.name
         return replace(
-            self,
+            self.copy_with([replace(each) for each in self.parameters]),
             name=name,
             qualified=f"{record.qualified}::{name}",
             declared_as=self.declared_as or self.qualified,
             parent=record,
             namespaces=record.namespaces,
-            parameters=[replace(each) for each in self.parameters],
+        )
+
+    def copy_with(self, parameters: list[Parameter]) -> Function:
+        """A copy that rules can fill in on its own."""
+        return replace(
+            self,
+            parameters=parameters,
             lifetimes=[], invalidates=[], exclusive=[], before=[], after=[], replace={},
             decorators=[], success=[],
         )  # fmt: skip

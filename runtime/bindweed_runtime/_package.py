@@ -150,8 +150,11 @@ class Package:
         if kind.startswith("."):
             self.load(kind[1:])
             cls, converter, names = self._exceptions[kind[1:]]
+            values = converter.decode(fields)
+            if message == "std::exception":  # it has no what() of its own
+                message = next((each for each in values if isinstance(each, str)), message)
             error = cls(message)
-            vars(error).update(zip(names, converter.decode(fields), strict=True))
+            vars(error).update(zip(names, values, strict=True))
         else:
             error = getattr(builtins, kind, ValueError)(message)
         raise self._finished(error, Call(frame, self.name, refused=kind == "refusal"))

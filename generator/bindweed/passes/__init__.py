@@ -11,6 +11,7 @@ from bindweed.passes import (
     operators,
     outputs,
     overloads,
+    unbound_bases,
     virtuals,
 )
 from bindweed.passes.rules import Rules
@@ -21,6 +22,7 @@ def run(library: Library, preset: Preset) -> None:
     rules = Rules(library, preset.rules)
     rules.apply_to_types()
     inheritance.resolve(library)
+    unbound_bases.substitute(library)
     constructors.add_implicit(library)
     virtuals.collect(library)
     handles.mark(library)

@@ -36,6 +36,7 @@ def _inherit(record: Record, bases: list[Record]) -> None:
         record.handle_root |= bool(base.handle) and not base.bound
         record.locked |= base.locked
         record.self_contained |= base.self_contained
+        record.holds_pointers |= base.holds_pointers
     indirect = {ancestor for base in direct for ancestor in base.ancestors}
     record.python_bases = [base for base in dict.fromkeys(direct) if base not in indirect]
 

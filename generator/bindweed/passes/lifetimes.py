@@ -97,7 +97,7 @@ def _inferred(library: Library, function: Function) -> list[Lifetime]:
         elif function.kind == "constructor" and record and record.handle and not is_object:
             is_handle = parameter.type.kind == "pointer" and parameter.type.item.kind == "record"
             found += [Lifetime("keeps", "self", name)] * (is_handle and not function.sharing)
-        elif stores and _holds_pointers(record):
+        elif stores and _holds_pointers(record) and not function.sharing:
             # Only the last buffer, or a method that is fed in a loop would keep them all.
             last_only = function.kind == "method" and not is_object
             found.append(Lifetime("holds" if last_only else how, "self", name))

@@ -144,6 +144,7 @@ def _apply_to_record(rule: Rule, record: Record) -> None:
         record.mixins.append(rule.mixin)
     record.locked = record.locked if rule.locked is None else rule.locked
     record.self_contained |= bool(rule.self_contained)
+    record.holds_pointers |= rule.self_contained is False
 
 
 def _apply_to_function(rule: Rule, function: Function) -> None:
