@@ -1,0 +1,54 @@
+"""One preset serves every release. `make test-versions` runs the slow rows too."""
+
+import json
+
+import pytest
+from support.child import run_python
+from support.generations import bindweed, generate
+
+SLOW = pytest.mark.slow
+RELEASES = [
+    "3.11.1",
+    "2.3",
+    *(pytest.param(release, marks=SLOW) for release in ("3.13.4", "3.12.1", "3.2", "2.6.3")),
+]
+
+
+def run_tests(*paths, env):
+    run_python("-m", "pytest", "-q", "-p", "no:cacheprovider", *paths, env=env, timeout=1800)
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_a_release_generates_and_computes(generated, selecting, release):
+    out = generated(release)
+    report = run_python("-P", "-m", "dnnl", env=selecting(out)).stdout
+    assert release in report
+    assert str(out) in report
+    run_tests("tests/versions/test_this_release.py", env=selecting(out))
+
+
+@SLOW
+@pytest.mark.parametrize("release", ["3.12.1", "3.11.1", "3.2"])
+def test_primitives_and_guards_work_on_every_3_x(generated, selecting, release):
+    run_tests("tests/primitives", "tests/hazards", env=selecting(generated(release)))
+
+
+def test_diff_across_a_major_version(generated, tmp_path):
+    generate(tmp_path, "--release", "3.13.4", "--no-compile")
+    old, new = generated("2.3") / "dnnl/api.json", tmp_path / "dnnl/api.json"
+    changes = json.loads(bindweed("diff", old, new, "--json", status=1).stdout)["changes"]
+    breaks = [change["breaking"] for change in changes]
+    assert breaks == sorted(breaks, reverse=True)
+    found = {(change["action"], change["name"]): change["breaking"] for change in changes}
+    assert sum(key[0] == "removed" and key[1].startswith("dnnl.query.") for key in found) == 17
+    assert found["removed", "dnnl.convolution_forward.desc"]
+    assert not found["added", "dnnl.graph"]
+    assert not found["changed", "dnnl.memory.format_tag.format_tag_last"]
+    assert not found["changed", "dnnl.DNNL_VERSION_MAJOR"]
+
+
+def test_diff_exits_1_only_for_a_break(generated, tmp_path):
+    package = generated("2.3") / "dnnl"
+    assert "No changes." in bindweed("diff", package, package).stdout
+    missing = tmp_path / "api.json"
+    assert str(missing) in bindweed("diff", package, missing, status=2).stderr
