@@ -1,0 +1,154 @@
+// Running a compiled partition, which takes its tensors by position and reads only their address.
+#include <bindweed/shim.hpp>
+
+#include "../guards/thread_count.hpp"
+#include "../native/threads.hpp"
+#include "caches.hpp"
+#include "logical_tensor.hpp"
+
+namespace dnnl::graph_guards {
+namespace {
+
+using Boxes = bindweed::Items<bindweed::Box *>;
+
+struct Operand {
+    const char *side;
+    std::size_t index;
+    const tensor *value;
+    const logical_tensor *expected;      // null for the scratchpad
+    std::shared_ptr<TensorNotes> notes;  // null for a tensor from the C API
+    std::uintptr_t start = 0, end = 0;
+
+    std::string name() const { return expected ? text(side, "[", index, "]") : side; }
+};
+
+Operand operand(const char *side, std::size_t index, const tensor &value,
+                const logical_tensor *expected, bool is_written) {
+    Operand found{side, index, &value, expected, notes_of<TensorNotes>(value)};
+    if (!value) refuse(found.name(), "a tensor", "an empty handle");
+    if (!found.notes || found.notes->is_scalar) return found;
+    found.start = reinterpret_cast<std::uintptr_t>(value.get_data_handle());
+    found.end = found.start + found.notes->reach;
+    if (found.notes->reach == 0) return found;
+    if (!found.start) refuse(found.name(), "a tensor with data", "one with a null handle");
+    if (is_written && found.notes->readonly)
+        refuse(found.name(), "a writable buffer", "a read-only one");
+    return found;
+}
+
+bool is_in_place(const CompiledNotes &compiled, std::size_t input, std::size_t output) {
+    const auto &pairs = compiled.in_place;
+    return std::count(pairs.begin(), pairs.end(), std::pair(input, output)) != 0;
+}
+
+bool is_host_scalar([[maybe_unused]] const logical_tensor &lt) {
+#if DNNL_VERSION_MINOR >= 9
+    return lt.get_property_type() == logical_tensor::property_type::host_scalar;
+#else
+    return false;
+#endif
+}
+
+void check_identity(const CompiledNotes &compiled, const Operand &given) {
+    if (!given.notes) return;
+    const logical_tensor &wanted = *given.expected, &got = given.notes->described;
+    if (got.get_id() != wanted.get_id() && !is_in_place(compiled, got.get_id(), wanted.get_id()))
+        refuse(given.name(), describe(wanted) + ", in the order given to compile()", describe(got));
+    if (!same_layout(wanted, got)) refuse(given.name(), describe(wanted), describe(got));
+    if (given.notes->is_scalar != is_host_scalar(wanted))
+        refuse(given.name(), given.notes->is_scalar ? "a tensor on the engine" : "a host scalar",
+               given.notes->is_scalar ? "a host scalar" : "a tensor on the engine");
+}
+
+std::vector<Operand> checked(const CompiledNotes &compiled, const char *side, Boxes boxes,
+                             const Ports &ports, bool is_written) {
+    if (boxes.size() != ports.expected.size())
+        refuse(side, text(ports.expected.size(), " tensors, as given to compile()"), boxes.size());
+    std::vector<Operand> operands;
+    for (std::size_t index = 0; index < boxes.size(); ++index) {
+        const tensor &value = bindweed::get<tensor>(boxes[index]);
+        operands.push_back(operand(side, index, value, &ports.expected[index], is_written));
+        check_identity(compiled, operands.back());
+    }
+    return operands;
+}
+
+void expect_apart(const CompiledNotes &compiled, const Operand &written, const Operand &other) {
+    if (std::max(written.start, other.start) >= std::min(written.end, other.end)) return;
+    if (written.expected && other.expected) {
+        const std::size_t from = other.expected->get_id(), to = written.expected->get_id();
+        const bool coincide = written.start == other.start;
+        if (coincide && (from == to || is_in_place(compiled, from, to))) return;
+        // Slices of one larger tensor may interleave without sharing an element.
+        if (!coincide && has_gaps(*written.expected) && has_gaps(*other.expected)) return;
+    }
+    refuse(written.name(), "a buffer of its own, except as get_inplace_ports() allows",
+           "one that overlaps " + other.name());
+}
+
+void check_scratchpad(const CompiledNotes &compiled, const tensor &scratchpad,
+                      std::vector<Operand> &written) {
+    written.push_back(operand("scratchpad", 0, scratchpad, nullptr, true));
+    const auto &notes = written.back().notes;
+    if (!notes) return;
+    const std::size_t bytes = notes->is_scalar || has_gaps(notes->described) ? 0 : notes->reach;
+    if (bytes < compiled.scratchpad_bytes)
+        refuse("scratchpad", text("at least ", compiled.scratchpad_bytes, " contiguous bytes"),
+               describe(notes->described));
+}
+
+std::vector<tensor> in_port_order(const std::vector<Operand> &operands, const Ports &ports) {
+    std::vector<tensor> ordered;
+    for (const std::size_t place : ports.order) ordered.push_back(*operands[place].value);
+    return ordered;
+}
+
+std::vector<tensor> as_given(Boxes boxes) {
+    std::vector<tensor> tensors;
+    for (bindweed::Box *box : boxes) tensors.push_back(bindweed::get<tensor>(box));
+    return tensors;
+}
+
+void run(const compiled_partition &self, stream &queue, const std::vector<tensor> &inputs,
+         const std::vector<tensor> &outputs, [[maybe_unused]] const tensor &scratchpad) {
+#if DNNL_VERSION_MINOR >= 13
+    self.execute(queue, inputs, outputs, scratchpad);
+#else
+    self.execute(queue, inputs, outputs);
+#endif
+}
+
+}  // namespace
+
+void execute(const compiled_partition &self, stream &queue, Boxes input_boxes, Boxes output_boxes,
+             const tensor &scratchpad) {
+    bindweed::Lock lock;  // against set_data_handle
+    for (const Boxes &boxes : {input_boxes, output_boxes})
+        for (bindweed::Box *box : boxes) lock.add(box, false);
+    lock.acquire();
+    _native::apply_thread_count();
+
+    const auto compiled = notes_of<CompiledNotes>(self);
+    if (!compiled)
+        return run(self, queue, as_given(input_boxes), as_given(output_boxes), scratchpad);
+    if (queue.get_engine() != compiled->target)
+        refuse("astream", "a stream of the engine given to compile()", "one of another engine");
+
+    const auto inputs = checked(*compiled, "inputs", input_boxes, compiled->inputs, false);
+    auto written = checked(*compiled, "outputs", output_boxes, compiled->outputs, true);
+    if (scratchpad) check_scratchpad(*compiled, scratchpad, written);
+    for (auto output = written.begin(); output != written.end(); ++output) {
+        for (const Operand &input : inputs) expect_apart(*compiled, *output, input);
+        for (auto earlier = written.begin(); earlier != output; ++earlier)
+            expect_apart(*compiled, *output, *earlier);
+    }
+    for (const Operand &input : inputs)
+        if (input.start && input.expected->data.property == dnnl_graph_tensor_property_constant)
+            note_constant(input.value->get_data_handle(), input.notes->binding);
+
+    const guards::ThreadCount limit(std::min(guards::thread_count(), compiled->threads));
+    run(self, queue, in_port_order(inputs, compiled->inputs),
+        in_port_order(written, compiled->outputs), scratchpad);
+}
+
+}  // namespace dnnl::graph_guards

@@ -1,0 +1,189 @@
+// Making primitive descriptors. oneDNN names parameters alike in all of them, so most checks go
+// by name and hold for a primitive that a later release adds.
+#include <cmath>
+
+#include "checks.hpp"
+#include "expect.hpp"
+
+namespace dnnl::shape_guards {
+namespace {
+
+using guards::Layout;
+
+bool contains(std::string_view whole, std::string_view part) {
+    return whole.find(part) != std::string_view::npos;
+}
+
+struct Call {
+    std::string_view path;
+    Arguments arguments;
+
+    template <class... Names> bool is(Names... names) const {
+        return (contains(path, names) || ...);
+    }
+
+    template <class T> const T *get(std::string_view name) const {
+        return find<T>(arguments, name);
+    }
+
+    // Of the first of these descriptors that the overload has; empty if it has none.
+    Dims dims(std::initializer_list<const char *> names) const {
+        for (const char *name : names) {
+            if (const auto *desc = get<memory::desc>(name)) return desc->get_dims();
+            if (const auto *mem = get<memory>(name)) return mem->get_desc().get_dims();
+        }
+        return {};
+    }
+
+    Dims src() const {
+        return dims({"src_desc", "diff_src_desc", "src_layer_desc", "src_md", "src0", "src"});
+    }
+
+    Dims dst() const {
+        return dims({"dst_desc", "diff_dst_desc", "dst_layer_desc", "dst_md", "dst"});
+    }
+
+    const char *src_name() const {
+        return get<memory::desc>("src_desc") ? "src_desc" : "diff_src_desc";
+    }
+};
+
+// Where the zero descriptor means "absent".
+bool is_optional(std::string_view name) {
+    for (const char *part : {"bias", "src_iter", "dst_iter", "peephole", "projection", "stat_"})
+        if (contains(name, part)) return true;
+    return false;
+}
+
+void check_tensor(const Call &call, std::string_view name, const memory::desc &desc) {
+    if (!desc) refuse(name, "a memory descriptor", "an empty handle");
+    const Layout layout(desc.get());
+    if (layout.format == Layout::Format::none) {
+        if (is_optional(name)) return;
+        refuse(name, "a descriptor with dimensions", describe(layout));
+    }
+    const auto kind = desc.get_format_kind();
+    const bool is_dense = kind == memory::format_kind::blocked || kind == memory::format_kind::any;
+    const bool may_be_packed = call.is("reorder", "matmul") || contains(name, "weights");
+    if (!is_dense && !may_be_packed) refuse(name, "a dense tensor", describe(layout));
+    // The other primitives refuse these themselves.
+    if (layout.is_runtime && call.is("reduction", "prelu"))
+        refuse(name, "known dimensions and strides", describe(layout));
+}
+
+void check_tensors(const Call &call) {
+    for (const Argument &argument : call.arguments) {
+        if (const auto *desc = argument.as<memory::desc>())
+            check_tensor(call, argument.name, *desc);
+        if (const auto *mem = argument.as<memory>()) {
+            if (!*mem) refuse(argument.name, "a memory", "an empty handle");
+            check_tensor(call, argument.name, mem->get_desc());
+        }
+        if (const auto *list = argument.as<std::vector<memory::desc>>()) {
+            if (list->empty()) refuse(argument.name, "at least one descriptor", "none");
+            for (std::size_t index = 0; index < list->size(); ++index)
+                check_tensor(call, text(argument.name, "[", index, "]"), (*list)[index]);
+        }
+    }
+}
+
+std::size_t spatial_rank(const Call &call) {
+    const Dims src = call.src(), dst = call.dst();
+    if (src.size() < 3 || src.size() > 5) refuse(call.src_name(), "3, 4 or 5 dimensions", src);
+    if (!dst.empty() && dst.size() != src.size())
+        refuse("the destination", text(src.size(), " dimensions like ", call.src_name()), dst);
+    return src.size() - 2;
+}
+
+// Convolution, deconvolution and pooling.
+void check_window(const Call &call) {
+    const std::size_t rank = spatial_rank(call);
+    for (const Argument &argument : call.arguments) {
+        const Dims *values = argument.as<Dims>();
+        if (!values) continue;
+        expect_count(argument.name, values->size(), rank, "spatial dimension");
+        // Only oneDNN's arithmetic is at stake: it tests the rest against the shapes.
+        const Dim low = argument.name == "kernel" ? 1 : INT32_MIN / 4;
+        expect_within(argument.name, *values, low, INT32_MAX / 4);
+    }
+}
+
+// Returns the destination's dimensions.
+Dims check_resampling(const Call &call) {
+    const std::size_t rank = spatial_rank(call);
+    const Dims src = call.src();
+    Dims scaled = src;
+    if (const auto *factors = call.get<std::vector<float>>("factors")) {
+        expect_count("factors", factors->size(), rank, "spatial dimension");
+        for (std::size_t dim = 0; dim < rank; ++dim) {
+            const double size = double(src[dim + 2]) * (*factors)[dim];
+            if (!((*factors)[dim] > 0 && size < most_bytes))
+                refuse("factors", "positive, finite values", (*factors)[dim]);
+            scaled[dim + 2] = Dim(std::max(size, 0.0));
+        }
+        expect_addressable("factors", scaled, span_of(scaled), dnnl_f32);
+    }
+    const Dims dst = call.dst().empty() ? scaled : call.dst();
+    if (elements(src) == 0 && elements(dst) > 0)
+        refuse(call.src_name(), text("elements to resample to ", dst), src);
+    return dst;
+}
+
+void check_concat(const Call &call, int axis) {
+    const auto &sources = *call.get<std::vector<memory::desc>>("srcs");
+    Dims joined = sources[0].get_dims();
+    expect_within("concat_dimension", axis, 0, joined.size() - 1);
+    joined[axis] = 0;
+    for (const memory::desc &source : sources)
+        if (source.get_ndims() > axis)
+            joined[axis] = plus(joined[axis], std::max<Dim>(source.get_dims()[axis], 0));
+    expect_addressable("srcs", joined, span_of(joined),
+                       memory::convert_to_c(sources[0].get_data_type()));
+}
+
+// Shapes that oneDNN takes to be equal without comparing them.
+void check_twins(const Call &call) {
+    const auto expect = [&](const char *name, const Dims &wanted) {
+        const auto *desc = call.get<memory::desc>(name);
+        if (desc && !desc->is_zero()) expect_dims(name, desc->get_dims(), wanted);
+    };
+    const Dims src = call.src();
+    if (call.is("softmax"))
+        for (const char *name : {"dst_desc", "diff_dst_desc"}) expect(name, src);
+    if (call.is("layer_normalization")) expect("stat_desc", Dims(src.begin(), src.end() - 1));
+    if (call.is("prelu")) {
+        const Dims weights = call.dims({"weight_desc"});
+        bool fits = weights.size() == src.size();
+        for (std::size_t dim = 0; fits && dim < src.size(); ++dim)
+            fits = weights[dim] == 1 || weights[dim] == src[dim];
+        if (!fits) refuse("weight_desc", text(src, ", or 1 in place of any"), weights);
+        expect("diff_weights_desc", weights);
+    }
+}
+
+// A backward pass copies layouts and its workspace from the hint, dimensions included.
+void check_hint(const Call &call, const primitive_desc_base &hint) {
+    if (!hint) refuse("hint_fwd_pd", "a forward primitive descriptor", "an empty handle");
+    if (call.is("convolution", "inner_product")) return;  // these never read it
+    const Dims src = hint.src_desc(0).get_dims(), dst = hint.dst_desc(0).get_dims();
+    if (src != call.src() || dst != call.dst())
+        refuse("hint_fwd_pd", text("a forward pass from ", call.src(), " to ", call.dst()),
+               text("one from ", src, " to ", dst));
+}
+
+}  // namespace
+
+void check_primitive_arguments(const char *path, Arguments arguments) {
+    const Call call{path, arguments};
+    check_tensors(call);
+    if (call.get<Dims>("strides")) check_window(call);
+    if (const int *axis = call.get<int>("concat_dimension")) check_concat(call, *axis);
+    if (const Dim *size = call.get<Dim>("local_size"))
+        expect_within("local_size", *size, 1, INT32_MAX);
+    check_twins(call);
+    const Dims dst = call.is("resampling") ? check_resampling(call) : call.dst();
+    if (const auto *hint = call.get<primitive_desc_base>("hint_fwd_pd")) check_hint(call, *hint);
+    if (!dst.empty()) check_post_ops_fit(*call.get<primitive_attr>("attr"), dst);
+}
+
+}  // namespace dnnl::shape_guards
