@@ -22,7 +22,7 @@ RUNTIME = dnnl.DNNL_RUNTIME_DIM_VAL
         ([2**32, 2**32], TAG.ab, "adims: expected a tensor of less than"),
         ([2**31, 2**31], TAG.any, "adims: expected a tensor of less than"),
         ([2**31, 2**31], [], "adims: expected a tensor of less than"),
-        ([2**29, 1, 2**28, 1], TAG.nChw16c, "adims: expected a tensor of less than"),
+        ([2**29, 1, 2**28, 1], TAG.nChw16c, "adims"),  # only once it is padded
     ],
 )
 def test_a_malformed_memory_descriptor(dims, layout, message):

@@ -166,7 +166,10 @@ void check_hint(const Call &call, const primitive_desc_base &hint) {
     if (!hint) refuse("hint_fwd_pd", "a forward primitive descriptor", "an empty handle");
     if (call.is("convolution", "inner_product")) return;  // these never read it
     const Dims src = hint.src_desc(0).get_dims(), dst = hint.dst_desc(0).get_dims();
-    if (src != call.src() || dst != call.dst())
+    // In the others, the source fixes the destination, and oneDNN compares the two.
+    const bool resizes =
+        call.is("pooling", "resampling") || call.get<memory::desc>("dst_layer_desc");
+    if (src != call.src() || (resizes && dst != call.dst()))
         refuse("hint_fwd_pd", text("a forward pass from ", call.src(), " to ", call.dst()),
                text("one from ", src, " to ", dst));
 }
