@@ -50,8 +50,13 @@ def locate(preset: Preset, prefix: Path | None) -> Inputs:
     if local:
         # By a path that is the same wherever the tree is, and never in place of a system header.
         common = Path(os.path.commonpath([path.parent for path in local]))
-        headers |= {str(path.relative_to(common)): path for path in local}
-        flags += ["-iquote", str(common), "-idirafter", str(common)]
+        names = {str(path.relative_to(common)): path for path in local}
+        headers |= names
+        flags += ["-iquote", str(common)]
+        # GCC searches a folder that it is given twice only in the later place, where another
+        # copy of the header would win.
+        if not any((d / name).is_file() for d in [*folders, *system] for name in names):
+            flags += ["-idirafter", str(common)]
     if not headers:
         raise BindweedError("no headers to bind: name some, or give a preset that does")
     for path in headers.values():

@@ -114,6 +114,7 @@ class Parameter:
     positional: bool = False  # the header gives it no name
     output: bool | None = None
     length: str | None = None  # the parameter that says how much of this buffer is used
+    terminated: bool = False  # a length of -1 means: up to the first zero
     readonly: bool = False
     not_null: bool = False
     untyped: bool = False

@@ -63,6 +63,12 @@ def kept_by(sent: Any) -> Any:
     return needed_by(sent, held=False)
 
 
+def close_if_taken(value: _native.Object | None) -> None:
+    """Once a function has freed an object, what the object needed may go too."""
+    if value is not None and not value._cell.object:
+        _native.Object.close(value)
+
+
 def not_null(value: object, name: str) -> object:
     if value is None:
         raise TypeError(f"argument '{name}' must not be None")

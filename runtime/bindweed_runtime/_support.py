@@ -17,6 +17,7 @@ from ._package import Package
 from ._pointer import Pointer
 from ._scalars import Bool, Bytes, Char, Float, Integer, Text, Void
 from ._sharing import (
+    close_if_taken,
     copy,
     depend,
     hash_handle,

@@ -26,6 +26,7 @@ def run(library: Library, preset: Preset) -> None:
     constructors.add_implicit(library)
     virtuals.collect(library)
     handles.mark(library)
+    naming.number_unnamed_parameters(library)
     rules.apply_to_members()
     rules.require_all_matched()
     flags.infer(library)

@@ -10,9 +10,6 @@ from bindweed.passes.inheritance import is_copy_or_move
 def infer(library: Library) -> None:
     frees = {f"::{record.free}" for record in library.records.values() if record.free}
     for function in library.all_functions():
-        for number, parameter in enumerate(function.parameters, 1):
-            parameter.positional = not parameter.name
-            parameter.name = parameter.name or f"arg{number}"
         if function.spelling in frees and function.parameters:
             function.parameters[0].consumed = True
         if function.owned is None:

@@ -37,6 +37,14 @@ def allowed(name: str, also_forbidden: tuple[str, ...] = ()) -> str:
     return f"{name}_" if forbidden else name
 
 
+def number_unnamed_parameters(library: Library) -> None:
+    """Before the rules, so that one can say `arg3`."""
+    for function in library.all_functions():
+        for number, parameter in enumerate(function.parameters, 1):
+            if not parameter.name:
+                parameter.name, parameter.positional = f"arg{number}", True
+
+
 def assign(library: Library, preset: Preset) -> None:
     macros = {each.name for each in library.templates if each.text.startswith("#define")}
     functions = {each.name for each in library.functions}

@@ -13,6 +13,7 @@ from bindweed.preset import Rule
 
 _KINDS = {Function: "function", Record: "class", Enum: "enum"}
 _MARKS = {
+    "terminated": "terminated",
     "readonly": "readonly",
     "not_null": "not_null",
     "untyped": "untyped",

@@ -74,7 +74,8 @@ class Converters:
             return self.writable(self._class_of(of))
         if of.kind == "array" and of.item.kind not in ("record", "pointer", "array"):
             return self._pointer(of.decayed, least=of.size)
-        if of.kind == "pointer" and of.item.kind == "char" and parameter.length and of.item.const:
+        sized = parameter.length and not parameter.terminated
+        if of.kind == "pointer" and of.item.kind == "char" and sized and of.item.const:
             return replace(
                 self.define("sized_text", "_rt.CString(const=True, sized=True)", ""),
                 accepts=self.of(of).accepts,

@@ -116,11 +116,13 @@ class Overload:
         for depth, each in enumerate(holds):
             slot = [self._sent[each.keeper], quoted(self._slot(each)), self._sent[each.kept]]
             self._add(f"{Call('with _rt.holding', list(slot))}:", depth=depth)
-        if function.invalidates:
+        afterwards = [f"{self._sent[name]}.invalidate()" for name in function.invalidates]
+        afterwards += [f"_rt.close_if_taken({p.python})" for p in function.inputs if p.consumed]
+        if afterwards:
             word = self._local("word")
             self._add(call, f"{word} = ", len(holds))
-            for name in function.invalidates:
-                self._add(f"{self._sent[name]}.invalidate()", depth=len(holds))
+            for statement in afterwards:
+                self._add(statement, depth=len(holds))
             call = word
         mine = [each for each in function.lifetimes if each.keeper == made]
         if constructs or function.sharing:

@@ -140,6 +140,8 @@ class Arguments:
         size = "1" if item.kind == "void" else f"sizeof({item.plain})"
         if length.type.kind == "pointer":
             count = f"{count} ? *{count} : 0"
+        elif buffer.terminated and item.kind == "char" and item.const:
+            count = f"{count} == decltype({count})(-1) ? 0 : {count}"
         names = f'"{buffer.python}"', f'"{length.python}"'
         checked: list[Call | str] = [names[0], word_of(buffer), size, names[1], count]
         self._body.add(Call("bindweed::check_length", checked))

@@ -73,6 +73,7 @@ class Rule(Entry):
     outputs: list[str] = _many("name", "function")
     inputs: list[str] = _many("name", "function")
     buffers: dict[str, str] = _table("name", "function")
+    terminated: list[str] = _many("name", "function")
     readonly: list[str] = _many("name", "function")
     not_null: list[str] = _many("name", "function")
     untyped: list[str] = _many("name", "function")
