@@ -61,11 +61,17 @@ def restore(format: int, package: str, path: str, names: list[str], rest: int) -
     return cls._converter_.decode(_numbers.signed(rest))
 
 
-class IntEnum(_Member, enum.IntEnum):  # type: ignore[misc]
+class _ListsAliases(enum.EnumType):
+    def __dir__(cls) -> list[str]:
+        """With the aliases, which `enum` leaves out and tab completion should offer."""
+        return sorted({*super().__dir__(), *cls.__members__})
+
+
+class IntEnum(_Member, enum.IntEnum, metaclass=_ListsAliases):  # type: ignore[misc]
     pass
 
 
-class IntFlag(_Member, enum.IntFlag):  # type: ignore[misc]
+class IntFlag(_Member, enum.IntFlag, metaclass=_ListsAliases):  # type: ignore[misc]
     pass
 
 

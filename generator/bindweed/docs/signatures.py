@@ -8,7 +8,10 @@ from bindweed.docs import inline
 from bindweed.docs.outline import last_name
 from bindweed.docs.plain_text import WIDTH
 
-_WELL_KNOWN_MODULE = re.compile(r"(?<![\w.])(?:collections\.abc|typing(?:_extensions)?|builtins)\.")
+_WELL_KNOWN_MODULE = re.compile(
+    r"(?<![\w.])(?:collections\.abc|typing(?:_extensions)?|_typeshed|builtins"
+    r"|(?:bindweed_runtime|\w+\._runtime)(?:\._\w+)?)\."
+)
 _NUMBER = re.compile(r"(-?(?:0x[\da-f]+|[\d.]+(?:e[-+]?\d+)?))[ful]*", re.IGNORECASE)
 
 

@@ -213,7 +213,8 @@ class Converters:
                 return self._unsupported(of)
             c_type = self.c_types.spell(of)
             name = c_type.replace("*", "pointer").removeprefix("struct ")
-            return self.define(name, f"_rt.Opaque({quoted(c_type)})", "typing.Any")
+            accepts = f"{self.runtime}._typing.CData | {self.pointer} | None"
+            return self.define(name, f"_rt.Opaque({quoted(c_type)})", accepts, "typing.Any")
         if item.kind not in ("void", "bool", "char", "integer", "float", "enum") or item.size > 8:
             hint = ", unless the preset lists it under `outputs`" * (
                 item.kind == "std" and not const

@@ -19,31 +19,31 @@ _CODES_BEYOND_NUMPY = {"bfloat16": 4, "float8_e4m3fn": 10, "float8_e5m2": 12, "f
 _NAMES = {_BOOL: "bool"} | {code: name for name, code in _CODES_BEYOND_NUMPY.items()}
 
 
-class _Tensor(ctypes.Structure):
-    _fields_ = (
-        ("data", ctypes.c_size_t),
-        ("device_type", ctypes.c_int32),
-        ("device_id", ctypes.c_int32),
-        ("ndim", ctypes.c_int32),
-        ("code", ctypes.c_uint8),
-        ("bits", ctypes.c_uint8),
-        ("lanes", ctypes.c_uint16),
-        ("shape", ctypes.POINTER(ctypes.c_int64)),
-        ("strides", ctypes.POINTER(ctypes.c_int64)),
-        ("byte_offset", ctypes.c_uint64),
-    )
+def _structure(**fields: Any) -> Any:
+    return type("Structure", (ctypes.Structure,), {"_fields_": list(fields.items())})
 
 
-class _Versioned(ctypes.Structure):
-    _fields_ = (
-        ("major", ctypes.c_uint32),
-        ("minor", ctypes.c_uint32),
-        ("context", ctypes.c_void_p),
-        ("deleter", ctypes.c_void_p),
-        ("flags", ctypes.c_uint64),
-        ("tensor", _Tensor),
-    )
+_Tensor = _structure(
+    data=ctypes.c_size_t,
+    device_type=ctypes.c_int32,
+    device_id=ctypes.c_int32,
+    ndim=ctypes.c_int32,
+    code=ctypes.c_uint8,
+    bits=ctypes.c_uint8,
+    lanes=ctypes.c_uint16,
+    shape=ctypes.POINTER(ctypes.c_int64),
+    strides=ctypes.POINTER(ctypes.c_int64),
+    byte_offset=ctypes.c_uint64,
+)
 
+_Versioned = _structure(
+    major=ctypes.c_uint32,
+    minor=ctypes.c_uint32,
+    context=ctypes.c_void_p,
+    deleter=ctypes.c_void_p,
+    flags=ctypes.c_uint64,
+    tensor=_Tensor,
+)
 
 # Prototypes of our own: those on ctypes.pythonapi are shared with every other library.
 _name_of = ctypes.PYFUNCTYPE(ctypes.c_char_p, ctypes.py_object)(
@@ -54,7 +54,7 @@ _pointer_of = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char
 )
 
 
-def _open(capsule: object) -> tuple[_Tensor, int]:
+def _open(capsule: object) -> tuple[Any, int]:
     """The tensor inside and its flags. The capsule still owns it, and frees it when it goes."""
     if _name_of(capsule) != b"dltensor_versioned":
         return _Tensor.from_address(_pointer_of(capsule, b"dltensor")), 0

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import sys
-from functools import lru_cache
 from math import prod
 from typing import Any, NamedTuple
 
+from .caching import cached
 from .errors import GuardError
 from .layouts import Sizes, dense_strides
 
@@ -82,12 +82,12 @@ def _from_numpy(array: Any) -> Foreign:
     return Foreign(array, address, readonly, _name_of(dtype), dtype.itemsize, array.shape, strides)
 
 
-@lru_cache
+@cached
 def _name_of(dtype: Any) -> str:
     return str(dtype.name)  # NumPy takes microseconds to spell it
 
 
-@lru_cache
+@cached
 def _checked_strides(shape: Sizes, strides: Sizes) -> Sizes:
     """Also mends the strides of axes of length 1: they are arbitrary, but kernels look at them."""
     dense = dense_strides(shape)

@@ -10,14 +10,14 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    Function = Callable[..., Any]
+    _Function = Callable[..., Any]
 
 
-def _through(module: str, name: str) -> Callable[[Function], Function]:
+def _through(module: str, name: str) -> Callable[[_Function], _Function]:
     """A decorator that calls `module.name(generated, ...)`, and imports it at the first call."""
-    target: Function | None = None
+    target: _Function | None = None
 
-    def decorate(generated: Function) -> Function:
+    def decorate(generated: _Function) -> _Function:
         @wraps(generated)
         def call(*args: Any, **kwargs: Any) -> Any:
             nonlocal target

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from functools import lru_cache
 from math import prod
 from typing import Any
 
 import dnnl
 
+from .caching import cached
 from .elements import bits_of
 
 Sizes = tuple[int, ...]
@@ -65,7 +65,7 @@ class Layout:
         return -(-elements * bits_of(self.data_type) // 8)
 
 
-@lru_cache
+@cached
 def dense_strides(dims: Sizes) -> Sizes:
     """Row-major strides, in elements."""
     return tuple(prod(max(d, 1) for d in dims[axis + 1 :]) for axis in range(len(dims)))

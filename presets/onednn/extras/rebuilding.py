@@ -9,11 +9,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache
 
 import dnnl
 
 from . import layouts
+from .caching import cached
 from .layouts import Layout, Sizes
 
 
@@ -69,7 +69,7 @@ def _candidates(layout: Layout, dims: Sizes) -> Iterator[dnnl.memory.desc]:
             yield md.permute_axes(permutation)
 
 
-@cache
+@cached
 def _tags() -> dict[tuple[int, Sizes], list[tuple[dnnl.memory.format_tag, list[int]]]]:
     """Blocked tags with their order of axes, by rank and block lengths."""
     tags: dict[tuple[int, Sizes], list[tuple[dnnl.memory.format_tag, list[int]]]] = {}

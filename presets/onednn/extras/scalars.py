@@ -36,7 +36,7 @@ def bits_for(md: dnnl.memory.desc, value: object) -> int:
 
 def as_array(memory: dnnl.memory) -> numpy.ndarray[Any, Any]:
     dtype = elements.dtype_for(_data_type_of(memory.get_desc()))
-    bits: int = memory._get_scalar_bits()  # type: ignore[attr-defined]
+    bits: int = memory._get_scalar_bits()
     return numpy.frombuffer(bits.to_bytes(8, "little"), dtype, 1).copy()
 
 

@@ -7,7 +7,7 @@ dangling. So on a CPU it only ever borrows: a memory and its views share one `St
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Union
 
 import dnnl
 
@@ -17,10 +17,10 @@ from .layouts import Layout
 
 if TYPE_CHECKING:
     from bindweed_runtime import Pointer
-
-    Owner = dnnl.memory | dnnl.graph.tensor
 else:
     Pointer = dnnl._rt.Pointer  # a standalone package has its own copy of the runtime
+
+Owner = Union["dnnl.memory", "dnnl.graph.tensor"]  # quoted: the graph module loads late
 
 _ALIGNMENT = 64  # a cache line, as from oneDNN's own allocator
 
