@@ -15,6 +15,7 @@ from bindweed.plan.model import Block
 from bindweed.preset import Preset
 
 SHIM = "_shim/shim.cpp"
+C_SOURCE = "_shim/inline.c"
 CDEF = "_shim/shim.cdef"
 
 
@@ -76,6 +77,8 @@ def render(planner: Planner, context: Context) -> dict[str, str]:
         "_about.py": text("about.py"),
         "REPORT.md": text("report.md", sections=report.sections(context.headers.library)),
     }
+    if context.headers.c_source:
+        files[C_SOURCE] = text("inline.c")
     if context.preset.python_setting("main"):
         files["__main__.py"] = text("main.py")
     for path, module in plan.modules.items():

@@ -23,6 +23,10 @@ class Inputs:
     read: set[Path] = field(default_factory=set)  # every file that the run has used so far
 
     @property
+    def c_std(self) -> str:
+        return self.std if self.std and "++" not in self.std else "gnu17"
+
+    @property
     def shim_std(self) -> str:
         """The shim needs C++17 itself."""
         newer = self.std and "++2" in self.std

@@ -238,6 +238,7 @@ class Record(Declaration):
     hoisted: bool = False  # defined outside the class that it is a member of
     declares_constructor: bool = False
     holds_pointers: bool = False
+    holds_unique: bool = False  # a unique_ptr, at any depth
     has_private_data: bool = False
     packed: bool = False
 

@@ -108,6 +108,23 @@ def array_field(instance: object, name: str, items: list[Any]) -> ArrayField:
     return ArrayField(items, store)
 
 
+def partly_static(overloads: Callable[..., Any]) -> Callable[..., Any]:
+    """Overloads of which some are static. Those can be called on an object too."""
+
+    def call(*arguments: Any, **keywords: Any) -> Any:
+        try:
+            return overloads(*arguments, **keywords)
+        except TypeError as error:
+            if not arguments or not str(error).startswith("no overload"):
+                raise
+            if not hasattr(type(arguments[0]), call.__name__):
+                raise
+        return overloads(*arguments[1:], **keywords)
+
+    call.__name__, call.__qualname__ = overloads.__name__, overloads.__qualname__
+    return call
+
+
 def no_constructor(reason: str) -> Callable[..., NoReturn]:
     def __init__(self: object, *arguments: object, **keywords: object) -> NoReturn:
         raise TypeError(f"{type(self).__qualname__} {reason}")

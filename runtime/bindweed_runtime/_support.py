@@ -10,7 +10,7 @@ from ._containers import Mapping, Optional, Sequence, Set, Tuple
 from ._enums import Enum
 from ._errors import BoundError
 from ._instances import GivenAway, Instance, InstancePointer, Nullable, Reference
-from ._members import array_field, lazy, no_constructor, variable
+from ._members import array_field, lazy, no_constructor, partly_static, variable
 from ._native import OMITTED, Object, omitted
 from ._overloads import operator, overloaded
 from ._package import Package

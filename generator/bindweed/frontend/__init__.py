@@ -4,7 +4,7 @@ import functools
 from dataclasses import dataclass
 from pathlib import Path
 
-from bindweed.frontend import c_in_cpp, libclang, parsing, requests
+from bindweed.frontend import c_in_cpp, c_only, libclang, parsing, requests
 from bindweed.frontend.declarations import Reader
 from bindweed.frontend.libclang import Cursor, Kind, kind_of
 from bindweed.frontend.parsing import version
@@ -25,6 +25,7 @@ class Headers:
     library: Library
     preamble: list[str]  # the lines by which C++ includes them
     is_c: bool
+    c_source: list[str]  # what must be compiled as C, if anything
     files: list[Path]  # all that were read
 
 
@@ -34,18 +35,17 @@ def read(inputs: Inputs, rules: list[Rule]) -> Headers:
     own, system_includes = parsing.own_files(inputs, parsed)
     declarations, macros, typedefs = _sort_out(parsed, own)
 
-    types = TypeReader(is_c=parsed.language == "c")
-    reader = Reader(types, wanted.function_instances)
-    if types.is_c:  # known in advance, as they decide how a type is spelled
-        named = (c for c in declarations if kind_of(c) in (Kind.FUNCTION_DECL, Kind.VAR_DECL))
-        types.hidden_tags.update(cursor.spelling for cursor in named)
-    wanted.resolve(types, typedefs)
-    reader.read_all(declarations, Scope())
-    _name_instances(reader, wanted)
-
-    preamble = parsing.includes(inputs.headers)
-    if types.is_c:
-        preamble = c_in_cpp.wrap(preamble, own, types.keywords_as_names, system_includes)
+    is_c, includes = parsed.language == "c", parsing.includes(inputs.headers)
+    reader = _read(declarations, typedefs, wanted, TypeReader(is_c))
+    preamble = includes
+    c_source: list[str] = []
+    if is_c:
+        keywords = reader.types.keywords_as_names
+        preamble = c_in_cpp.wrap(includes, map(parsing.text_of, own), keywords, system_includes)
+    if is_c and c_only.is_needed(preamble, inputs):
+        reader = _read(declarations, typedefs, wanted, TypeReader(is_c, nests_tags=False))
+        view, c_source = c_only.split(includes, own, reader.types.hidden_tags, inputs)
+        preamble = [*dict.fromkeys(system_includes), *c_in_cpp.wrap(view, view, keywords, [])]
     preamble += parsing.includes(inputs.bound_natives)
     probes = Probes(reader, preamble)
     for record in reader.library.records.values():
@@ -55,7 +55,20 @@ def read(inputs: Inputs, rules: list[Rule]) -> Headers:
         probes.add_macro(cursor, wanted.signature(name))
     probes.run(inputs)
     files = {Path(each.include.name) for each in parsed.unit.get_includes()}
-    return Headers(reader.library, preamble, types.is_c, sorted(files))
+    return Headers(reader.library, preamble, is_c, c_source, sorted(files))
+
+
+def _read(
+    declarations: list[Cursor], typedefs: list[Cursor], wanted: requests.Requests, types: TypeReader
+) -> Reader:
+    reader = Reader(types, wanted.function_instances)
+    if types.is_c:  # known in advance, as they decide how a type is spelled
+        named = (c for c in declarations if kind_of(c) in (Kind.FUNCTION_DECL, Kind.VAR_DECL))
+        types.hidden_tags.update(cursor.spelling for cursor in named)
+    wanted.resolve(types, typedefs)
+    reader.read_all(declarations, Scope())
+    _name_instances(reader, wanted)
+    return reader
 
 
 def _sort_out(

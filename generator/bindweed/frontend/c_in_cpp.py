@@ -2,9 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from pathlib import Path
-
-from bindweed.frontend.parsing import text_of
 
 CPP_KEYWORDS = frozenset(
     [
@@ -62,12 +59,12 @@ _C_KEYWORDS = {
 
 
 def wrap(
-    includes: list[str], files: Iterable[Path], declared: set[str], system_includes: list[str]
+    includes: list[str], texts: Iterable[str], declared: set[str], system_includes: list[str]
 ) -> list[str]:
     """`includes`, with C linkage and with C++'s keywords out of the way."""
     renamed, used, has_cpp = set(declared), set(), False
-    for path in files:
-        words = set(re.findall(r"\w+", re.sub(r'"(\\.|[^"\\\n])*"', "", text_of(path))))
+    for text in texts:
+        words = set(re.findall(r"\w+", re.sub(r'"(\\.|[^"\\\n])*"', "", text)))
         used |= words
         if "__cplusplus" in words:
             has_cpp |= bool(words & {"template", "namespace"})

@@ -18,6 +18,7 @@ MOST_DECLARATIONS = 200_000
 
 _FUNCTIONS = (Kind.FUNCTION_DECL, Kind.CXX_METHOD, Kind.CONSTRUCTOR, Kind.CONVERSION_FUNCTION)
 _TYPEDEFS = (Kind.TYPEDEF_DECL, Kind.TYPE_ALIAS_DECL)
+_HIDING = (Kind.FUNCTION_DECL, Kind.VAR_DECL, Kind.FIELD_DECL, Kind.CXX_METHOD)  # a tag
 _GROUPS = (Kind.LINKAGE_SPEC, Kind.UNEXPOSED_DECL)
 _HIDDEN = (AccessSpecifier.PRIVATE, AccessSpecifier.PROTECTED)
 
@@ -42,7 +43,7 @@ class Reader:
                 f"{MOST_DECLARATIONS} declarations and {DEEPEST_NESTING} nested scopes"
             )
         for cursor in cursors:
-            if kind_of(cursor) in (Kind.FUNCTION_DECL, Kind.VAR_DECL):
+            if kind_of(cursor) in _HIDING:
                 self.types.hidden_tags.add(self.types.qualified(cursor))
         for index, cursor in enumerate(cursors):
             self._read(cursor, scope, cursors[index + 1 : index + 2])
@@ -154,11 +155,16 @@ class Reader:
         of = self.types.read(cursor.type)
         record.holds_pointers |= self._refers_elsewhere(of)
         record.has_private_data |= not public
+        record.holds_unique |= any(map(self._is_unique, of.walk()))
         if public and not is_unnamed(cursor):
             field = Variable(kind="field", type=of, **describe(self.types, cursor, scope))
             field.spelling = self.types.in_cpp(field.name)
             field.bit_width = cursor.get_bitfield_width() if cursor.is_bitfield() else None
             record.fields.append(field)
+
+    def _is_unique(self, of: Type) -> bool:
+        inner = self.library.records.get(of.name)
+        return of.name == "unique_ptr" or bool(inner and inner.holds_unique)
 
     def _refers_elsewhere(self, of: Type) -> bool:
         for part in of.walk():
@@ -173,6 +179,7 @@ class Reader:
         base = self.types.read(cursor.type)
         known = self.instance(base)
         record.holds_pointers |= bool(known and known.holds_pointers)
+        record.holds_unique |= self._is_unique(base)
         if public:
             record.bases.append(base)
         else:
@@ -242,7 +249,7 @@ class Reader:
         name = self.types.qualified(user)
         declared = name if kind_of(user) in _TYPEDEFS else f"decltype({name})"
         self.types.given[libclang.identity(cursor)] = f"bindweed::Unnamed<{declared}>"
-        return f"{user.spelling}_type"
+        return f"{user.spelling}_{'union' if kind_of(cursor) == Kind.UNION_DECL else 'struct'}"
 
     def _fill(self, record: Record, cursor: Cursor, scope: Scope) -> None:
         record.keyword = "union" if kind_of(cursor) == Kind.UNION_DECL else "struct"

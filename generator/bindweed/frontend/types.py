@@ -44,7 +44,11 @@ _WRAPPERS = {
     TypeKind.LVALUEREFERENCE.value: "reference",
     TypeKind.RVALUEREFERENCE.value: "rvalue",
 }
-_ARRAYS = (TypeKind.CONSTANTARRAY.value, TypeKind.INCOMPLETEARRAY.value)
+_ARRAYS = (
+    TypeKind.CONSTANTARRAY.value,
+    TypeKind.INCOMPLETEARRAY.value,
+    TypeKind.VARIABLEARRAY.value,
+)
 _FUNCTIONS = (TypeKind.FUNCTIONPROTO.value, TypeKind.FUNCTIONNOPROTO.value)
 
 # How many of their arguments matter; the others are allocators and the like.
@@ -72,8 +76,8 @@ def split_arguments(text: str) -> list[str]:
 
 
 class TypeReader:
-    def __init__(self, is_c: bool) -> None:
-        self.is_c = is_c
+    def __init__(self, is_c: bool, nests_tags: bool = True) -> None:
+        self.is_c, self._nests_tags = is_c, is_c and nests_tags
         self.keywords_as_names: set[str] = set()
         self.hidden_tags: set[str] = set()  # by a function or variable of the same name
         self.given: dict[int, str] = {}  # spellings of unnamed types, by identity
@@ -120,7 +124,7 @@ class TypeReader:
 
     def _qualify(self, cursor: Cursor) -> str:
         parent = cursor.semantic_parent
-        if self.is_c and (definition := cursor.get_definition()) is not None:
+        if self._nests_tags and (definition := cursor.get_definition()) is not None:
             parent = definition.lexical_parent  # C++ nests what C puts at file scope
         while parent is not None and self._is_transparent(parent):
             parent = parent.semantic_parent
@@ -231,6 +235,8 @@ class TypeReader:
         elif short and short not in _STD:
             return Type("unsupported", name)
         written = split_arguments(canonical.spelling.partition("<")[2].rpartition(">")[0])
+        for i in range(len(written), count if not short and kind_of(declaration) in RECORDS else 0):
+            written.append(str(declaration.get_template_argument_value(i)))  # left to its default
         arguments = tuple(
             self._argument(
                 canonical.get_template_argument_type(i), "".join(written[i : i + 1]), depth
@@ -260,6 +266,8 @@ class TypeReader:
             return self.read(clang_type, depth)
         if found := re.fullmatch(r"(-?\d+)[UL]*|true|false", written):
             return Type("value", found[1] or written)
+        if re.fullmatch(r"\w+(::\w+)+", written) and not self.template_arguments:
+            return Type("value", written)  # an enumerator
         return self.substitute(written) or Type("unsupported", "such a template argument")
 
 

@@ -23,6 +23,8 @@ def _complete(record: Record, declared: list[Function]) -> None:
     for each in copies:
         each.covered = each.parameters[0].type.kind == "rvalue"  # Python has nothing to move from
         each.parameters[0].name = each.parameters[0].name or "other"
+    if record.holds_unique and all(each.covered for each in copies):
+        record.traits -= {"copy", "assign"}  # a vector claims a copy that it cannot make
     if not record.declares_constructor and record.traits & {"default", "abstract"}:
         record.functions.insert(0, _implicit(record, []))
     if "copy" in record.traits and not any(not each.covered for each in copies):

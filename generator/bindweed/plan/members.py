@@ -77,6 +77,8 @@ class Members:
             decorator = first if overload is overloads[0] else f"{name}.also"
             types = overload.dispatch_types(const_matters and overload.function.kind == "method")
             block.lines[:0] = lines(Call(decorator, types), indent, "@")
+        if {"static", "method"} <= {each.kind for each in functions}:
+            wrappers.append("_rt.partly_static")
         return blocks + [Block([f"{name} = {each}({name})"]) for each in wrappers]
 
     def variables(self, variables: Iterable[Variable], indent: int) -> list[Block]:
