@@ -46,7 +46,30 @@ def test_a_status_that_only_the_graph_api_names():
     graph = dnnl.graph.graph(dnnl.engine.kind.cpu)
     error = error_from(graph.add_op, dnnl.graph.op(0, dnnl.graph.op.kind.MatMul))
     assert error.status is dnnl.graph.status.invalid_graph_op
-    assert "ONEDNN_VERBOSE" in error.explain()
+    assert "inputs" in error.explain() and "ONEDNN_VERBOSE" not in error.explain()
+
+
+def test_explain_repeats_a_graph_up_to_the_compiling_of_a_partition(engine):
+    graph, kinds = dnnl.graph.graph(dnnl.engine.kind.cpu), dnnl.graph.logical_tensor
+    a, b, c = (
+        kinds(n, kinds.data_type.f32, dims, kinds.layout_type.strided)
+        for n, dims in enumerate([[2, 3], [5, 4], [2, 5]])
+    )
+    op = dnnl.graph.op(0, dnnl.graph.op.kind.MatMul, [a, b], [c])
+    graph.add_op(op.set_attr(dnnl.graph.op.attr.transpose_b, True))
+    graph.finalize()
+    (partition,) = graph.get_partitions()
+    error = error_from(partition.compile, partition.get_input_ports(), [c], engine)
+    print(error.explain())
+    assert "dims" in error.explain() and str(error) not in error.explain()
+
+
+def test_explain_says_so_when_it_cannot_repeat_a_call(engine):
+    made = dnnl.c.ffi.new("dnnl_primitive_attr_t *")
+    dnnl.c.dnnl_primitive_attr_create(made)
+    descs = desc([2, 3]), desc([5, 4]), desc([2, 4])
+    error = error_from(dnnl.matmul.primitive_desc, engine, *descs, dnnl.primitive_attr(made[0]))
+    assert "cannot be repeated" in error.explain() and "ONEDNN_VERBOSE" in error.explain()
 
 
 def test_a_guard_raises_a_value_error_that_is_its_own_explanation(engine, stream):

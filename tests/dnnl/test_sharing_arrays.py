@@ -40,7 +40,7 @@ def test_each_dtype_goes_in_and_out_without_a_copy(engine, name, dtype):
     assert view.dtype == dtype and np.shares_memory(view, source)
 
 
-@pytest.mark.parametrize("name", DTYPES.keys() - {"f64"}, ids=str)
+@pytest.mark.parametrize("name", [name for name in DTYPES if name != "f64"])
 def test_onednn_and_numpy_agree_on_what_the_bits_mean(engine, name):
     converted = memory.from_array(counting(2, 4, dtype=DTYPES[name]), engine).to(desc([2, 4], "ab"))
     np.testing.assert_array_equal(converted, counting(2, 4))

@@ -38,7 +38,6 @@ get_data_handle = _through("handles", "get_data_handle")
 record_constructor = _through("recipes", "record_constructor")
 record_change = _through("recipes", "record_change")
 record_result = _through("recipes", "record_result")
-label_op = _through("reprs", "label_op")
 
 
 def finish_error(exception: BaseException, call: Any) -> BaseException:

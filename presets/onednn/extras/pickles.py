@@ -12,6 +12,7 @@ from typing import Any
 import dnnl
 
 from . import layouts, rebuilding, storage
+from .elements import bits_of
 from .errors import GuardError
 
 FORMAT = 1
@@ -122,7 +123,7 @@ def _parts(memory: dnnl.memory) -> list[Any]:
         held = storage.of(memory, index)
         if not held.address:
             parts.append(None)
-        elif index == 0 and storage.layout_of(memory).is_plain and layout.bytes_for(2) > 1:
+        elif index == 0 and storage.layout_of(memory).is_plain and bits_of(layout.data_type) > 4:
             parts.append(numpy.asarray(memory))
         else:
             parts.append(numpy.asarray(held)[: layout.reach])

@@ -1,7 +1,7 @@
 """Calls written down as plain data, so that another process can repeat them for `explain()`.
 
-A descriptor can be copied out, but attributes and primitive descriptors cannot be read back. So
-each remembers the calls that made it. A recipe keeps no native object alive.
+A descriptor can be copied out, but attributes, primitive descriptors and graphs cannot be read
+back. So each remembers the calls that made it. A recipe keeps no native object alive.
 """
 
 from __future__ import annotations
@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 import dnnl
 
-_MOST_STEPS = 100  # an attribute that is changed for ever must not grow for ever
+_MOST_STEPS = 2000  # an attribute that is changed for ever must not grow for ever
 
 
 class Step(NamedTuple):
@@ -40,19 +40,24 @@ def of_call(path: str, arguments: Mapping[str, object]) -> Recipe | None:
 
 def record_constructor(generated: Callable[..., Any], self: Any, /, *args: Any, **kw: Any) -> None:
     generated(self, *args, **kw)
-    if not (args and isinstance(args[0], type(self))):  # a copy shares the original's recipe
-        path = self._converter_.path
-        self._cell.hold("recipe", _extended(None, path, args, kw))
+    if self._cell.held("recipe") is None:  # a copy of a handle has the original's
+        self._cell.hold("recipe", _extended(None, self._converter_.path, args, kw))
 
 
-def record_change(generated: Callable[..., Any], self: Any, /, *args: Any, **kw: Any) -> None:
-    generated(self, *args, **kw)
+def record_change(generated: Callable[..., Any], self: Any, /, *args: Any, **kw: Any) -> Any:
+    result = generated(self, *args, **kw)
     self._cell.hold("recipe", _extended(self, generated.__name__, args, kw))
+    return result
 
 
 def record_result(generated: Callable[..., Any], self: Any, /, *args: Any, **kw: Any) -> Any:
     result = generated(self, *args, **kw)
-    result._cell.hold("recipe", _extended(self, generated.__name__, args, kw))
+    recipe = _extended(self, generated.__name__, args, kw)
+    if not isinstance(result, list):
+        result._cell.hold("recipe", recipe)
+    elif recipe:
+        for index, item in enumerate(result):
+            item._cell.hold("recipe", Recipe((*recipe.steps, Step("__getitem__", (index,)))))
     return result
 
 
@@ -75,7 +80,7 @@ def _freeze(value: Any) -> Any:
         return _made("engine", value.get_kind(), 0)
     if isinstance(value, dnnl.memory) and value and value.get_desc().get_size():
         return _made("memory", _freeze(value.get_desc()), _made("engine", dnnl.engine.kind.cpu, 0))
-    if isinstance(value, dnnl.primitive_attr | dnnl.post_ops | dnnl.primitive_desc_base):
+    if hasattr(value, "_cell"):
         if recipe := value._cell.held("recipe"):
             return recipe
     elif hasattr(value, "tolist"):
@@ -106,11 +111,7 @@ def _follow(value: Any) -> Any:
     return prepare(value)() if isinstance(value, Recipe) else value
 
 
-def changes_to(obj: dnnl.primitive_attr) -> list[tuple[str, list[Any]]]:
-    """The `set_*` calls that made it, with those of their arguments that are plain values."""
-    recipe = obj._cell.held("recipe") or Recipe(())
-    return [
-        (name, [each for each in (*args, *dict(kwargs).values()) if not isinstance(each, Recipe)])
-        for name, args, kwargs in recipe.steps
-        if name.startswith("set_")
-    ]
+def steps_of(obj: Any) -> tuple[Step, ...]:
+    """Empty if it is not known how `obj` was made."""
+    recipe: Recipe = obj._cell.held("recipe") or Recipe(())
+    return recipe.steps

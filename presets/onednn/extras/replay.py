@@ -30,7 +30,7 @@ def explain(error: dnnl.error) -> str:
     if recipe is None or not sys.executable:
         return f"{message}\nThis call cannot be repeated elsewhere; {_BY_HAND}."
     # Reading the ISA fixes it, which choosing an implementation has done already.
-    chooses = recipe.steps[-1].name.endswith(("primitive_desc", "reorder"))
+    chooses = recipe.steps[-1].name.endswith(("primitive_desc", "reorder", "compile"))
     try:
         child = subprocess.run(
             [sys.executable, "-c", _CHILD, *map(str, sys.path)],

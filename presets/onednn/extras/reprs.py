@@ -11,7 +11,7 @@ from typing import Any
 
 import dnnl
 
-from . import layouts, storage
+from . import layouts, recipes, storage
 
 _MOST_ITEMS = 16
 _MOST_CHARACTERS = 400
@@ -46,6 +46,8 @@ def _brief(value: Any) -> str:
     """Never an array's contents, which can be huge, or private."""
     if isinstance(value, enum.Enum):
         return f"{type(value).__name__}.{value.name or value.value}"
+    if isinstance(value, recipes.Recipe):
+        return "..."
     if isinstance(value, Mapping):
         return "{" + _some(f"{_key(key)}: {_brief(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list | tuple):
@@ -126,13 +128,11 @@ def _post_op(ops: Any, index: int) -> str:
 
 
 def _attr(attr: Any) -> str:
-    from .recipes import changes_to
-
-    # Most settings have no getter, so this shows the calls that made them.
+    # Most settings have no getter, so this shows the last calls that made them.
     words = [
-        f"{name}({_some(map(_brief, args))})"
-        for name, args in changes_to(attr)
-        if name != "set_post_ops"
+        f"{name}({_some(map(_brief, (*args, *dict(kwargs).values())))})"
+        for name, args, kwargs in recipes.steps_of(attr)[-_MOST_ITEMS:]
+        if name.startswith("set_") and name != "set_post_ops"
     ]
     ops = attr.get_post_ops()
     return " ".join(words + [f"post_ops={_post_ops(ops)}"] * bool(ops.len())) or "default"
@@ -148,12 +148,11 @@ def _logical_tensor(lt: Any) -> str:
     return " ".join(words)
 
 
-def label_op(generated: Callable[..., Any], op: Any, /, *args: Any, **kwargs: Any) -> None:
-    """An op has no getters, so its constructor notes what its repr shows."""
-    generated(op, *args, **kwargs)
-    given = dict(zip(("id", "akind"), args, strict=False), **kwargs)
-    if isinstance(given.get("akind"), enum.Enum):
-        op._cell.hold("label", f"id={given['id']} {given['akind'].name}")
+def _op(op: Any) -> str:
+    for _, args, kwargs in recipes.steps_of(op)[:1]:  # an op has no getters
+        given = dict(zip(("id", "akind"), args, strict=False), **dict(kwargs))
+        return f"id={given['id']} {given['akind'].name}"
+    return ""
 
 
 def _partition(partition: Any) -> str:
@@ -172,7 +171,7 @@ _DETAILS: dict[str, Callable[[Any], str]] = {
     "primitive": lambda primitive: primitive.get_kind().name,
     "logical_tensor": _logical_tensor,
     "tensor": lambda tensor: _logical_tensor(tensor.get_logical_tensor()) + _bytes_of(tensor),
-    "op": lambda op: op._cell.held("label") or "",
+    "op": _op,
     "partition": _partition,
     "graph": lambda graph: "finalized" if graph.is_finalized() else "open",
 }
