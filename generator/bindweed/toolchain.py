@@ -140,7 +140,14 @@ def build_runtime() -> None:
     if target.exists() and stamp.encode() in target.read_bytes():
         return
     progress("compiling the runtime")
-    flags = ["-std=c++17", "-O2", "-shared", *COMMON_FLAGS, f'-DSOURCE_DIGEST="{stamp}"']
+    flags = [
+        "-std=c++17",
+        "-O2",
+        "-fno-exceptions",
+        "-shared",
+        *COMMON_FLAGS,
+        f'-DSOURCE_DIGEST="{stamp}"',
+    ]
     draft = target.with_name(f"_native.{os.getpid()}.so")
     try:
         search = [f"-I{INCLUDE}", f"-I{python_include()}"]

@@ -53,7 +53,7 @@ def test_explain_repeats_a_graph_up_to_the_compiling_of_a_partition(engine):
     graph, kinds = dnnl.graph.graph(dnnl.engine.kind.cpu), dnnl.graph.logical_tensor
     a, b, c = (
         kinds(n, kinds.data_type.f32, dims, kinds.layout_type.strided)
-        for n, dims in enumerate([[2, 3], [5, 4], [2, 5]])
+        for n, dims in enumerate([[2, 3], [5, 3], [2, 7]])
     )
     op = dnnl.graph.op(0, dnnl.graph.op.kind.MatMul, [a, b], [c])
     graph.add_op(op.set_attr(dnnl.graph.op.attr.transpose_b, True))

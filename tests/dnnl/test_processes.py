@@ -156,6 +156,24 @@ def test_exit_while_threads_compute(ending, status, attempt):
     assert run(f"start_busy_threads()\n{ending}", status=status).stderr == ""
 
 
+@pytest.mark.parametrize("attempt", range(4))
+def test_exit_while_threads_make_short_calls(attempt):
+    # Python ends these threads as they come back from a call, with the runtime on their stacks.
+    run_source("""
+        import threading
+        from dnnl import memory
+
+        def work(started):
+            while True:
+                memory.desc([2, 3], memory.data_type.f32, memory.format_tag.ab).reshape([6])
+                started.set()
+
+        for started in [threading.Event() for _ in range(6)]:
+            threading.Thread(target=work, args=[started], daemon=True).start()
+            started.wait()
+    """)
+
+
 def test_exit_with_every_class_alive_in_cycles_and_in_use_by_atexit():
     child = run("""
         import atexit

@@ -7,6 +7,12 @@
 
 #include <bindweed/box.hpp>
 
+// At exit, Python ends a daemon thread by unwinding its stack, without the GIL. Destructors must
+// not run then, as they would drop references.
+#ifdef __cpp_exceptions
+#error "compile the runtime with -fno-exceptions"
+#endif
+
 using bindweed::Box;
 using bindweed::word;
 
