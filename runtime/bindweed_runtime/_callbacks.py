@@ -95,13 +95,13 @@ class Function(Converter):
 
     def _failed(self, error: BaseException, target: _Target | None, within_call: bool) -> object:
         if within_call:
-            self.package.pending[_thread.get_ident()] = error
+            self.package.failures.pending[_thread.get_ident()] = error
             return True
         # On a thread of the library's own, the outer call is the one that was given the callable.
         thread, frame = target.sent_from if target else (0, 0)
         if id(sys._current_frames().get(thread)) != frame:
             raise error  # reported as unraisable
-        self.package.pending.setdefault(thread, error)
+        self.package.failures.pending.setdefault(thread, error)
         self.package.lib.bindweed_fail_thread(_numbers.signed(thread))
         return None
 
@@ -162,7 +162,7 @@ class FunctionPointer(Function):
             ]
             word = relay(id(entry), _native.pack(tuple(words), len(words)))
             if word == _native.FAILED:
-                package.raise_recorded(sys._getframe())
+                package.failures.raise_recorded(sys._getframe())
             if result in ("float", "double"):
                 return self._result.decode(word)
             return None if result == "void" else int(ffi.cast(result, word))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import enum
 import importlib
 
-from . import _native, _numbers
+from . import _finishing, _native, _numbers
 from ._scalars import EXACT, NO, Converter
 
 TYPE_CHECKING = False
@@ -107,7 +107,7 @@ class Enum(Converter):
         )
         cls._converter_ = self
         cls.__doc__ = self.package.docs.get(self.path)
-        self.package.add_renamed(cls, self.path)
+        _finishing.add_renamed(self.package, cls, self.path)
         members = {}
         for name, member in cls.__members__.items():
             word = _numbers.signed(member.value)

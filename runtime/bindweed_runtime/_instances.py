@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from . import _native, _numbers
+from . import _finishing, _native, _numbers
 from ._pointer import Pointer
 from ._scalars import CONVERTED, EXACT, NO, Converter
 
@@ -53,7 +53,7 @@ class Instance(Converter):
         self._cls = cls
         for variant in self._variants:
             variant._configure(_native.OBJECT, exact=cls)
-        self.package.complete_class(cls, self)
+        _finishing.complete_class(self.package, cls, self)
         return cls
 
     def _class_at(self, path: str) -> Any:

@@ -58,7 +58,7 @@ class Converter(_native.Converter):
         return self.adopt(None, _native.box_at(0, 1, True))
 
     def _fail(self) -> None:
-        self.package.raise_recorded(sys._getframe(1))
+        self.package.failures.raise_recorded(sys._getframe(1))
 
 
 class Void(Converter):

@@ -108,7 +108,7 @@ class Classes:
         self._plan.exceptions.insert(0, handler)
         packed = self._converters.tuple_of(list(fields.values()))
         names = [quoted(field.python) for field in fields]
-        return f"@{Call('_package.exception', [quoted(record.path), str(packed), *names])}"
+        return f"@{Call('_package.failures.bind', [quoted(record.path), str(packed), *names])}"
 
     def _bases(self, record: Record) -> list[Call | str]:
         package, runtime = self._converters.package, self._converters.runtime

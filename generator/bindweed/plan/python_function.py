@@ -242,6 +242,6 @@ class Overload:
                     f"the preset's `raises` names {function.raises}, no bound exception"
                 )
             check.append(quoted(raised.path))
-        self._add(Call("_package.require", check), depth=depth)
+        self._add(Call("_package.failures.require", check), depth=depth)
         if names[self._drops_status :]:
             self._add(f"return {', '.join(names[self._drops_status :])}", depth=depth)

@@ -27,6 +27,7 @@ enum option { OPTION_A = 1, OPTION_B = 2 };
 // do: del c
 // true: (m.frees, m.bad_frees) == (1, 0)
 // raises rt.StatusError: m.db_open("")
+// true: m.frees == 2
 // do: d = m.db_open("x"); c = m.db_cursor(d); before = m.frees
 // raises ValueError: m.db_close(d)
 // do: m.cursor_free(c); c.close()
