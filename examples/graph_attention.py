@@ -1,9 +1,9 @@
 """Scaled dot-product attention: four operations that the graph API fuses into one partition."""
 
 import numpy as np
-from dnnl.graph import logical_tensor, op
 
 import dnnl
+from dnnl.graph import logical_tensor, op
 
 BATCH, HEADS, TOKENS, WIDTH = 2, 4, 16, 32
 VECTORS, SCORES = (BATCH, HEADS, TOKENS, WIDTH), (BATCH, HEADS, TOKENS, TOKENS)

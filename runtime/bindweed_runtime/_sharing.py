@@ -76,6 +76,7 @@ def not_null(value: object, name: str) -> object:
 
 
 def copy(self: Any) -> Any:
+    """A copy, made by the C++ copy constructor."""
     return self._converter_.cls(self)
 
 

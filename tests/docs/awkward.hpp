@@ -46,6 +46,10 @@ struct rack : shelf {
     std::string half() const { return "hides the other two"; }
 };
 
+class sealed {
+    sealed();
+};
+
 namespace inner {
 /// Counts.
 inline int count(const shelf &s, colour c = red) { return 0; }

@@ -1,6 +1,7 @@
 """From a header's comment to a docstring, on small hand-made packages."""
 
 import ast
+import dataclasses
 import random
 import textwrap
 
@@ -76,6 +77,7 @@ def test_markers_and_structure_are_dropped(comment):
         ("`#gone_t *`, source #0, `#include <a>`", "`gone_t *`, source #0, `#include <a>`"),
         ("@sa box, lib_fast", "See also:\n    `m.box`, `m.c.lib_fast`"),
         ("A | B\n/// --|--\n/// #box | 1", "A        B\n-------  -\n`m.box`  1"),
+        ("Packs.\n/// @size : In bytes.", "Packs.\n\nParameters:\n    size: In bytes."),
         ("#lib_fast/#box", "`m.c.lib_fast`/`m.box`"),
         ("`x == lib::box::mode::fast`", "`x == m.box.mode.fast`"),
         ("lib::unbound and std::vector", "`lib.unbound` and `std::vector`"),
@@ -136,6 +138,15 @@ def test_sections_lists_and_code():
 
         Returns:
             count: How many.""")
+
+
+def test_a_name_is_found_in_a_base_class():
+    api = package(
+        OVERLOADED, Function("f", "function", (signature("f", "/// @copydoc crate::g()"),))
+    )
+    crate = Class("crate", "class", ("m.box",), 1, "crate", "")
+    files = docs.render(dataclasses.replace(api, classes=(*api.classes, crate)))
+    assert 'def f() -> int:\n    """The first."""' in files["__init__.pyi"]
 
 
 def test_a_status_that_python_raises_is_not_called_a_result():

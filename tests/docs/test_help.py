@@ -73,7 +73,8 @@ def test_everything_is_documented_and_no_doxygen_is_left(api):
     texts = {path: at(path).__doc__ or "" for path in paths}
     assert len(texts) > 1000
     assert [path for path, text in texts.items() if DOXYGEN.search(text)] == []
-    assert [each.path for each in api.functions if "(" not in texts[each.path]] == []
+    unsigned = {each.path for each in api.functions if "(" not in texts[each.path]}
+    assert {path.rpartition(".")[2] for path in unsigned} <= {"__copy__"}
 
 
 @only_on("==3.13.4")

@@ -8,6 +8,7 @@ from bindweed.docs.document import (
     PARAMETERS,
     RAISES,
     RETURNS,
+    TEMPLATE_PARAMETERS,
     Block,
     Code,
     Copy,
@@ -23,7 +24,7 @@ _DEEPEST = 12  # lists nested further are read as running text
 
 _ENTRIES = {
     "param": PARAMETERS,
-    "tparam": "Template parameters",
+    "tparam": TEMPLATE_PARAMETERS,
     "retval": RETURNS,
     **dict.fromkeys(("throw", "throws", "exception"), RAISES),
 }
@@ -50,6 +51,7 @@ _COMMAND_IN_A_LINE = re.compile(rf"(?<=\S) (?=[@\\](?:{_WORDS}|li|arg)(?![\w\\])
 _TERM = re.compile(r"#?((?:[^\s,]+, ?)*[^\s,]*?)[:,]?(?: +[-:](?= ))?(?: +|$)")
 _COPIED = re.compile(r"#?([\w:.#~]*(?:operator ?(?:\(\)|[^\s(]+)|\w))(?:\((.*)\) *(?:const\b)?)?")
 _ITEM = re.compile(r" *(?:(?P<number>-#|\d{1,2}[.)])|[-+*]|[@\\](?:li|arg)) +")
+_KERNEL_PARAMETER = re.compile(rf"^( *)@(?!(?:{_WORDS})\b)(?=\w+ ?:\s)", re.MULTILINE)
 _NAMES = re.compile(r"\w+(?:, *\w+)*\.?")
 _HEADING = re.compile(r" *(?:#{1,6}|[@\\](?:sub)*section +\S+) +(.+)")
 _TABLE_RULE = re.compile(r"(?=.*-)(?=.*\|)[-:| ]+")
@@ -113,7 +115,7 @@ class _Parser:
         text = _VERBATIM.sub(self._set_aside, text)
         if "<" in text:
             text = _HTML_BREAK.sub("\n\n", _HTML_ITEM.sub("\n- ", text))
-        text = _COMMAND_IN_A_LINE.sub("\n", text)
+        text = _COMMAND_IN_A_LINE.sub("\n", _KERNEL_PARAMETER.sub(r"\1@param ", text))
         return self._blocks([line.rstrip() for line in text.split("\n")], 0)
 
     def _set_aside(self, match: re.Match[str]) -> str:

@@ -9,6 +9,7 @@ from bindweed.docs import blocks, inline
 from bindweed.docs.document import (
     PARAMETERS,
     RETURNS,
+    TEMPLATE_PARAMETERS,
     Block,
     Copy,
     Document,
@@ -86,6 +87,8 @@ def _fit(document: Document, signature: Signature) -> Document:
     kept: list[Block] = []
     outputs: list[Block] = []
     for block in document:
+        if isinstance(block, Section) and block.title == TEMPLATE_PARAMETERS:
+            continue  # only instances are bound
         if isinstance(block, Section) and block.title == PARAMETERS:
             if block.term in signature.outputs and not names & {block.term, block.term + "_"}:
                 outputs.append(dataclasses.replace(block, title=RETURNS))

@@ -1,5 +1,6 @@
 """The text that `help()` and an editor show."""
 
+import itertools
 from collections.abc import Iterator
 
 from bindweed.api import Api, Enum, Function, Module
@@ -44,7 +45,8 @@ class Docstrings:
             heading = signatures.readable(field.annotation)
             yield field.path, f"{heading}: {self.prose(field)}".removesuffix(": ")
         for function in api.functions:
-            yield function.path, self._of_function(function)
+            if not function.path.endswith(".__copy__"):  # all classes share the runtime's
+                yield function.path, self._of_function(function)
         for enum in api.enums:
             yield enum.path, self._of_enum(enum)
             for member in enum.members:
@@ -52,9 +54,12 @@ class Docstrings:
 
     def _of_function(self, function: Function) -> str:
         parts = []
-        for signature in function.signatures:
-            parts.append(signatures.show(function, signature, self._comments.resolver(signature)))
-            if prose := self.prose(signature):
+        for prose, alike in itertools.groupby(function.signatures, self.prose):
+            shown = (
+                signatures.show(function, each, self._comments.resolver(each)) for each in alike
+            )
+            parts.append("\n".join(shown))
+            if prose:
                 parts.append(plain_text.indent(prose))
         return "\n\n".join(parts)
 

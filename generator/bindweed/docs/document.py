@@ -54,6 +54,7 @@ Block = Paragraph | Code | Table | Items | Section | Copy
 Document = tuple[Block, ...]
 
 PARAMETERS = "Parameters"
+TEMPLATE_PARAMETERS = "Template parameters"
 RETURNS = "Returns"
 RAISES = "Raises"
 

@@ -104,6 +104,10 @@ class _Writer:
             case Class():
                 bases = f"({', '.join(map(spell, member.bases))})" if member.bases else ""
                 body = [*self._prose(member), *self._body(member.path)]
+                if member.kind != "exception" and "__init__" not in self._names(member.path):
+                    never = spell("typing.Never")  # C++ does not inherit constructors
+                    refused = f"*arguments: {never}, **keywords: {never}"
+                    body.append(f"def __init__(self, {refused}) -> None: ...")
                 return [_suite(f"class {name}{bases}", body), ""]
             case Enum():
                 return self._enum(member)
