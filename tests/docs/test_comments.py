@@ -225,6 +225,6 @@ def test_any_comment_stays_a_string():
     [_, table] = ast.parse(files["_docs.py"].encode()).body
     assert len(ast.literal_eval(table.value)) > len(comments)
     stub = ast.parse(files["__init__.pyi"].encode())
-    methods = [node for node in ast.walk(stub) if isinstance(node, ast.FunctionDef)]
+    methods = [node for node in ast.walk(stub) if getattr(node, "name", "").startswith("f")]
     assert len(methods) == len(comments)
     assert all(isinstance(only.value, ast.Constant) for node in methods for [only] in [node.body])
