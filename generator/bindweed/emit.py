@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -17,6 +18,7 @@ from bindweed.preset import Preset
 SHIM = "_shim/shim.cpp"
 C_SOURCE = "_shim/inline.c"
 CDEF = "_shim/shim.cdef"
+_END_OF_INCLUDES = "// The bound classes."
 
 
 @dataclass
@@ -58,6 +60,16 @@ def _markdown(text: str) -> str:
     return "".join(f"\\{each}" if each in "\\<>[]*|" else each for each in text)
 
 
+def _macros_in_the_way(shim: str, headers: Headers) -> list[str]:
+    """The headers' macros that would rewrite a word of the shim which does not mean them."""
+    macros = [each for each in headers.library.declarations() if each.is_macro]
+    evaluated = {
+        each.name for each in macros if each.bound and getattr(each, "value", None) is None
+    }
+    code = re.sub(r'"[^"\n]*"', "", shim.rpartition(_END_OF_INCLUDES)[2])
+    return sorted({each.name for each in macros} & set(re.findall(r"\w+", code)) - evaluated)
+
+
 def render(planner: Planner, context: Context) -> dict[str, str]:
     plan = planner.plan
     declarations, structs = planner.converters.c_types.finish()
@@ -66,10 +78,13 @@ def render(planner: Planner, context: Context) -> dict[str, str]:
     def text(template: str, **more: object) -> str:
         return _environment().get_template(f"{template}.j2").render(values, **more)
 
+    shim = text("shim.cpp", undefined=[])
+    if undefined := _macros_in_the_way(shim, context.headers):
+        shim = text("shim.cpp", undefined=undefined)
     # The shim's text is the interface: any change to it must be compiled before it is used.
-    interface = int(hashlib.sha256(text("shim.cpp", interface=0).encode()).hexdigest()[:15], 16)
+    interface = int(hashlib.sha256(shim.encode()).hexdigest()[:15], 16)
     files = {
-        SHIM: text("shim.cpp", interface=interface),
+        SHIM: shim + text("interface.cpp", interface=interface),
         CDEF: text("shim.cdef"),
         "_types.py": text("types.py", interface=interface),
         "_enums.py": text("enums.py"),

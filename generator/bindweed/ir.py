@@ -101,6 +101,10 @@ class Declaration:
         return f"{scope}.{self.python}" if scope else self.python
 
     @property
+    def is_macro(self) -> bool:
+        return self.text.startswith("#define")
+
+    @property
     def bound(self) -> bool:
         return not self.skipped and not self.covered and (not self.parent or self.parent.bound)
 
@@ -268,7 +272,7 @@ class Record(Declaration):
 @dataclass(eq=False, kw_only=True)
 class Alias(Declaration):
     type: Type
-    function: str = ""  # of a macro that is only another name for one
+    target: str = ""  # the qualified name that it stands for, if it is no typedef
 
 
 @dataclass(eq=False, kw_only=True)

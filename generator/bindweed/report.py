@@ -49,7 +49,7 @@ def _reason(each: Declaration) -> str:
 
 
 def _title(each: Declaration) -> str:
-    if each.text.startswith("#define"):
+    if each.is_macro:
         return "Macros"
     if isinstance(each, Function):
         return {"function": "Functions", "constructor": "Constructors"}.get(each.kind, "Methods")

@@ -12,7 +12,7 @@ from bindweed.frontend.functions import parameter_cursors, read_function
 from bindweed.frontend.libclang import Cursor, Kind, kind_of
 from bindweed.frontend.scope import Scope, describe
 from bindweed.frontend.types import DEEPEST_NESTING, RECORDS, TypeReader, is_unnamed
-from bindweed.ir import Alias, Function, Library, Record, Template, Type, Variable
+from bindweed.ir import VOID, Alias, Function, Library, Record, Template, Type, Variable
 
 MOST_DECLARATIONS = 200_000
 
@@ -55,6 +55,10 @@ class Reader:
             merged = not cursor.spelling or libclang.is_inline_namespace(cursor)
             namespaces = scope.namespaces + (() if merged else (cursor.spelling,))
             self.read_all(libclang.children(cursor), Scope(namespaces, None, scope.depth + 1))
+        elif kind == Kind.UNEXPOSED_DECL and cursor.spelling and public:
+            self._template(cursor, scope)  # of a variable
+        elif kind in (Kind.USING_DECLARATION, Kind.NAMESPACE_ALIAS) and not record:
+            self._reexport(cursor, scope)
         elif kind in _GROUPS:
             self.read_all(libclang.children(cursor), scope)
         elif kind in _FUNCTIONS or kind == Kind.FUNCTION_TEMPLATE:
@@ -73,7 +77,7 @@ class Reader:
             record.packed = True
         elif kind in RECORDS:
             self._record(cursor, scope, following, public)
-        elif public and kind == Kind.ENUM_DECL and cursor.is_definition():
+        elif public and kind == Kind.ENUM_DECL and _is_all_there_is(cursor):
             self._enum(cursor, scope)
         elif public and kind == Kind.VAR_DECL and self._is_new(cursor, scope):
             self._variable(cursor, scope)
@@ -97,6 +101,14 @@ class Reader:
             return False
         self._seen.add(key)
         return True
+
+    def _reexport(self, cursor: Cursor, scope: Scope) -> None:
+        """`using other::name;` or `namespace name = other;`."""
+        target = libclang.named_by(cursor)
+        if target is not None:
+            alias = Alias(type=VOID, **describe(self.types, cursor, scope))
+            alias.target = self.types.qualified(target)
+            self.library.aliases.append(alias)
 
     def _template(self, cursor: Cursor, scope: Scope) -> None:
         reason = "it is a template, and the preset lists no `instances` of it"
@@ -299,3 +311,7 @@ class Reader:
         if of.const and of.kind != "enum" and not self.types.template_arguments:
             variable.value = libclang.evaluate(cursor)
         self.library.variables.append(variable)
+
+
+def _is_all_there_is(cursor: Cursor) -> bool:
+    return bool(cursor.is_definition()) or cursor.get_definition() is None

@@ -2,6 +2,7 @@
 
 import ctypes
 import functools
+import math
 from typing import Any
 
 from clang import cindex
@@ -107,6 +108,13 @@ def printed(cursor: Cursor) -> str:
     return result
 
 
+def named_by(cursor: Cursor) -> Cursor | None:
+    """What a using declaration or a namespace alias stands for; of overloads, the first."""
+    if kind_of(cursor) == Kind.NAMESPACE_ALIAS:
+        return children(cursor)[-1].referenced
+    return cindex.conf.lib.clang_getOverloadedDecl(cursor.referenced, 0)
+
+
 def template_of(cursor: Cursor) -> Cursor | None:
     return cindex.conf.lib.clang_getSpecializedCursorTemplate(cursor)
 
@@ -129,7 +137,8 @@ def evaluate(cursor: Cursor) -> int | float | str | None:
     elif kind == _INTEGER:
         value = ask("getAsLongLong", ctypes.c_longlong)
     elif kind == _FLOAT:
-        value = ask("getAsDouble", ctypes.c_double)
+        number = ask("getAsDouble", ctypes.c_double)
+        value = number if math.isfinite(number) else None  # a literal would lose a NaN's payload
     elif kind == _STRING:
         value = ask("getAsStr", ctypes.c_char_p).decode("utf-8", "surrogateescape")
     ask("dispose", None)

@@ -3,6 +3,7 @@
 The probes are compiled as C++, after the same lines that the shim starts with.
 """
 
+import codecs
 import re
 from collections.abc import Callable
 from functools import partial
@@ -72,7 +73,7 @@ class Probes:
             names = [each for each in body[1 : body.index(")")] if each != ","]
             self._function_like(names, signature, common)
         elif len(body) == 1 and body[0] in self._functions and body[0] != name:
-            self._library.aliases.append(Alias(type=VOID, function=body[0], **common))
+            self._library.aliases.append(Alias(type=VOID, target=body[0], **common))
         else:
             macro = Variable(kind="macro", skipped=_NO_VALUE, **common)
             self._library.variables.append(macro)
@@ -99,6 +100,10 @@ class Probes:
         if re.fullmatch(r"\(*(__null|nullptr)\)*", text):
             of, value = Type("pointer", args=(VOID,), const=True), None
             macro.spelling = "nullptr"
+        if literal := re.fullmatch(r'\(*("(?:\\.|[^"\\])*")\)*', text):
+            # Clang's own evaluation stops at a zero. It prints C escapes that Python shares.
+            data = codecs.decode(literal[1][1:-1], "unicode_escape").encode("latin-1")
+            value = data.decode("utf-8", "surrogateescape")
         if value is None and any(map(_calls_function, libclang.children(probe, recursive=True))):
             macro.skipped = "it is a macro that calls a function"
             return

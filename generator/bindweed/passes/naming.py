@@ -46,13 +46,11 @@ def number_unnamed_parameters(library: Library) -> None:
 
 
 def assign(library: Library, preset: Preset) -> None:
-    macros = {each.name for each in library.templates if each.text.startswith("#define")}
+    macros = {each.name for each in library.templates if each.is_macro}
     functions = {each.name for each in library.functions}
     for each in library.declarations():
         each.module = _module(each, preset)
         _name(each)
-        if isinstance(each, Function) and not each.parent and each.name in macros:
-            each.spelling = f"({each.spelling})"  # not the macro of the same name
         if isinstance(each, Template) and each.name in macros & functions:
             each.skipped, each.covered = "", True
     _separate(library)
@@ -60,7 +58,7 @@ def assign(library: Library, preset: Preset) -> None:
 
 def _module(each: Declaration, preset: Preset) -> str:
     namespaces = each.namespaces
-    if not namespaces and preset.c_module and not each.text.startswith("#define"):
+    if not namespaces and preset.c_module and not each.is_macro:
         return preset.c_module
     if namespaces[:1] in ((preset.namespace,), (preset.package,)):
         namespaces = namespaces[1:]
@@ -111,7 +109,7 @@ def _separate(library: Library) -> None:
         taken = scopes[each.parent or each.module]
         if isinstance(each, Function):
             taken.add(each.python)
-        elif each.python in taken and (isinstance(each, Alias) or each.text.startswith("#define")):
+        elif each.python in taken and (isinstance(each, Alias) or each.is_macro):
             each.covered = True  # as in `typedef struct s s` and `#define A A`
         else:
             each.python = _unique(each.python, taken)

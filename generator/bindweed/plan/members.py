@@ -1,10 +1,10 @@
 """The members of a module or class: functions, fields, constants and aliases."""
 
-import math
+import functools
 from collections import defaultdict
 from collections.abc import Iterable
 
-from bindweed.ir import Alias, Declaration, Enum, Function, Library, Variable
+from bindweed.ir import Alias, Enum, Function, Library, Template, Variable
 from bindweed.passes.operators import RETURN_NOT_IMPLEMENTED
 from bindweed.plan import accessors
 from bindweed.plan.converters import Converters
@@ -137,27 +137,34 @@ class Members:
         blocks = []
         for alias in filter(lambda each: each.bound, aliases):
             of, library = alias.type, self._library
-            target: Declaration | None = library.records.get(of.name) or library.enums.get(of.name)
-            if alias.function:
-                target = next((f for f in library.functions if f.qualified == alias.function), None)
+            named = library.records.get(of.name) or library.enums.get(of.name)
+            path = named.path if named and named.bound else self._paths.get(alias.target)
             builtin = _BUILTINS.get(of.name if of.kind == "std" else of.kind)
-            if target and target.bound:
-                blocks.append(lazy(alias.python, f"_package.find({quoted(target.path)})"))
-                self._surface.add_alias(alias.path, f"{self._converters.package}.{target.path}")
+            if path == alias.path:
+                alias.covered = True
+            elif path:
+                blocks.append(lazy(alias.python, f"_package.find({quoted(path)})"))
+                self._surface.add_alias(alias.path, f"{self._converters.package}.{path}")
             elif builtin:
                 blocks.append(Block([f"{alias.python} = _rt.builtins.{builtin}"]))
                 self._surface.add_alias(alias.path, f"builtins.{builtin}")
-            elif alias.function:
-                alias.skipped = f"it names {alias.function}, which is not bound"
+            elif alias.target:
+                alias.skipped = f"it names {alias.target}, which is not bound"
             else:
                 alias.covered = True  # what uses it takes the type behind it
         return blocks
 
+    @functools.cached_property
+    def _paths(self) -> dict[str, str]:
+        """The Python path of each bound declaration and namespace, by its C++ name."""
+        bound = [each for each in self._library.declarations() if each.bound]
+        bound = [each for each in bound if not isinstance(each, Alias | Template)]
+        paths = {"::".join(each.namespaces): each.module for each in bound if each.namespaces}
+        return paths | {each.qualified: each.path for each in bound}
+
 
 def _literal(variable: Variable) -> int | float | str | None:
     value, kind = variable.value, variable.type.kind
-    if isinstance(value, float):
-        return value if math.isfinite(value) else None  # a literal would lose a NaN's payload
     if isinstance(value, int) and variable.kind != "enumerator":
         if kind == "char":
             return bytes([value & 0xFF]).decode("utf-8", "surrogateescape")
