@@ -12,14 +12,15 @@ from bindweed import blame, cache, toolchain
 from bindweed.emit import C_SOURCE, CDEF, SHIM
 from bindweed.inputs import Inputs
 from bindweed.plan import Plan
-from bindweed.preset import Preset
+from bindweed.preset import Native, Preset
 
 # Every argument is a word, and cffi's own conversion of an address takes a quarter of a call.
 _QUICK_WORDS = """
-static __attribute__((noinline)) long long bindweed_word(PyObject *number) {
+static long long bindweed_word(PyObject *number) {
     int overflow = 1;
     long long value = 0;
-    if (PyLong_Check(number)) value = PyLong_AsLongLongAndOverflow(number, &overflow);
+    if (PyType_GetFlags(number->ob_type) & Py_TPFLAGS_LONG_SUBCLASS)
+        value = PyLong_AsLongLongAndOverflow(number, &overflow);
     return overflow ? _cffi_to_c_int(number, long long) : value;
 }
 #undef _cffi_to_c_int
@@ -34,7 +35,7 @@ def build(
     """Returns the shim symbols that cannot be built, each with why. If none, the shim is there."""
     search = [*inputs.flags, f"-I{toolchain.INCLUDE}"]
     flags = [f"-std={inputs.shim_std}", "-fno-access-control", "-fvisibility-inlines-hidden"]
-    sources = [Path(each) for native in preset.natives for each in native.sources]
+    sources = [each for native in preset.natives for each in _units(native)]
     sources += sorted((toolchain.TEMPLATES / "support").glob("*.cpp"))
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         try:
@@ -62,6 +63,24 @@ def build(
     return blame.not_linking(missing, objects, plan) if missing else {}
 
 
+def _units(native: Native) -> list[Path]:
+    """As one unit, sources parse their headers and instantiate their templates only once."""
+    sources = [Path(each) for each in native.sources]
+    if not native.together or not sources:
+        return sources
+    text = "".join(f'#include "{each.absolute()}"\n' for each in sources)
+    unit = cache.folder(f"units/{toolchain.digest(text)}") / f"{sources[0].parent.name}.cpp"
+    if not unit.exists():
+        _save(unit, text)
+    return [unit]
+
+
+def _save(file: Path, text: str) -> None:
+    draft = file.with_suffix(f".{os.getpid()}")
+    draft.write_bytes(os.fsencode(text))
+    draft.replace(file)
+
+
 def _compile_wrappers(folder: Path, package: str) -> Path:
     """cffi's side: a Python function for each shim function."""
     cdef = (folder / CDEF).read_text(encoding="utf-8")
@@ -75,10 +94,9 @@ def _compile_wrappers(folder: Path, package: str) -> Path:
         builder.set_source(f"{package}._shim", _QUICK_WORDS + cdef, compiler_verbose=False)
         with contextlib.redirect_stdout(io.StringIO()):
             builder.emit_c_code(text)  # type: ignore[arg-type]
-        draft = source.with_suffix(f".{os.getpid()}")
-        draft.write_text(text.getvalue(), encoding="utf-8")
-        draft.replace(source)
-    flags = ["-x", "c", "-O1", "-DPy_LIMITED_API=0x030B0000"]
+        _save(source, text.getvalue())
+    # A wrapper only makes calls: optimizing it would triple the compile and gain next to nothing.
+    flags = ["-x", "c", "-O0", "-DPy_LIMITED_API=0x030B0000"]
     return toolchain.compile_object(source, flags, [f"-I{toolchain.python_include()}"])
 
 

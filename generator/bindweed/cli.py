@@ -1,6 +1,7 @@
 """The `bindweed` command."""
 
 import argparse
+import gc
 import importlib
 import sys
 
@@ -13,6 +14,7 @@ _INTERRUPTED = 130
 
 
 def main(arguments: list[str] | None = None) -> int:
+    gc.set_threshold(100_000)  # nearly all that a command makes lives until it ends
     arguments = sys.argv[1:] if arguments is None else arguments
     parser = argparse.ArgumentParser(
         prog="bindweed", description="Python bindings from C and C++ headers."

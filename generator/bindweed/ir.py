@@ -35,7 +35,7 @@ class Type:
     def plain(self) -> Type:
         """Without reference and const."""
         inner = self.item if self.kind in ("reference", "rvalue") else self
-        return replace(inner, const=False) if inner.const else inner
+        return Type(inner.kind, inner.name, inner.args, False, inner.size) if inner.const else inner
 
     @property
     def decayed(self) -> Type:

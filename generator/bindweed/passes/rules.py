@@ -5,6 +5,7 @@ import fnmatch
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import filterfalse
 
 from bindweed import hooks
 from bindweed.errors import BindweedError
@@ -56,12 +57,13 @@ class Rules:
 
     def _matches(self, declarations: list[Declaration]) -> Iterator[tuple[Rule, Declaration]]:
         named = [(name, each) for each in declarations for name in self._names(each)]
+        distinct = {name for name, _ in named}
         for rule in self._rules:
             wanted, unwanted = _pattern(rule.match), _pattern(rule.excluding)
-            kinds = _kinds_for(rule)
-            found = (d for name, d in named if wanted.match(name) and not unwanted.match(name))
-            for each in dict.fromkeys(found):
-                if _fits(rule, each, kinds):
+            kinds, needed = _kinds_for(rule), _names_in(rule)
+            names = set(filterfalse(unwanted.match, filter(wanted.match, distinct)))
+            for each in dict.fromkeys(d for name, d in named if name in names):
+                if _fits(rule, each, kinds, needed):
                     self._matched.add(rule)
                     _apply_to_any(rule, each)
                     yield rule, each
@@ -90,7 +92,7 @@ def _kinds_for(rule: Rule) -> set[str]:
     return kinds & {"function"} if rule.having or rule.lacking or rule.returning else kinds
 
 
-def _fits(rule: Rule, each: Declaration, kinds: set[str]) -> bool:
+def _fits(rule: Rule, each: Declaration, kinds: set[str], needed: set[str]) -> bool:
     kind = "template" if isinstance(each, Record) and each.template else _KINDS.get(type(each))
     if (kind or "other") not in kinds:
         return False
@@ -101,7 +103,7 @@ def _fits(rule: Rule, each: Declaration, kinds: set[str]) -> bool:
     available = {*(p.name for p in each.parameters), "result"}
     available |= {"self"} if each.kind in ("method", "constructor") else set()
     return (
-        _names_in(rule) <= available
+        needed <= available
         and all(_has(each, wanted) for wanted in rule.having)
         and not any(_has(each, unwanted) for unwanted in rule.lacking)
     )

@@ -110,6 +110,7 @@ class Native(Entry):
     headers: list[str] = _many("path")
     bind: list[str] = _many("path")
     sources: list[str] = _many("path")
+    together: bool | None = _one("bool")
     libraries: list[str] = _many("library")
 
 
