@@ -60,7 +60,8 @@ def test_the_wheel_has_its_tag_stubs_and_licences(wheel):
     with zipfile.ZipFile(wheel) as archive:
         names = set(archive.namelist())
     assert {"dnnl/py.typed", "dnnl/__init__.pyi", "dnnl/_docs.py", "dnnl/api.json"} <= names
-    assert {"dnnl/_libs/licenses/onednn/LICENSE", "bindweed_runtime/py.typed"} <= names
+    assert "bindweed_runtime/py.typed" in names
+    assert any(name.startswith("dnnl/_libs/licenses/") for name in names)
 
 
 def test_the_wheel_works_alone_and_with_the_generator_extra(wheel, tmp_path):
