@@ -16,7 +16,7 @@ PYTEST = $(BIN)/python -m pytest
 MAKEFLAGS += --no-builtin-rules
 .SILENT:
 .NOTPARALLEL:
-.PHONY: generate upgrade test test-install test-site test-versions check drift bench bench-scale docs clean
+.PHONY: generate upgrade test test-install test-site test-memory test-versions check drift bench bench-scale docs clean
 
 generate: .venv/has-generator
 	$(BINDWEED) generate --preset $(PRESET) --out "$$OUT" \
@@ -32,6 +32,16 @@ test: generate .venv/has-test .venv/has-docs
 
 test-install: generate .venv/has-test
 	$(PYTEST) -m "slow or not slow" tests/supply
+
+# valgrind also sees into oneDNN and its generated kernels, which AddressSanitizer does not.
+# CPython reads uninitialised memory on purpose, and tests/dnnl/test_leaks.py looks for leaks.
+test-memory: generate .venv/has-test
+	command -v valgrind >/dev/null || { echo "make test-memory needs valgrind" >&2; exit 1; }
+	PYTHONMALLOC=malloc OMP_NUM_THREADS=1 valgrind --quiet --error-exitcode=1 --fair-sched=yes \
+		--undef-value-errors=no --suppressions=tests/valgrind.supp $(PYTEST) \
+		$(addprefix tests/dnnl/test_,leaks.py mapping.py sharing_arrays.py viewing_memory.py) \
+		$(addprefix tests/hazards/test_,buffer_bounds.py graph_running.py object_lifetimes.py plans.py) \
+		tests/runtime
 
 test-versions: generate .venv/has-test
 	$(PYTEST) -m "slow or not slow" tests/versions

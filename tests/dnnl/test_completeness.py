@@ -7,12 +7,12 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from support.child import ROOT
+from support.releases import only_on
 
 import bindweed_runtime as rt
 import dnnl
 from bindweed import preset, sources
-from support.child import ROOT
-from support.releases import only_on
 
 PACKAGE = Path(dnnl.__file__).parent
 API = json.loads((PACKAGE / "api.json").read_text())

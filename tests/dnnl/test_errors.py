@@ -5,6 +5,7 @@ import gc
 import numpy as np
 import pytest
 from support.memories import counting, data_type, desc, relu_desc
+from support.releases import only_on
 
 import dnnl
 from bindweed_runtime import live_objects
@@ -49,19 +50,19 @@ def test_a_status_that_only_the_graph_api_names():
     assert "inputs" in error.explain() and "ONEDNN_VERBOSE" not in error.explain()
 
 
+@only_on("==3.13.4")
 def test_explain_repeats_a_graph_up_to_the_compiling_of_a_partition(engine):
     graph, kinds = dnnl.graph.graph(dnnl.engine.kind.cpu), dnnl.graph.logical_tensor
-    a, b, c = (
+    source, slopes, target = (
         kinds(n, kinds.data_type.f32, dims, kinds.layout_type.strided)
-        for n, dims in enumerate([[2, 3], [5, 3], [2, 7]])
+        for n, dims in enumerate([[2] * 7, [2], [2] * 7])
     )
-    op = dnnl.graph.op(0, dnnl.graph.op.kind.MatMul, [a, b], [c])
-    graph.add_op(op.set_attr(dnnl.graph.op.attr.transpose_b, True))
+    op = dnnl.graph.op(0, dnnl.graph.op.kind.PReLU, [source, slopes], [target])
+    graph.add_op(op.set_attr(dnnl.graph.op.attr.data_format, "NXC"))
     graph.finalize()
     (partition,) = graph.get_partitions()
-    error = error_from(partition.compile, partition.get_input_ports(), [c], engine)
-    print(error.explain())
-    assert "dims" in error.explain() and str(error) not in error.explain()
+    error = error_from(partition.compile, partition.get_input_ports(), [target], engine)
+    assert error.explain() == "inconsistent src and dst mds"
 
 
 def test_explain_says_so_when_it_cannot_repeat_a_call(engine):
