@@ -1,5 +1,6 @@
 """How oneDNN's C++ reads in Python: enums, overloads, defaults, handles and the C API."""
 
+import copy
 import enum
 import gc
 
@@ -179,3 +180,21 @@ def test_a_descriptor_hashes_by_value():
     table = {desc([1, 3], "ab"): "row", desc([3, 1], "ab"): "column", memory.desc(): "zero"}
     assert table[desc([1, 3], [7, 1])] == "row" and table[memory.desc()] == "zero"
     assert hash(desc([2, 3], "ab")) != hash(desc([2, 3], "ba"))
+
+
+def test_a_handle_copies_but_is_not_made_from_none(engine):
+    assert copy.copy(engine) == engine
+    with pytest.raises(TypeError, match="must not be None"):
+        dnnl.stream(None)
+
+
+def test_an_error_is_made_as_in_cpp():
+    error = dnnl.error(c.dnnl_unimplemented, "not yet")
+    assert (error.status, str(error)) == (dnnl.status.unimplemented, "not yet")
+
+
+def test_the_c_api_takes_dims_shorter_than_their_type():
+    out = c.ffi.new("dnnl_memory_desc_t *")
+    status = c.dnnl_memory_desc_create_with_tag(out, 2, np.array([2, 3]), c.dnnl_f32, c.dnnl_ab)
+    assert status is c.dnnl_success
+    assert memory.desc(out[0]).get_dims() == [2, 3]

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bindweed.ir import Library
+from bindweed.ir import Library, Type
 from bindweed.passes.inheritance import is_copy_or_move
 
 
@@ -12,6 +12,8 @@ def mark(library: Library) -> None:
             types = [replace(each.type, const=False) for each in function.parameters]
             takes_handle = types[:1] == [record.handle]
             has_weak_flag = [each.kind for each in types[1:]] == ["bool"]
+            if function.kind == "constructor" and types and _is_c_handle(types[0]):
+                function.parameters[0].not_null = True  # more likely a slip than an empty handle
             if is_copy_or_move(function, record):
                 function.sharing = "copy"
             elif takes_handle and function.name == "reset":
@@ -19,3 +21,7 @@ def mark(library: Library) -> None:
             elif takes_handle and function.kind == "constructor":
                 # Further down, a constructor that cannot borrow is taken to clone the handle.
                 function.sharing = "adopt" if has_weak_flag or record.handle_root else ""
+
+
+def _is_c_handle(of: Type) -> bool:
+    return of.kind == "pointer" and of.item.kind == "record"

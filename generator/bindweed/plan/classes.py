@@ -140,7 +140,7 @@ def _special_methods(record: Record, bound: list[Function]) -> list[str]:
         abstract = "abstract" in record.traits
         reason = "is abstract" if abstract else "has no constructor: the library makes it"
         special.append(f"__init__ = _rt.no_constructor({quoted(reason)})")
-    elif not record.mixins and "copy" in record.traits:
+    elif "copy" in record.traits:
         special.append(_COPY)
     if record.handle_root and not any(f.python == "__eq__" and not f.declared_as for f in bound):
         special.append("__hash__ = _rt.hash_handle")

@@ -64,7 +64,8 @@ class Converters:
             self._known[of] = build(of)
         return self._known[of]
 
-    def of_parameter(self, parameter: Parameter) -> Converter:
+    def of_parameter(self, parameter: Parameter, counted: bool = False) -> Converter:
+        """An array's length is only a maximum where another parameter may be its count."""
         of = parameter.type
         if of.kind == "reference" and of.item.kind in ("array", "function"):
             return self._unsupported(of)
@@ -73,7 +74,7 @@ class Converters:
         if of.kind == "reference" and of.item.kind == "record" and not of.item.const:
             return self.writable(self._class_of(of))
         if of.kind == "array" and of.item.kind not in ("record", "pointer", "array"):
-            return self._pointer(of.decayed, least=of.size)
+            return self._pointer(of.decayed, least=0 if counted else of.size)
         sized = parameter.length and not parameter.terminated
         if of.kind == "pointer" and of.item.kind == "char" and sized and of.item.const:
             return replace(

@@ -12,9 +12,10 @@ class Overload:
 
     def __init__(self, converters: Converters, function: Function) -> None:
         self.function, self._converters = function, converters
+        counted = any(each.type.kind == "integer" for each in function.inputs)
         self.inputs = {
-            each: converters.of(each.type) if function.variable else converters.of_parameter(each)
-            for each in function.inputs
+            p: converters.of(p.type) if function.variable else converters.of_parameter(p, counted)
+            for p in function.inputs
         }
         self._results = [
             self._result(of, owned)

@@ -43,7 +43,7 @@ def finish(exception: BaseException, call: Any) -> BaseException:
         return exception
     from . import recipes
 
-    exception.status = _status_for(int(exception.status))
+    exception.status = status_for(int(exception.status))
     # oneDNN ends some messages with advice to set ONEDNN_VERBOSE, which explain() replaces.
     message, has_reason, _ = str(exception).partition(". Run workload")
     status = exception.status.name
@@ -55,7 +55,7 @@ def finish(exception: BaseException, call: Any) -> BaseException:
     return exception
 
 
-def _status_for(code: int) -> Any:
+def status_for(code: int) -> Any:
     try:
         return dnnl.status(code)
     except ValueError:

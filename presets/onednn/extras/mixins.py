@@ -75,9 +75,6 @@ class Memory(Array):
 
         return reduce_memory(self)
 
-    def __copy__(self: Any) -> Any:
-        return type(self)(self)  # shares the handle, as in C++
-
     def __deepcopy__(self: Any, memo: object) -> Any:
         from .pickles import duplicate
 
@@ -114,15 +111,21 @@ class Desc(Described):
 
         return reduce_desc(self)
 
-    def __copy__(self: Any) -> Any:
-        return type(self)(self)
-
     def __deepcopy__(self: Any, memo: object) -> Any:
         return type(self)(self)
 
 
 class Error:
     __slots__ = ()
+
+    def __init__(self: Any, *args: Any) -> None:
+        """Takes a message, or as in C++ a status and a message."""
+        import dnnl
+
+        from .errors import status_for
+
+        self.status = status_for(args[0]) if len(args) == 2 else dnnl.status.runtime_error
+        self.args = args[-1:]
 
     def explain(self: Any) -> str:
         """Returns oneDNN's own reason for refusing the call.
