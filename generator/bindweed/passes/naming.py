@@ -51,6 +51,8 @@ def assign(library: Library, preset: Preset) -> None:
     for each in library.declarations():
         each.module = _module(each, preset)
         _name(each)
+        if isinstance(each, Alias) and each.target in (preset.namespace, preset.package):
+            each.covered = True  # another name for the package itself
         if isinstance(each, Template) and each.name in macros & functions:
             each.skipped, each.covered = "", True
     _separate(library)
