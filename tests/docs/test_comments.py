@@ -215,6 +215,22 @@ MARKUP = (
 )
 
 
+@pytest.mark.parametrize(
+    ("cpp", "python"),
+    [
+        ("nullptr", "None"),
+        ("0x1Fu", "0x1F"),
+        ('"a|b"', '"a|b"'),
+        ("box()", "m.box()"),
+        ("mode::fast | mode::slow", "m.box.mode.fast | m.box.mode.slow"),
+        ("lib::box::unbound()", "..."),
+    ],
+)
+def test_a_default_is_shown_as_python_spells_it(cpp, python):
+    function = method("f", signature("lib::box::f", "", Parameter("x", "int", cpp)))
+    assert docstrings(function)["box.f"] == f"f(x: int = {python}) -> int"
+
+
 def test_any_comment_stays_a_string():
     pieces = [*MARKUP.split(" "), *[" ", "\n/// ", "\n///     ", "\n///\n/// "] * 6]
     generator = random.Random(0)

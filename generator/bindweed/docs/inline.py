@@ -65,7 +65,7 @@ def name(text: str, resolve: Resolver) -> Span:
     return found._replace(text=found.text + text[len(bare) :])
 
 
-def with_python_names(code: str, resolve: Resolver) -> str:
+def _with_python_names(code: str, resolve: Resolver) -> str:
     def python_name(match: re.Match[str]) -> str:
         cpp = match[1] or match[2]
         if cpp in _DIRECTIVES:
@@ -121,7 +121,7 @@ def _code(text: str, resolve: Resolver) -> Span:
     whole = _WHOLE_NAME.fullmatch(text)
     if whole and whole[1] not in _DIRECTIVES and not text.isidentifier():
         return name(whole[1], resolve)
-    return Span("code", LITERALS.get(text) or with_python_names(text, resolve))
+    return Span("code", LITERALS.get(text) or _with_python_names(text, resolve))
 
 
 def _tagged(tag: str, text: str, resolve: Resolver) -> Span:

@@ -41,10 +41,14 @@ def show(function: Function, signature: Signature, resolve: inline.Resolver) -> 
 
 
 def _default(cpp: str, resolve: inline.Resolver) -> str:
-    """C++ evaluates a default at each call, so this only has to read well."""
+    """C++ evaluates a default at each call, and Python may have no spelling for it."""
     cpp = " ".join(cpp.split())
     if number := _NUMBER.fullmatch(cpp):
         return number[1] + ("0" if number[1].endswith(".") else "")
     if cpp.startswith(('"', "'")):
         return cpp
-    return inline.LITERALS.get(cpp) or inline.with_python_names(cpp, resolve)
+    if cpp in inline.LITERALS:
+        return inline.LITERALS[cpp]
+    names = [inline.name(each.strip(), resolve) for each in cpp.split("|")]
+    is_bound = all(name.kind == "name" for name in names)
+    return " | ".join(name.text for name in names) if is_bound else "..."

@@ -18,6 +18,9 @@ _HEAD = """
 <link rel="icon" href="data:,">
 <style>
 dt.sig { white-space: pre-wrap; text-indent: 0 !important; padding-left: .5em !important }
+.content { width: 54em }
+.highlight-cpp pre { white-space: pre-wrap }
+@media (max-width: 82em) { .content { width: auto; min-width: 0 } }
 table.docutils td, table.docutils th { text-align: left }
 </style>
 """

@@ -54,10 +54,14 @@ class Page:
         if isinstance(subject, Enum):
             bases = ["enum.IntFlag" if subject.flag else "enum.IntEnum"]
         else:
-            bases = [base for base in subject.bases if not self._catalog.extras.find(base)]
+            bases = [base for base in subject.bases if "._" not in base]
         line = _line(nodes.Text("In "), self._code(parent), nodes.Text("."))
         if bases:
-            line += [nodes.Text(" Bases: "), self._code(", ".join(bases)), nodes.Text(".")]
+            line += [
+                nodes.Text(" Bases: "),
+                self._code(signatures.readable(", ".join(bases))),
+                nodes.Text("."),
+            ]
         if isinstance(subject, Enum) and not subject.scoped:
             line += [nodes.Text(" Its members also stand in "), self._code(parent), nodes.Text(".")]
         return [line, *self._description(subject)]
@@ -152,7 +156,9 @@ class Page:
     def _alias(self, alias: Alias) -> nodes.Node:
         note: Nodes = [nodes.paragraph("", "An old name: it warns.")] if alias.deprecated else []
         return self._entry(
-            alias.path, "data", [(f"{last_name(alias.path)} = {alias.target}", note)]
+            alias.path,
+            "data",
+            [(f"{last_name(alias.path)} = {signatures.readable(alias.target)}", note)],
         )
 
     def _extras(self, subject: Module | Class, members: list[Member]) -> Nodes:
