@@ -97,6 +97,7 @@ def test_a_read_only_array_is_an_input_and_never_an_output(engine, stream):
         memoryview(b"x" + counting(2, 3).tobytes())[1:],
         counting(6).view(np.uint8),
         counting(9),
+        dnnl.c.ffi.new("float[]", list(range(6))),
         counting(1, 2, 1, 3),
     ],
     ids=lambda buffer: type(buffer).__name__,
@@ -129,6 +130,7 @@ def test_a_pointer_is_raw_storage_from_its_position(engine):
     mem = memory(desc([2, 3], "ab"), engine, pointer)
     with pytest.raises(ValueError, match=r"28 bytes.*got 24"):
         memory(desc([7], "a"), engine, pointer)
+    assert memory.from_array(pointer, engine).get_desc() == desc([6], "a")
     pointer.close()
     np.testing.assert_array_equal(mem, counting(2, 3) + 2)
 
@@ -176,6 +178,7 @@ def test_what_cannot_be_shared_is_refused_with_the_fix(engine, source, cause, fi
         (desc([4], "a", "s8"), np.ones(4, np.uint8), "int8.*got uint8"),
         (desc([2, 3], "ab"), counting(5), "24 bytes.*got 20"),
         (desc([2, 3], "ab"), bytes(23), "24 bytes.*got 23"),
+        (desc([2, 3], "ab"), dnnl.c.ffi.new("float[5]"), "24 bytes.*got 20"),
         (desc([2, 3], "ab"), counting(3, 2), r"shape \[2, 3\], got \[3, 2\]"),
         (desc([2, 3], "ab"), counting(4, 3), r"shape \[2, 3\], got \[4, 3\]"),
         (desc([2, 3], "ba"), counting(2, 3), r"strides \[1, 2\].*got \[3, 1\]"),

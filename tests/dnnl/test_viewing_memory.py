@@ -37,6 +37,8 @@ def test_reorder_to_nhwc(engine):
 def test_to_refuses_other_dims(engine):
     with pytest.raises(dnnl.error, match=r"\[3, 2\]"):
         memory.from_array(counting(2, 3), engine).to(desc([3, 2], "ab"))
+    with pytest.raises(TypeError, match=r"takes a memory\.desc"):
+        memory.from_array(counting(2, 3), engine).to(format_tag.ba)
 
 
 def test_a_blocked_layout_is_a_read_only_copy_in_logical_order(engine):
@@ -182,6 +184,8 @@ def test_a_host_scalar_refuses_what_its_type_cannot_hold(engine):
             host_scalar(name, 0).set_host_scalar_value(value)
     with pytest.raises(ValueError, match="host_scalar"):
         memory(desc([1], "a"), 1.0)
+    with pytest.raises(ValueError, match="get_host_scalar_value"):
+        memory(desc([1], "a"), engine, host_scalar("f32", 1))
     with pytest.raises(ValueError, match="host_scalar"):
         memory(desc([1], "a"), engine).get_host_scalar_value()
 

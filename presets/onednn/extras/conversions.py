@@ -15,12 +15,14 @@ def from_array(cls: Any, array: object, engine: dnnl.engine) -> Any:
     with blaming("array", "memory.from_array", {"array": array, "engine": engine}):
         if isinstance(array, dnnl.memory):
             return cls(array.get_desc(), engine, array)
-        found = foreign.read(array)
+        found = foreign.read(array.view() if isinstance(array, storage.Pointer) else array)
         md = matching.desc_for(found)
     return cls(md, engine, storage.of_array(found).pointer())
 
 
 def reordered(source: dnnl.memory, desc: dnnl.memory.desc) -> dnnl.memory:
+    if not isinstance(desc, dnnl.memory.desc):
+        raise TypeError(f"memory.to() takes a memory.desc, not {type(desc).__qualname__}")
     engine = source.get_engine()
     result = dnnl.memory(desc, engine)
     stream = dnnl.stream(engine)

@@ -31,6 +31,8 @@ def desc_for(array: Foreign) -> dnnl.memory.desc:
 
 def check(array: Foreign, layout: Layout, *, is_plain_buffer: bool) -> None:
     """All but the size, which raw storage needs checked too."""
+    if layout.kind == "undef":  # an absent tensor reads nothing
+        return
     is_flat = len(array.shape) <= 1 and array.is_dense
     # Flat uint8 is bytes, unless it is a typed array that looks like the tensor in another type.
     if array.dtype == "uint8" and is_flat and (is_plain_buffer or array.shape != layout.dims):

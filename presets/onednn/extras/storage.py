@@ -16,12 +16,13 @@ from .errors import GuardError, failure
 from .layouts import Layout
 
 if TYPE_CHECKING:
-    from bindweed_runtime import Pointer
+    from bindweed_runtime import Pointer as Pointer
 else:
     Pointer = dnnl._rt.Pointer  # a standalone package has its own copy of the runtime
 
 Owner = Union["dnnl.memory", "dnnl.graph.tensor"]  # quoted: the graph module loads late
 
+_package = dnnl.memory._converter_.package  # type: ignore[attr-defined]
 _ALIGNMENT = 64  # a cache line, as from oneDNN's own allocator
 
 
@@ -89,6 +90,8 @@ def attached(owner: Owner, index: int) -> Storage | None:
 def of(owner: Owner, index: int = 0) -> Storage:
     if storage := attached(owner, index):
         return storage
+    if layout_of(owner).kind == "host_scalar":
+        raise GuardError(f"{owner!r} has no bytes to share; use get_host_scalar_value()")
     # It was made through dnnl.c, or lives on a device.
     if not is_cpu(owner.get_engine()):
         raise GuardError(f"{owner!r} is not in host memory; reorder it to a CPU engine first")
@@ -120,7 +123,9 @@ def share(handle: Any, layout: Layout) -> Storage:
     if handle is None:
         return NONE
     if isinstance(handle, Pointer):
-        storage = _of_pointer(handle, layout)
+        storage = _of_span(handle._window(), layout)
+    elif _package.is_cdata(handle):
+        storage = _of_span(_package.handles.memory_of(handle), layout)
     elif isinstance(handle, dnnl.memory) or hasattr(handle, "get_logical_tensor"):
         storage = of(handle)
     else:
@@ -140,9 +145,7 @@ def of_array(array: foreign.Foreign) -> Storage:
     return Storage(array.address, array.nbytes, array.owner, array.readonly)
 
 
-def _of_pointer(pointer: Pointer, layout: Layout) -> Storage:
-    window = pointer._window()
-    assert window.extent
-    address, nbytes, readonly = window.extent
+def _of_span(span: Any, layout: Layout) -> Storage:
+    address, nbytes, readonly = span.extent
     # An address without bounds is taken on trust.
-    return Storage(address, layout.reach if nbytes < 0 else nbytes, window, readonly)
+    return Storage(address, layout.reach if nbytes < 0 else nbytes, span, readonly)
