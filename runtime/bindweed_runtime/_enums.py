@@ -1,8 +1,7 @@
-"""The bases of bound enums, and their converter, which builds each on first use."""
+"""The converter of an enum, which builds its class on first use."""
 
 from __future__ import annotations
 
-import enum
 import importlib
 
 from . import _finishing, _native, _numbers
@@ -13,38 +12,6 @@ if TYPE_CHECKING:
     from typing import Any
 
 PICKLE_FORMAT = 1
-
-
-class _Member:
-    _converter_: Enum
-    _name_: str | None
-    _value_: int
-
-    def __str__(self) -> str:
-        return self._name_ or f"{type(self).__name__}({self._value_})"
-
-    def __format__(self, spec: str) -> str:
-        return format(self._value_, spec) if spec else str(self)
-
-    def __repr__(self) -> str:
-        name = f".{self._name_}" if self._name_ else ""
-        return f"<{type(self).__qualname__}{name}: {self._value_}>"
-
-    def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
-        """By name, as libraries renumber their enums. What has no name goes as a number."""
-        cls = self._converter_.cls
-        names: list[str] = []
-        rest = self._value_
-        for name, member in cls.__members__.items():
-            part = isinstance(self, enum.Flag) and member.bit_count() == 1 and member & rest
-            if member is self and not names:
-                names, rest = [name], 0
-                break
-            if part:
-                names.append(name)
-                rest &= ~member.value
-        converter = self._converter_
-        return restore, (PICKLE_FORMAT, converter.package.name, converter.path, names, rest)
 
 
 def restore(format: int, package: str, path: str, names: list[str], rest: int) -> Any:
@@ -59,25 +26,6 @@ def restore(format: int, package: str, path: str, names: list[str], rest: int) -
             raise ValueError(f"the pickle holds {package}.{path}.{name}, which this release lacks")
         rest |= int(getattr(cls, name))
     return cls._converter_.decode(_numbers.signed(rest))
-
-
-class _ListsAliases(enum.EnumType):
-    def __dir__(cls) -> list[str]:
-        """With the aliases, which `enum` leaves out and tab completion should offer."""
-        return sorted({*super().__dir__(), *cls.__members__})
-
-
-class IntEnum(_Member, enum.IntEnum, metaclass=_ListsAliases):  # type: ignore[misc]
-    pass
-
-
-class IntFlag(_Member, enum.IntFlag, metaclass=_ListsAliases):  # type: ignore[misc]
-    pass
-
-
-for _base in (IntEnum, IntFlag):  # the enum machinery puts int's in their place
-    for _name in ("__str__", "__format__", "__repr__", "__reduce_ex__"):
-        setattr(_base, _name, vars(_Member)[_name])
 
 
 class Enum(Converter):
@@ -99,6 +47,8 @@ class Enum(Converter):
         return self._cls
 
     def _build(self) -> Any:
+        from ._enum_bases import IntEnum, IntFlag
+
         module, qualname = self.package.split(self.path)
         base: Any = IntFlag if self._flag else IntEnum
         names = self.package.enumerators[self.path]

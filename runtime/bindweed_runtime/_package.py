@@ -31,7 +31,6 @@ class Package:
         protocol: int,
         interface: int,
         modules: tuple[str, ...],
-        enumerators: dict[str, dict[str, int]],
         renamed: dict[str, str],
         errors: str | None = None,
         on_load_error: str | None = None,
@@ -40,7 +39,7 @@ class Package:
             raise ImportError(
                 f"{name} was generated for another bindweed_runtime: generate it again"
             )
-        self.name, self.enumerators = name, enumerators
+        self.name = name
         self._modules, self.renamed = modules, renamed
         self.failures = Failures(self, errors)
         self.lock = _thread.RLock()
@@ -56,6 +55,11 @@ class Package:
 
     def _import(self, path: str) -> Any:
         return importlib.import_module(f"{self.name}.{path}" if path else self.name)
+
+    @property
+    def enumerators(self) -> dict[str, dict[str, int]]:
+        table: dict[str, dict[str, int]] = self._import("_enums").ENUMERATORS
+        return table
 
     def _load_shim(self, interface: int, on_load_error: str | None) -> Any:
         try:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import wraps
 from importlib import import_module
 
 TYPE_CHECKING = False
@@ -18,13 +17,16 @@ def _through(module: str, name: str) -> Callable[[_Function], _Function]:
     target: _Function | None = None
 
     def decorate(generated: _Function) -> _Function:
-        @wraps(generated)
         def call(*args: Any, **kwargs: Any) -> Any:
             nonlocal target
             if target is None:
                 target = getattr(import_module(f"{__package__}.{module}"), name)
             return target(generated, *args, **kwargs)
 
+        # As functools.wraps would, whose import takes a twentieth of dnnl's.
+        for attribute in ("__module__", "__name__", "__qualname__", "__doc__"):
+            setattr(call, attribute, getattr(generated, attribute))
+        vars(call)["__wrapped__"] = generated
         return call
 
     return decorate

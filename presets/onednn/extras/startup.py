@@ -12,10 +12,9 @@ _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 
 
 def check() -> None:
-    from .. import version
+    from .._native import loaded_version
 
-    found = version()
-    _require((found.major, found.minor, found.patch), "the library that it loaded")
+    _require(loaded_version(), "the library that it loaded")
 
 
 def explain(error: ImportError) -> None:
