@@ -17,8 +17,8 @@ class Type:
     """A type with every typedef resolved.
 
     `name` is how C++ spells a number, enum, record or template value; a `std` template's bare
-    name; or why the type is unsupported. `args` are what a pointer, reference or array is of; a
-    template's arguments; or a function's result and parameters.
+    name; or why the type is unsupported. `args` are what a pointer, reference or array is of; an
+    enum's integer; a template's arguments; or a function's result and parameters.
     """
 
     kind: TypeKind

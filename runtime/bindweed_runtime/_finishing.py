@@ -32,6 +32,10 @@ def complete_class(package: Package, cls: Any, converter: Instance) -> None:
 
 
 def name_and_document(package: Package, cls: Any, path: str) -> None:
+    mangled = f"_{cls.__name__.lstrip('_')}__"  # what a class statement makes of `__name`
+    for name in [each for each in vars(cls) if each.startswith(mangled)]:
+        setattr(cls, name[len(mangled) - 2 :], vars(cls)[name])
+        delattr(cls, name)
     cls.__qualname__ = package.split(path)[1]
     cls.__name__ = path.rpartition(".")[2]
     cls.__doc__ = package.docs.get(path)

@@ -44,7 +44,7 @@ def parse(inputs: Inputs, language: str, lines: list[str], *, probing: bool = Fa
     own_std = inputs.std if inputs.std and ("++" in inputs.std) == (language == "c++") else None
     std = inputs.shim_std if probing else own_std or ("gnu17" if language == "c" else "gnu++17")
     arguments = ["-x", language, f"-std={std}", "-nostdinc", "-w", "-ferror-limit=0"]
-    arguments += ["-fno-spell-checking", *inputs.flags]
+    arguments += ["-fno-spell-checking", "-D_GNU_SOURCE", *inputs.flags]  # as g++ has it
     arguments += [flag for folder in system for flag in ("-isystem", str(folder))]
     options = cindex.TranslationUnit.PARSE_SKIP_FUNCTION_BODIES
     if not probing:

@@ -216,7 +216,7 @@ class TypeReader:
                 else Type("unsupported", "an unnamed type")
             )
         if kind == Kind.ENUM_DECL:
-            return Type("enum", self.spelling(declaration))
+            return Type("enum", self.spelling(declaration), (self.read(declaration.enum_type),))
         if canonical.get_num_template_arguments() >= 0:
             return self._instance(canonical, declaration, depth)
         if self.instance and self.instance.name.partition("<")[0] == self.qualified(declaration):

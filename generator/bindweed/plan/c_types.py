@@ -2,7 +2,7 @@
 
 import re
 
-from bindweed.ir import Library, Record, Type, Variable
+from bindweed.ir import Declaration, Library, Record, Type, Variable
 from bindweed.plan.model import identifier
 
 _KNOWN_TO_CFFI = re.compile(r"bool|FILE|wchar_t|char\d+_t|s?size_t|ptrdiff_t|u?int\w*_t")
@@ -23,8 +23,7 @@ class CTypes:
             known = of.item.kind not in ("function", "array", "std", "unsupported")
             return f"{self.spell(of.item) if known else 'void'} * {declarator}".strip()
         if of.kind == "enum":
-            enum = self._library.enums.get(of.name)
-            return f"{enum.underlying.name if enum else 'int'} {declarator}".strip()
+            return self.spell(of.item, declarator)
         return f"{self._tag(of.name) if of.kind == 'record' else of.name} {declarator}".strip()
 
     def _tag(self, spelling: str) -> str:
@@ -41,12 +40,9 @@ class CTypes:
         plain = [r for r in library.records.values() if not r.namespaces and "plain" in r.traits]
         for record in plain:
             self._define(record)
-        named = [*library.records.values(), *library.enums.values()]
-        own_names = [
-            (d.name, Type("enum" if d.spelling in library.enums else "record", d.spelling))
-            for d in named
-            if not d.namespaces and not d.parent
-        ]
+        named: dict[Declaration, Type] = {each: each.type for each in library.records.values()}
+        named |= {each: each.underlying for each in library.enums.values()}
+        own_names = [(d.name, of) for d, of in named.items() if not d.namespaces and not d.parent]
         aliases = [(a.name, a.type) for a in library.aliases if not a.namespaces and not a.parent]
         for name, of in [*own_names, *aliases]:
             is_new = re.fullmatch(r"\w+", name, re.ASCII) and not _KNOWN_TO_CFFI.fullmatch(name)

@@ -122,7 +122,7 @@ class Converters:
         annotation = _callable([each.gives for each in parts[1:]], returns)
         name = "_".join(["callback" if pointer else "function", *names])
         if pointer:
-            c_type, relay = helpers.relay(self._plan, self.library, signature)
+            c_type, relay = helpers.relay(self._plan, signature)
             definition = f"_rt.FunctionPointer({quoted(c_type)}, _lib.{relay}, {', '.join(names)})"
             return self.define(name, definition, f"{annotation} | {self.pointer}", "typing.Any")
         if callable_back:
@@ -154,6 +154,8 @@ class Converters:
 
     def _enum(self, of: Type) -> Converter:
         enum = self.library.enums.get(of.name)
+        if enum is None:  # of a header that is not bound, and so a plain number
+            return self.of(of.item) if of.item.kind != "char" else self._integer(of.item)
         if enum not in self._declared:
             raise Unbindable(f"the enum {of} is not bound")
         return self._declared[enum]
@@ -222,7 +224,8 @@ class Converters:
             )
             raise Unbindable(f"{of} has no Python form{hint}")
         target = self.of(item).name
-        argument = {"void": "None", "enum": target}.get(item.kind, f'"{target}"')
+        is_bound_enum = item.name in self.library.enums
+        argument = "None" if item.kind == "void" else target if is_bound_enum else f'"{target}"'
         definition = f"_rt.Address({argument}{flags})"
         return self.define(
             f"{prefix}pointer_to_{target}", definition, buffer, f"{self.pointer} | None"

@@ -1,15 +1,15 @@
 """Shim functions that serve a type, rather than one declaration."""
 
-from bindweed.ir import Library, Record, Type
+from bindweed.ir import Record, Type
 from bindweed.plan.model import Plan, ShimFunction, Unbindable, symbol_for
 
 
-def _closure_type(library: Library, of: Type) -> str:
+def _closure_type(of: Type) -> str:
     """A type that the calling convention passes in the same way."""
     if of.kind in ("pointer", "reference"):
         return "uintptr_t"
     if of.kind == "enum":
-        return _closure_type(library, library.enums[of.name].underlying)
+        return _closure_type(of.item)
     if of.kind in ("bool", "char"):
         return "uint8_t"
     if of.kind == "integer":
@@ -19,9 +19,9 @@ def _closure_type(library: Library, of: Type) -> str:
     raise Unbindable(f"a function pointer cannot pass {of} by value")
 
 
-def relay(plan: Plan, library: Library, signature: Type) -> tuple[str, str]:
+def relay(plan: Plan, signature: Type) -> tuple[str, str]:
     """The C type of a cffi closure for a function pointer, and the function that it calls."""
-    result, *parameters = (_closure_type(library, each) for each in signature.args)
+    result, *parameters = (_closure_type(each) for each in signature.args)
     if signature.item.kind == "reference":
         raise Unbindable("a function pointer cannot return a reference")
     body = [

@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <system_error>
 #include <vector>
 namespace impl { struct engine { int n = 1; }; inline int start(int n) { return n; } enum class gear { low }; }
 namespace api { using impl::engine; using impl::start; using impl::gear; namespace inner = ::impl; }
@@ -57,6 +58,8 @@ inline pinned pin() { return pinned(2); }
 class hides : private animal { int secret() { return 1; } protected: int guarded() { return 2; } };
 struct bag { std::vector<dog> dogs{2}; std::string name; std::map<std::string, int> ages; const std::vector<dog> &all() const { return dogs; } };
 inline int größe(int maß) { return maß; }
+inline std::errc worse(std::errc e) { return std::errc(int(e) + 1); }
+struct reserved { int __pad; };
 constexpr const char *greeting = "hi";
 constexpr letter first = letter::a;
 const std::string banner = "banner";
@@ -94,6 +97,7 @@ constexpr int primes[] = {2, 3};
 // true: (m.greeting, m.first, m.banner, m.primes) == ("hi", m.letter.a, "banner", [2, 3]) and m.first is m.letter.a
 // true: (m.word, m.path, m.None_, m.INFINITE, m.GROUPED, m.BYTES) == (1, "a\0b", 0, float("inf"), "text", 128)
 // true: m.TRUTH is True and not hasattr(m, "GONE")
+// true: m.worse(1) == 2 and repr(m.reserved()) == "m.reserved(__pad=0)"
 // report: `huge()`
 // report: `rotation()`
 // report: `member(
