@@ -2,15 +2,15 @@
 
 import numpy as np
 import pytest
+from support.executions import F32, execution, plain
+from support.releases import only_on, release_is
+from support.tensors import attributes, matmul_of, numbers, refused, shared
 
 import dnnl
 from dnnl import DNNL_ARG_DST as DST
 from dnnl import DNNL_ARG_SRC as SRC
 from dnnl import DNNL_ARG_WEIGHTS as WEIGHTS
 from dnnl import algorithm, memory
-from support.executions import F32, execution, plain
-from support.releases import only_on
-from support.tensors import attributes, matmul_of, numbers, refused, shared
 
 SCALES, ZERO_POINTS = dnnl.DNNL_ARG_ATTR_SCALES, dnnl.DNNL_ARG_ATTR_ZERO_POINTS
 POST_OP = dnnl.DNNL_ARG_ATTR_MULTIPLE_POST_OP
@@ -37,6 +37,8 @@ def int8(engine):
 
 @pytest.mark.parametrize("shape", [(4,), (1, 4), (4, 1)])
 def test_scales_and_zero_points(int8, shape, engine, stream):
+    if len(shape) > 1 and release_is("<3.11"):
+        pytest.skip("oneDNN 3.2 itself takes only flat scales")
     matmul, args, expected = int8
     scales = np.float32([1, 2, 4, 8]).reshape(shape)
     matmul.execute(stream, with_arrays(engine, args, {SCALES | WEIGHTS: scales}))

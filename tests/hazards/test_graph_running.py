@@ -89,6 +89,9 @@ def test_a_new_tensor_is_zeroed(engine):
         made[:] = 1
 
 
+fuses_attention = only_on(">=3.11")
+
+
 def softmax_of_product(engine):
     """Has an intermediate result, for which each run needs a scratchpad."""
     inputs = [lt(0, [1, 1, 4, 4]), lt(1, [1, 1, 4, 4]), lt(2, [1]), lt(3, [1, 1, 4, 4])]
@@ -123,6 +126,7 @@ def test_an_op_serves_several_graphs_that_are_dropped(engine, stream):
         assert run(compiled, stream, {0: np.float32([-1, 1, 3])}, [1])[0].tolist() == [0, 1, 2]
 
 
+@fuses_attention
 def test_engines_come_and_go_under_the_cache_of_partitions():
     source = """
         import numpy as np, dnnl
@@ -192,6 +196,7 @@ def engine_with(blocks, fail=None):
     return engine
 
 
+@fuses_attention
 def test_an_allocator_written_in_python():
     blocks = {}
     engine = engine_with(blocks)
@@ -201,6 +206,7 @@ def test_an_allocator_written_in_python():
     assert list(blocks) == ["count"]
 
 
+@fuses_attention
 def test_an_allocator_that_fails():
     engine = engine_with({}, lambda: 1 / 0)
     compiled, arrays, _ = softmax_of_product(engine)

@@ -148,6 +148,12 @@ def _logical_tensor(lt: Any) -> str:
     return " ".join(words)
 
 
+def _tensor(tensor: Any) -> str:
+    if not hasattr(tensor, "get_logical_tensor"):  # as in 3.2
+        return f"on {tensor.get_engine().get_kind().name}"
+    return _logical_tensor(tensor.get_logical_tensor()) + _bytes_of(tensor)
+
+
 def _op(op: Any) -> str:
     for _, args, kwargs in recipes.steps_of(op)[:1]:  # an op has no getters
         given = dict(zip(("id", "akind"), args, strict=False), **dict(kwargs))
@@ -170,7 +176,7 @@ _DETAILS: dict[str, Callable[[Any], str]] = {
     "primitive_desc_base": _primitive_desc,
     "primitive": lambda primitive: primitive.get_kind().name,
     "logical_tensor": _logical_tensor,
-    "tensor": lambda tensor: _logical_tensor(tensor.get_logical_tensor()) + _bytes_of(tensor),
+    "tensor": _tensor,
     "op": _op,
     "partition": _partition,
     "graph": lambda graph: "finalized" if graph.is_finalized() else "open",

@@ -3,10 +3,16 @@
 namespace dnnl::guards {
 
 Call::Call(const Signature &signature, bindweed::Items<bindweed::Entry> entries)
-    : signature(signature), arguments(entries.size()), passed(entries.size() + 1) {
+    : signature(signature), arguments(entries.size()), passed(entries.size() + 2) {
     for (const auto &[key, box] : entries)
         if (handle_of<dnnl_memory_t>(box)) add(key, box);  // as in C++, a null memory is absent
     if (arguments.size() != signature.required) refuse_missing();
+#if DNNL_VERSION_MINOR < 11
+    // 3.2 counts the shift among this pass's inputs, though it never reads it. Later ones ignore it.
+    if (signature.kind == dnnl_layer_normalization && signature.is_backward
+        && signature.find(DNNL_ARG_SHIFT))
+        passed.add({DNNL_ARG_SHIFT, find(DNNL_ARG_SRC)->memory->handle});
+#endif
 
     for (const auto &[slot, memory, data] : arguments) {
         // With run-time shapes, whether a memory fits depends on the other arguments too.

@@ -38,7 +38,7 @@ void check_s64_query(query what) {
     case query::local_size_s64:
     case query::group_size_s64:
     case query::submemory_offset_s64:
-#if DNNL_VERSION_MINOR >= 9
+#if DNNL_VERSION_MINOR >= 9 || defined(DNNL_EXPERIMENTAL_SPARSE)
     case query::nnz_s64:
 #endif
         return;
