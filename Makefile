@@ -23,7 +23,7 @@ generate: .venv/has-generator
 		$${ONEDNN:+--release "$$ONEDNN"} $${ONEDNN_ROOT:+--root "$$ONEDNN_ROOT"}
 	PYTHONPATH="$$OUT" $(BIN)/python -P -m dnnl
 
-upgrade: .venv/has-generator .venv/has-test
+upgrade: .venv/has-generator .venv/has-test .venv/has-docs
 	$(BINDWEED) upgrade "$${ONEDNN:?name a release, as in make upgrade ONEDNN=3.12.1}" \
 		--preset $(PRESET) --out "$$OUT" --test "$(PYTEST)" --undo "make upgrade ONEDNN={}"
 
