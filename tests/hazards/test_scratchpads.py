@@ -4,7 +4,7 @@ import pytest
 
 import dnnl
 from dnnl import memory, query, scratchpad_mode
-from support.executions import NAMES, execution, plain
+from support.executions import NAMES, execution, key_of, plain
 from support.tensors import attributes, refused
 
 
@@ -45,3 +45,14 @@ def test_a_user_scratchpad_is_checked(engine, stream):
         case.run(stream, SCRATCHPAD=memory(plain([md.get_size() - 1], md.get_data_type()), engine))
     with refused("read-only"):
         case.run(stream, SCRATCHPAD=memory(md, engine, bytes(md.get_size())))
+
+
+def test_the_c_api_can_run_a_primitive_with_a_hidden_scratchpad(engine, stream):
+    case, reference = (execution("lstm_forward", engine) for _ in range(2))
+    args = dnnl.c.ffi.new("dnnl_exec_arg_t[]", len(case.memories))
+    for arg, (name, mem) in zip(args, case.memories.items(), strict=True):
+        arg.arg, arg.memory = key_of(name), mem.get()
+    status = dnnl.c.dnnl_primitive_execute(case.primitive.get(), stream.get(), len(args), args)
+    reference.run(stream)
+    assert status == dnnl.c.dnnl_success
+    assert case.results() == reference.results()

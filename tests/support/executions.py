@@ -40,6 +40,7 @@ class Execution:
     primitive: object
     inputs: dict  # by name
     outputs: dict
+    forward: "Execution | None"  # of a backward pass
 
     @property
     def memories(self):
@@ -189,6 +190,7 @@ def execution(name, engine, md=plain, **options):
         cls(pd),
         {n: random_memory(expected(n), engine, key_of(n)) for n in inputs.split(",")},
         {n: memory(expected(n), engine) for n in outputs.split(",")},
+        forward,
     )
     if not pd.workspace_desc().is_zero():
         if forward:

@@ -2,6 +2,8 @@
 
 #include <string_view>
 
+#include <oneapi/dnnl/dnnl_debug.h>
+
 #include "hooks.hpp"
 
 namespace dnnl::guards {
@@ -39,6 +41,12 @@ void note_dropout(Tables &tables, const Setting &setting) {
 #endif
 
 }  // namespace
+
+bool is_select(const_dnnl_post_ops_t ops, int index) {
+    dnnl_alg_kind_t how;
+    return dnnl_post_ops_get_params_binary(ops, index, &how, nullptr) == dnnl_success
+           && std::string_view(dnnl_alg_kind2str(how)) == "binary_select";
+}
 
 void note_setting(bindweed::Box *self, const char *where, const Setting &setting) {
     if (!self->state) self->state = std::make_shared<Tables>();

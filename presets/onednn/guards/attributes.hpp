@@ -23,4 +23,7 @@ struct Values {
 // The `state` of an attribute's box: the tables that it asks for, by argument.
 using Tables = std::map<int, Values>;
 
+// Only such a post-op has a second operand. In any other, oneDNN leaves it uninitialised.
+bool is_select(const_dnnl_post_ops_t ops, int index);
+
 }  // namespace dnnl::guards

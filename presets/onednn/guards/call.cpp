@@ -27,8 +27,9 @@ Call::Call(const Signature &signature, bindweed::Items<bindweed::Entry> entries)
         for (std::size_t part = 0; part < layout.parts.size(); ++part) {
             if (part == 0 ? data : memory->data(part)) continue;
             if (layout.parts[part].reach != 0 && layout.format != Layout::Format::host_scalar)
-                refuse(slot->key, "must have a buffer, but its data handle is null; call "
-                                  "set_data_handle() first");
+                refuse(slot->key,
+                       "must have a buffer, but its data handle is null; call "
+                       "set_data_handle() first");
         }
     }
     if (signature.is_runtime || signature.has_empty_tensor) check_shapes(*this);
@@ -76,7 +77,8 @@ void Call::refuse_missing() const {
     for (const Slot &slot : signature.slots) {
         if (slot.kind == Slot::Kind::tolerated || find(slot.key)) continue;
         if (!text.empty()) text += "; ";
-        text += signature.name_of(slot.key) + " is missing: expected " + describe_expected(*this, slot);
+        text +=
+            signature.name_of(slot.key) + " is missing: expected " + describe_expected(*this, slot);
     }
     throw bindweed::refusal(text);
 }

@@ -20,7 +20,8 @@ struct Argument {
 };
 
 // Stays off the heap for all but the longest argument lists.
-template <class Item> class ShortList {
+template <class Item>
+class ShortList {
 public:
     explicit ShortList(std::size_t capacity)
         : heap_(capacity > std::size(stack_) ? new Item[capacity] : nullptr),

@@ -11,7 +11,7 @@ void check_and_run(const Primitive &primitive, dnnl_stream_t stream, Items<Entry
     lock_memories(lock, args);
     Call call(primitive.signature, args);
     _native::apply_thread_count();
-    if (primitive.signature.hidden_scratchpad_bytes == 0)
+    if (primitive.scratchpad_bytes == 0)
         return primitive.run(stream, call.passed.begin(), call.passed.size());
 
     memory scratchpad = primitive.take_scratchpad();
@@ -24,7 +24,8 @@ void check_and_run(const Primitive &primitive, dnnl_stream_t stream, Items<Entry
 
 void execute(const Box *self, const Box *stream, Items<Entry> args) {
     const Primitive *primitive = self->state_as<Primitive>();
-    check_and_run(primitive ? *primitive : *primitive_of(self), handle_of<dnnl_stream_t>(stream), args);
+    check_and_run(primitive ? *primitive : *primitive_of(self), handle_of<dnnl_stream_t>(stream),
+                  args);
 }
 
 dnnl_status_t execute_unchecked(const_dnnl_primitive_t primitive, dnnl_stream_t stream, int count,
@@ -35,7 +36,8 @@ dnnl_status_t execute_unchecked(const_dnnl_primitive_t primitive, dnnl_stream_t 
         || dnnl_stream_get_engine(stream, &engine) != dnnl_success)
         return dnnl_primitive_execute(primitive, stream, count, args);
 
-    const const_dnnl_memory_desc_t md = dnnl_primitive_desc_query_md(pd, dnnl_query_scratchpad_md, 0);
+    const const_dnnl_memory_desc_t md =
+        dnnl_primitive_desc_query_md(pd, dnnl_query_scratchpad_md, 0);
     std::vector<dnnl_exec_arg_t> passed;
     bool needs_scratchpad = dnnl_memory_desc_get_size(md) != 0;
     for (const dnnl_exec_arg_t &arg : Items<dnnl_exec_arg_t>{std::size_t(count), args}) {

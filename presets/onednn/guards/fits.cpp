@@ -21,7 +21,8 @@ bool fits_runtime_layout(const Layout &expected, const Layout &given) {
         return false;
     for (std::size_t dim = 0; dim < given.dims.size(); ++dim) {
         if (!fits(expected.dims[dim], given.dims[dim])) return false;
-        const bool has_stride = dim < given.strides.size() && given.dims[dim] > 1 && !given.is_empty();
+        const bool has_stride =
+            dim < given.strides.size() && given.dims[dim] > 1 && !given.is_empty();
         if (has_stride && !fits(expected.strides[dim], given.strides[dim])) return false;
     }
     return true;
@@ -103,7 +104,8 @@ std::string describe_expected(const Call &call, const Slot &slot) {
     const Dims shape = table_shape(call, slot.values);
     if (shape.empty()) return "a memory of one " + type + " value";
     return "contiguous " + type + " values stored as " + describe(shape) + " (mask "
-           + to_string(slot.values.mask) + " of " + call.signature.name_of(slot.values.source) + ")";
+           + to_string(slot.values.mask) + " of " + call.signature.name_of(slot.values.source)
+           + ")";
 }
 
 void check_fit(const Call &call, const Slot &slot, const Layout &given) {
@@ -111,7 +113,8 @@ void check_fit(const Call &call, const Slot &slot, const Layout &given) {
     if (slot.kind == Slot::Kind::bytes ? fits_bytes(slot.expected, given)
                                        : fits_values(call, slot.values, given))
         return;
-    call.refuse(slot.key, "must be " + describe_expected(call, slot) + ", but is " + describe(given));
+    call.refuse(slot.key,
+                "must be " + describe_expected(call, slot) + ", but is " + describe(given));
 }
 
 }  // namespace dnnl::guards

@@ -8,6 +8,8 @@
 #include <bindweed/box.hpp>
 #include <oneapi/dnnl/dnnl.hpp>
 
+#include "thread_count.hpp"
+
 namespace dnnl::guards {
 
 using bindweed::Box;
@@ -23,7 +25,9 @@ void set_part(Box *self, const Buffer &handle, int index);
 inline void check_new_memory(const memory::desc &md, const Buffer &handle) {
     check_new_memory(md, {1, &handle});
 }
-inline void note_new_memory(Box *self, const Buffer &handle) { note_new_memory(self, {1, &handle}); }
+inline void note_new_memory(Box *self, const Buffer &handle) {
+    note_new_memory(self, {1, &handle});
+}
 
 // Releases without sparse memory have no index.
 template <class Handle, class... Index>
@@ -36,15 +40,18 @@ struct Setting {
     std::map<std::string, std::int64_t> numbers;
     memory::dims groups;
 
-    template <class T> void add(const char *name, const T &value) {
+    template <class T>
+    void add(const char *name, const T &value) {
         if constexpr (std::is_same_v<T, memory::dims>) groups = value;
-        if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) numbers[name] = std::int64_t(value);
+        if constexpr (std::is_integral_v<T> || std::is_enum_v<T>)
+            numbers[name] = std::int64_t(value);
     }
 };
 
 void note_setting(Box *self, const char *where, const Setting &setting);
 
-template <class... Named> void note_setter(Box *self, const char *where, const Named &...arguments) {
+template <class... Named>
+void note_setter(Box *self, const char *where, const Named &...arguments) {
     Setting setting;
     (setting.add(arguments.name, arguments.value), ...);
     note_setting(self, where, setting);
@@ -52,12 +59,57 @@ template <class... Named> void note_setter(Box *self, const char *where, const N
 
 // origins.cpp
 primitive_attr with_user_scratchpad(const primitive_attr &attr);
-void note_origin(Box *self, const Box *attr);
+void note_origin(Box *self, const Box *attr, const primitive_desc_base *stand_in = nullptr);
 void copy_origin(Box *self, const_dnnl_primitive_desc_t original);
 void keep_hint(Box *self, const Box *hint);
-memory::desc visible_md(const primitive_desc_base &pd, query what = query::scratchpad_md, int index = 0);
+memory::desc visible_md(const primitive_desc_base &pd, query what = query::scratchpad_md,
+                        int index = 0);
 memory::dim visible_s64(const primitive_desc_base &pd, query what);
 void restore_attr(const primitive_desc_base &pd, Box *attr);
+
+int threads_of(const_dnnl_primitive_desc_t pd);
+
+inline int threads_of(const primitive_desc_base &pd) { return threads_of(pd.get()); }
+
+// oneDNN caches a primitive under the current thread count, whichever its descriptor was made
+// for. This temporary makes the two agree until the constructor that it is passed to returns.
+template <class Pd>
+struct WithItsThreads {
+    const Pd &pd;
+    ThreadCount count;
+    operator const Pd &() const { return pd; }
+};
+
+template <class Pd>
+WithItsThreads<Pd> with_its_threads(const Pd &pd) {
+    return {pd, ThreadCount(threads_of(pd))};
+}
+
+// faulty_kernels.cpp
+void skip_faulty_implementations(const primitive_desc_base &pd);
+
+// regular.cpp
+void match_workspace(const primitive_desc_base &stand_in, const primitive_desc_base &pd);
+bool needs_stand_in(const primitive_desc_base &pd);
+void use_stand_in(primitive_desc_base &hint);
+memory::desc regular(const char *name, const memory::desc &md);
+primitive_attr regular(const char *name, const primitive_attr &attr);
+
+template <class T>
+T regular(const char *, T value) {
+    if constexpr (std::is_base_of_v<primitive_desc_base, T>) use_stand_in(value);
+    return value;
+}
+
+template <class Pd, class... Named>
+void note_operation(Box *self, const Pd &pd, const Box *attr, const Named &...arguments) {
+    skip_faulty_implementations(pd);
+    if (!needs_stand_in(pd)) return note_origin(self, attr);
+    const Pd stand_in(regular(arguments.name, arguments.value)...);
+    skip_faulty_implementations(stand_in);
+    match_workspace(stand_in, pd);
+    note_origin(self, attr, &stand_in);
+}
 
 // primitives.cpp and execute.cpp
 void note_primitive(Box *self, const_dnnl_primitive_desc_t pd);
@@ -66,7 +118,9 @@ void execute(const Box *self, const Box *stream, Items<Entry> args);
 dnnl_status_t execute_unchecked(const_dnnl_primitive_t primitive, dnnl_stream_t stream, int count,
                                 const dnnl_exec_arg_t *args);
 
-inline void note_primitive(Box *self, const primitive_desc_base &pd) { note_primitive(self, pd.get()); }
+inline void note_primitive(Box *self, const primitive_desc_base &pd) {
+    note_primitive(self, pd.get());
+}
 inline void execute_reorder(const Box *self, const Box *stream, Box *src, Box *dst) {
     const Entry args[] = {{DNNL_ARG_FROM, src}, {DNNL_ARG_TO, dst}};
     execute(self, stream, {2, args});

@@ -55,15 +55,16 @@ void read_strided(Layout &layout, const memory::desc &desc) {
     std::sort(layout.axes.begin(), layout.axes.end(),
               [](auto left, auto right) { return left.stride > right.stride; });
 
-    // Int8 weights may carry compensation terms after their elements. Only the size shows it.
+    // No query tells of a trailer; only the size shows it.
     Layout::Part &part = layout.parts[0];
-    const bool has_trailer = part.size > bytes_of(with_gaps, layout.type);
-    part.reach = has_trailer ? plus(part.size, layout.first_byte()) : bytes_of(end, layout.type);
+    layout.has_trailer = part.size > bytes_of(with_gaps, layout.type);
+    part.reach =
+        layout.has_trailer ? plus(part.size, layout.first_byte()) : bytes_of(end, layout.type);
 }
 
 // Early releases have sparse memory only as a build option, and COO came later than CSR.
-template <class Desc> auto read_sparse(Layout &layout, const Desc &desc, int)
-    -> decltype(void(desc.get_nnz())) {
+template <class Desc>
+auto read_sparse(Layout &layout, const Desc &desc, int) -> decltype(void(desc.get_nnz())) {
     using Encoding = decltype(desc.get_sparse_encoding());
     layout.nonzeros = desc.get_nnz();
     layout.parts.clear();
@@ -82,7 +83,8 @@ template <class Desc> auto read_sparse(Layout &layout, const Desc &desc, int)
 #endif
 }
 
-template <class Desc> void read_sparse(Layout &, const Desc &, long) {}
+template <class Desc>
+void read_sparse(Layout &, const Desc &, long) {}
 
 }  // namespace
 
@@ -113,14 +115,17 @@ dnnl_dim_t Layout::elements() const {
     return std::min<std::size_t>(count, INT64_MAX);
 }
 
-bool Layout::is_dense() const {
-    if (format != Format::strided || padded_dims != dims) return false;
+bool Layout::has_gaps() const {
     dnnl_dim_t inner = block;
     for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
-        if (axis->stride != inner) return false;
+        if (axis->stride != inner) return true;
         inner *= axis->size;
     }
-    return true;
+    return false;
+}
+
+bool Layout::is_dense() const {
+    return format == Format::strided && padded_dims == dims && !has_gaps();
 }
 
 bool Layout::overlaps_itself() const {

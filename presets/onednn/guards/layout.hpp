@@ -32,8 +32,9 @@ struct Layout {
     // Strided layouts only.
     Dims padded_dims, strides, block_sizes, block_dims;
     dnnl_dim_t offset = 0;
-    dnnl_dim_t block = 1;    // elements in the innermost block
-    std::vector<Axis> axes;  // those longer than 1, outermost first
+    dnnl_dim_t block = 1;      // elements in the innermost block
+    std::vector<Axis> axes;    // those longer than 1, outermost first
+    bool has_trailer = false;  // int8 weights may carry compensation terms after their elements
 
     // Sparse layouts only.
     dnnl_dim_t nonzeros = 0;
@@ -50,6 +51,7 @@ struct Layout {
     dnnl_dim_t elements() const;
     bool is_empty() const { return elements() == 0; }
     bool is_plain() const { return format == Format::strided && block_sizes.empty(); }
+    bool has_gaps() const;
     bool is_dense() const;  // strided, with neither gaps nor padding
     bool overlaps_itself() const;
     std::size_t first_byte() const;

@@ -29,16 +29,23 @@ bool has_cpu_engine(dnnl_memory_t memory) {
 }
 
 // Releases without sparse memory have no index.
-template <class M> auto data_of(const M &mem, int part, int) -> decltype(mem.get_data_handle(0)) {
+template <class M>
+auto data_of(const M &mem, int part, int) -> decltype(mem.get_data_handle(0)) {
     return mem.get_data_handle(part);
 }
-template <class M> void *data_of(const M &mem, int, long) { return mem.get_data_handle(); }
+template <class M>
+void *data_of(const M &mem, int, long) {
+    return mem.get_data_handle();
+}
 
-template <class M> auto set_data(const M &mem, void *data, int part, int)
-    -> decltype(mem.set_data_handle(data, 0)) {
+template <class M>
+auto set_data(const M &mem, void *data, int part, int) -> decltype(mem.set_data_handle(data, 0)) {
     mem.set_data_handle(data, part);
 }
-template <class M> void set_data(const M &mem, void *data, int, long) { mem.set_data_handle(data); }
+template <class M>
+void set_data(const M &mem, void *data, int, long) {
+    mem.set_data_handle(data);
+}
 
 void check_storable(const Layout &layout) {
     if (layout.format == Layout::Format::any)
@@ -69,7 +76,9 @@ void note_buffer(Memory &state, std::size_t part, const Buffer &buffer) {
 }  // namespace
 
 Memory::Memory(dnnl_memory_t memory)
-    : handle(memory), layout(descriptor_of(memory)), is_on_cpu(has_cpu_engine(memory)),
+    : handle(memory),
+      layout(descriptor_of(memory)),
+      is_on_cpu(has_cpu_engine(memory)),
       serial(++last_serial) {}
 
 char *Memory::data(int part) const {

@@ -24,7 +24,8 @@ struct Memory {
     char *data(int part = 0) const;
 };
 
-template <class Handle> Handle handle_of(const bindweed::Box *box) {
+template <class Handle>
+Handle handle_of(const bindweed::Box *box) {
     return box ? reinterpret_cast<Handle>(box->identity) : nullptr;
 }
 

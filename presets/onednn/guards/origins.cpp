@@ -5,7 +5,6 @@
 
 #include "hooks.hpp"
 #include "memories.hpp"
-#include "thread_count.hpp"
 
 namespace dnnl::guards {
 namespace {
@@ -54,9 +53,10 @@ std::shared_ptr<const Origin> origin_of(const_dnnl_primitive_desc_t handle) {
     return found == entries.end() ? nullptr : found->second->origin;
 }
 
-std::shared_ptr<const Origin> origin_from(const Box *attr) {
+std::shared_ptr<Origin> origin_from(const Box *attr) {
     dnnl_scratchpad_mode_t mode = dnnl_scratchpad_mode_library;
-    if (attr) dnnl_primitive_attr_get_scratchpad_mode(handle_of<dnnl_primitive_attr_t>(attr), &mode);
+    if (attr)
+        dnnl_primitive_attr_get_scratchpad_mode(handle_of<dnnl_primitive_attr_t>(attr), &mode);
     const Tables *tables = attr ? attr->state_as<Tables>() : nullptr;
     return std::make_shared<Origin>(
         Origin{tables ? *tables : Tables(), mode == dnnl_scratchpad_mode_library, thread_count()});
@@ -70,7 +70,16 @@ primitive_attr with_user_scratchpad(const primitive_attr &attr) {
     return copy;
 }
 
-void note_origin(Box *self, const Box *attr) { attach_origin(self, origin_from(attr)); }
+void note_origin(Box *self, const Box *attr, const primitive_desc_base *stand_in) {
+    const auto origin = origin_from(attr);
+    if (stand_in) origin->stand_in = *stand_in;
+    attach_origin(self, origin);
+}
+
+int threads_of(const_dnnl_primitive_desc_t pd) {
+    const auto origin = origin_of(pd);
+    return origin ? origin->threads : 0;
+}
 
 void copy_origin(Box *self, const_dnnl_primitive_desc_t original) {
     attach_origin(self, origin_of(original));
@@ -86,7 +95,14 @@ void keep_hint(Box *self, const Box *hint) {
 memory::desc visible_md(const primitive_desc_base &pd, query what, int index) {
     const bool is_scratchpad = what == query::scratchpad_md
                                || (what == query::exec_arg_md && index == DNNL_ARG_SCRATCHPAD);
-    return is_scratchpad && hides_scratchpad(pd) ? memory::desc() : pd.query_md(what, index);
+    if (is_scratchpad && hides_scratchpad(pd)) return {};
+    const int base = DNNL_ARG_ATTR_MULTIPLE_POST_OP_BASE;
+    if (what == query::exec_arg_md && index >= base) {
+        // oneDNN answers for any post-op as if it were a binary one.
+        const post_ops ops = pd.get_primitive_attr().get_post_ops();
+        if (dnnl_post_ops_get_kind(ops.get(), index / base - 1) != dnnl_binary) return {};
+    }
+    return pd.query_md(what, index);
 }
 
 memory::dim visible_s64(const primitive_desc_base &pd, query what) {

@@ -6,8 +6,10 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include <bindweed/box.hpp>
+#include <oneapi/dnnl/dnnl.hpp>
 
 #include "attributes.hpp"
 
@@ -17,6 +19,7 @@ struct Origin {
     Tables tables;
     bool hides_scratchpad;  // the caller asked for scratchpad_mode::library
     int threads;            // how many its scratchpad was sized for
+    std::optional<primitive_desc_base> stand_in = {};  // see stand_ins.hpp
 };
 
 // Makes an origin findable by handle, for as long as it lives. A descriptor can be rebuilt from a
@@ -35,6 +38,6 @@ public:
 std::shared_ptr<const Origin> origin_of(const_dnnl_primitive_desc_t handle);
 
 // The origin of a descriptor made now with this attribute; a null box is the default attribute.
-std::shared_ptr<const Origin> origin_from(const bindweed::Box *attr);
+std::shared_ptr<Origin> origin_from(const bindweed::Box *attr);
 
 }  // namespace dnnl::guards

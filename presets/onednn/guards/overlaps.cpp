@@ -109,7 +109,8 @@ void check_pair(Call &call, const Argument &output, const Argument &other) {
     // Programs carry a state forward in place, but a GRU of one step overwrites it too early.
     if (is_input && is_rnn_state(signature, key, other_key)) return call.pass_copy(other);
 
-    const bool may_be_in_place = is_input
+    const bool may_be_in_place =
+        is_input
         && (is_documented_in_place(signature, key, other_key) || is_elementwise(signature, output));
     if (may_be_in_place && output.data == other.data
         && (output.memory == other.memory || same_layout(output.layout(), other.layout())))
@@ -119,10 +120,12 @@ void check_pair(Call &call, const Argument &output, const Argument &other) {
         for (std::size_t other_part = 0; other_part < other.layout().parts.size(); ++other_part) {
             const Runs written(output, part), read(other, other_part);
             if (written.length == 0 || read.length == 0 || !share_bytes(written, read)) continue;
-            call.refuse(key, "shares bytes with " + signature.name_of(other_key)
-                                 + (may_be_in_place
-                                        ? "; to work in place they need the same address, type and layout"
-                                        : ", but this primitive cannot work in place on them; give each a buffer of its own"));
+            call.refuse(
+                key, "shares bytes with " + signature.name_of(other_key)
+                         + (may_be_in_place
+                                ? "; to work in place they need the same address, type and layout"
+                                : ", but this primitive cannot work in place on them; give each a "
+                                  "buffer of its own"));
         }
 }
 

@@ -23,7 +23,7 @@ public:
             step.primitive->check_stream(stream_);
             check(step);
         });
-        if (const std::size_t bytes = step.signature().hidden_scratchpad_bytes; bytes > largest_) {
+        if (const std::size_t bytes = step.primitive->scratchpad_bytes; bytes > largest_) {
             scratchpad_ = step.primitive->take_scratchpad();
             largest_ = bytes;
         }
@@ -73,7 +73,7 @@ private:
 
     void run(Step &step) {
         const auto execute = [&](dnnl_exec_arg_t *args, std::size_t count) {
-            if (step.signature().hidden_scratchpad_bytes != 0)
+            if (step.primitive->scratchpad_bytes != 0)
                 args[count++] = {DNNL_ARG_SCRATCHPAD, scratchpad_.get()};
             step.primitive->run(stream_, args, count);
         };
@@ -87,7 +87,8 @@ private:
         return state ? state->buffer_changes : 0;
     }
 
-    template <class Work> static void in_step(std::size_t index, const Work &work) {
+    template <class Work>
+    static void in_step(std::size_t index, const Work &work) {
         try {
             work();
         } catch (const bindweed::refusal &refusal) {

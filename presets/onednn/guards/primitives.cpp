@@ -2,7 +2,6 @@
 
 #include "hooks.hpp"
 #include "memories.hpp"
-#include "thread_count.hpp"
 
 namespace dnnl::guards {
 namespace {
@@ -54,13 +53,25 @@ void attach_state(Box *self, std::shared_ptr<const Origin> origin) {
 Primitive::Primitive(dnnl_primitive_t handle, std::shared_ptr<const Origin> origin)
     : handle(handle), entry(descriptor_of(handle), origin), signature(entry.handle, origin.get()) {
     dnnl_primitive_desc_query(entry.handle, dnnl_query_engine, 0, &engine_);
-    if (origin && (signature.hidden_scratchpad_bytes != 0 || signature.find(DNNL_ARG_SCRATCHPAD)))
-        most_threads_ = origin->threads;
     check_rnn_scales(*this);
+    if (!origin) return;
+    scratchpad_bytes = dnnl_memory_desc_get_size(
+        dnnl_primitive_desc_query_md(entry.handle, dnnl_query_scratchpad_md, 0));
+    if (scratchpad_bytes != 0 || origin->stand_in) most_threads_ = origin->threads;
+    if (!origin->hides_scratchpad) scratchpad_bytes = 0;
+    if (origin->stand_in) {
+        const ThreadCount count(origin->threads);
+        scratchpad_bytes = stand_in_.emplace(signature, *origin).scratchpad_bytes();
+    }
 }
 
 void Primitive::run(dnnl_stream_t stream, const dnnl_exec_arg_t *args, std::size_t count) const {
-    const ThreadCount limit(most_threads_ != 0 && thread_count() > most_threads_ ? most_threads_ : 0);
+    const ThreadCount limit(most_threads_ != 0 && thread_count() > most_threads_ ? most_threads_
+                                                                                 : 0);
+    if (stand_in_) {
+        check_stream(stream);
+        return stand_in_->run(dnnl::stream(stream, /*weak=*/true), args, count);
+    }
     const dnnl_status_t status = dnnl_primitive_execute(handle, stream, count, args);
     if (status == dnnl_success) return;
     check_stream(stream);
@@ -72,8 +83,9 @@ void Primitive::check_stream(dnnl_stream_t stream) const {
     if (dnnl_stream_get_engine(stream, &engine) != dnnl_success)
         throw refusal("the stream is empty: make it from the primitive's engine");
     if (engine != engine_)
-        throw refusal("the stream must be on the engine that the primitive was made for, but is on "
-                      "another; two engine(kind, index) calls give two engines");
+        throw refusal(
+            "the stream must be on the engine that the primitive was made for, but is on "
+            "another; two engine(kind, index) calls give two engines");
 }
 
 memory Primitive::take_scratchpad() const {
@@ -82,7 +94,7 @@ memory Primitive::take_scratchpad() const {
         idle_scratchpads_.pop_back();
         return scratchpad;
     }
-    const memory::dim size = signature.hidden_scratchpad_bytes;
+    const memory::dim size = scratchpad_bytes;
     return memory({{size}, memory::data_type::u8, memory::format_tag::a},
                   engine(engine_, /*weak=*/true));
 }
@@ -97,7 +109,9 @@ std::shared_ptr<const Primitive> primitive_of(const Box *box) {
     return std::make_shared<Primitive>(handle_of<dnnl_primitive_t>(box), nullptr);
 }
 
-void note_primitive(Box *self, const_dnnl_primitive_desc_t pd) { attach_state(self, origin_of(pd)); }
+void note_primitive(Box *self, const_dnnl_primitive_desc_t pd) {
+    attach_state(self, origin_of(pd));
+}
 
 void note_reorder(Box *self, const Box *attr) { attach_state(self, origin_from(attr)); }
 

@@ -2,10 +2,11 @@
 #pragma once
 
 #include <mutex>
+#include <optional>
 
 #include <oneapi/dnnl/dnnl.hpp>
 
-#include "signature.hpp"
+#include "stand_ins.hpp"
 
 namespace dnnl::guards {
 
@@ -15,7 +16,7 @@ public:
     // The origin is null if the C API made the descriptor.
     Primitive(dnnl_primitive_t handle, std::shared_ptr<const Origin> origin);
 
-    // Runs checked arguments, among which is the hidden scratchpad if there is one.
+    // Runs checked arguments, the last of which is the hidden scratchpad if there is one.
     void run(dnnl_stream_t stream, const dnnl_exec_arg_t *args, std::size_t count) const;
 
     void check_stream(dnnl_stream_t stream) const;
@@ -27,8 +28,10 @@ public:
     const dnnl_primitive_t handle;
     const OriginEntry entry;
     const Signature signature;
+    std::size_t scratchpad_bytes = 0;  // of the hidden one
 
 private:
+    std::optional<StandIn> stand_in_;
     dnnl_engine_t engine_;
     int most_threads_ = 0;
     mutable std::mutex mutex_;

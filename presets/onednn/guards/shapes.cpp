@@ -31,6 +31,13 @@ void check_matmul(const Call &call, const Argument &dst) {
         require_equal(call, weights, dim, wider, dim, /*may_broadcast=*/true);
         require_equal(call, dst, dim, wider, dim);
     }
+    // The int8 kernel for run-time shapes takes a single column to be contiguous.
+    const bool is_int8 = src.layout().type == dnnl_u8 || src.layout().type == dnnl_s8;
+    if (is_int8 && dst.layout().dims[column] == 1 && dst.layout().has_gaps())
+        call.refuse(DNNL_ARG_DST,
+                    "must be contiguous if it has one column and run-time "
+                    "dimensions, but is "
+                        + describe(dst.layout()));
 }
 
 void check_runtime_dims(const Call &call) {
@@ -46,6 +53,11 @@ void check_runtime_dims(const Call &call) {
     }
 }
 
+// Of an empty batch, oneDNN zeroes the gradients of the weights, and there are no statistics.
+bool is_set_anyway(const Signature &signature, int key) {
+    return key != DNNL_ARG_DST && key != DNNL_ARG_DIFF_SRC && signature.kind != dnnl_prelu;
+}
+
 // oneDNN returns at once from a call with an empty tensor, even when that leaves an output unset.
 void check_empty_inputs(const Call &call) {
     if (call.signature.kind == dnnl_concat) return;
@@ -55,15 +67,15 @@ void check_empty_inputs(const Call &call) {
         if (argument.slot->kind != Slot::Kind::tensor) continue;
         if (argument.layout().is_empty()) {
             if (!argument.slot->is_output) empty = &argument;
-        } else if (argument.slot->is_output && (key == DNNL_ARG_DST || key == DNNL_ARG_DIFF_SRC)) {
+        } else if (argument.slot->is_output && !is_set_anyway(call.signature, key)) {
             unset = &argument;
         }
     }
     if (empty && unset)
-        call.refuse(empty->slot->key,
-                    "must have elements, but is " + describe(empty->layout().dims)
-                        + ": oneDNN does not sum over nothing, and would leave "
-                        + call.signature.name_of(unset->slot->key) + " unwritten");
+        call.refuse(empty->slot->key, "must have elements, but is " + describe(empty->layout().dims)
+                                          + ": oneDNN does not sum over nothing, and would leave "
+                                          + call.signature.name_of(unset->slot->key)
+                                          + " unwritten");
 }
 
 }  // namespace

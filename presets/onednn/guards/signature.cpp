@@ -64,9 +64,8 @@ public:
     void read_scratchpad(bool is_hidden) {
         dnnl_scratchpad_mode_t mode = dnnl_scratchpad_mode_library;
         dnnl_primitive_attr_get_scratchpad_mode(attr_, &mode);
-        if (is_hidden)
-            signature_.hidden_scratchpad_bytes = expected(DNNL_ARG_SCRATCHPAD).parts[0].size;
-        else if (mode == dnnl_scratchpad_mode_user && !add(DNNL_ARG_SCRATCHPAD, true, Kind::bytes))
+        if (is_hidden || mode != dnnl_scratchpad_mode_user) return;
+        if (!add(DNNL_ARG_SCRATCHPAD, true, Kind::bytes))
             tolerate(DNNL_ARG_SCRATCHPAD);  // programs pass one scratchpad to every primitive
     }
 
@@ -78,7 +77,7 @@ public:
             const dnnl_primitive_kind_t kind = dnnl_post_ops_get_kind(ops, index);
             if (kind == dnnl_binary) {
                 input(base | DNNL_ARG_SRC_1);
-                input(base | DNNL_ARG_SRC_2);
+                if (is_select(ops, index)) input(base | DNNL_ARG_SRC_2);
             } else if (kind == dnnl_convolution) {
                 input(DNNL_ARG_ATTR_POST_OP_DW | DNNL_ARG_WEIGHTS);
                 input(DNNL_ARG_ATTR_POST_OP_DW | DNNL_ARG_BIAS);
@@ -112,16 +111,19 @@ public:
         const bool of_weights = (values.source & ~DNNL_ARG_ATTR_POST_OP_DW) == DNNL_ARG_WEIGHTS;
         if (convolves && of_weights && values.mask != 0) {
             const int data = signature_.is_backward ? DNNL_ARG_DIFF_DST : DNNL_ARG_DST;
-            const bool has_groups = expected(values.source).dims.size() > expected(data).dims.size();
+            const bool has_groups =
+                expected(values.source).dims.size() > expected(data).dims.size();
             values.mask = has_groups ? 3 : 1;
         }
         signature_.slots.push_back({key, Kind::values, values.is_output, Layout(), values});
     }
 
 private:
-    template <class T> T query(dnnl_query_t what, T otherwise) const {
+    template <class T>
+    T query(dnnl_query_t what, T otherwise) const {
         T answer;
-        return dnnl_primitive_desc_query(pd_, what, 0, &answer) == dnnl_success ? answer : otherwise;
+        return dnnl_primitive_desc_query(pd_, what, 0, &answer) == dnnl_success ? answer
+                                                                                : otherwise;
     }
 
     Layout expected(int key) const {
@@ -187,7 +189,8 @@ Signature::Signature(const_dnnl_primitive_desc_t pd, const Origin *origin)
     if (origin)
         for (const auto &[key, values] : origin->tables) reader.add_values(key, values);
 
-    std::sort(slots.begin(), slots.end(), [](auto &left, auto &right) { return left.key < right.key; });
+    std::sort(slots.begin(), slots.end(),
+              [](auto &left, auto &right) { return left.key < right.key; });
     for (const Slot &slot : slots) {
         const Layout::Format format = slot.expected.format;
         required += slot.kind != Kind::tolerated;

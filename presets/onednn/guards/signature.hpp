@@ -35,14 +35,14 @@ struct Signature {
     bool is_runtime = false;  // shapes arrive with the arguments
     bool is_sparse = false;
     bool has_empty_tensor = false;
-    bool knows_attributes;    // false if the C API made the descriptor
+    bool knows_attributes;  // false if the C API made the descriptor
     std::size_t required = 0;
-    std::size_t hidden_scratchpad_bytes = 0;
     std::vector<Slot> slots;  // by key
 
     const Slot *find(int key) const {
-        const auto slot = std::lower_bound(slots.begin(), slots.end(), key,
-                                           [](const Slot &each, int key) { return each.key < key; });
+        const auto slot =
+            std::lower_bound(slots.begin(), slots.end(), key,
+                             [](const Slot &each, int key) { return each.key < key; });
         return slot != slots.end() && slot->key == key ? &*slot : nullptr;
     }
 

@@ -1,0 +1,81 @@
+#include "stand_ins.hpp"
+
+#include "hooks.hpp"
+
+namespace dnnl::guards {
+namespace {
+
+// Whether the two would be equal but for their offsets.
+bool differ_by_shift(const Layout &one, const Layout &other) {
+    if (one.format != Layout::Format::strided || other.format != one.format
+        || one.padded_dims != other.padded_dims || one.block_sizes != other.block_sizes
+        || one.block_dims != other.block_dims || one.offset * bits_of(one.type) % 8 != 0
+        || one.has_trailer || other.has_trailer)
+        return false;
+    for (std::size_t dim = 0; dim < one.dims.size(); ++dim)
+        if (one.padded_dims[dim] > 1 && one.strides[dim] != other.strides[dim]) return false;
+    return true;
+}
+
+[[noreturn]] void refuse(const Signature &signature, const Slot &slot) {
+    throw bindweed::refusal(
+        "oneDNN cannot be relied on for this primitive on a submemory or a "
+        "layout with gaps, because of its "
+        + signature.name_of(slot.key) + "; describe it with gapless layouts and reorder to them");
+}
+
+}  // namespace
+
+StandIn::StandIn(const Signature &original, const Origin &origin)
+    : primitive_(origin.stand_in->get()),
+      scratchpad_bytes_(origin.stand_in->scratchpad_desc().get_size()) {
+    const engine eng = origin.stand_in->get_engine();
+    const Slot *workspace = original.find(DNNL_ARG_WORKSPACE);
+    if (!origin.stand_in->workspace_desc().is_zero()
+        && (!workspace || workspace->expected.is_empty()))
+        refuse(original, Slot{DNNL_ARG_WORKSPACE});
+
+    for (const Slot &slot : original.slots) {
+        if (slot.expected.is_empty() || slot.key == DNNL_ARG_SCRATCHPAD) continue;
+        const memory::desc md = origin.stand_in->query_md(query::exec_arg_md, slot.key);
+        const Layout wanted(md.get());
+        if (same_layout(slot.expected, wanted)) continue;
+
+        // Only a pooling's workspace is a tensor, which means the same in any layout.
+        const bool is_opaque = &slot == workspace && original.kind != dnnl_pooling;
+        const memory::desc given(const_cast<dnnl_memory_desc_t>(slot.expected.handle), true);
+        const bool is_copied = !differ_by_shift(slot.expected, wanted);
+        if (wanted.offset != 0 || is_opaque || wanted.dims != slot.expected.dims
+            || (is_copied
+                && !reorder::primitive_desc(eng, given, eng, md, {}, /*allow_empty=*/true)))
+            refuse(original, slot);
+        stages_[slot.key] = {md, slot.is_output, is_copied, slot.expected.first_byte()};
+    }
+}
+
+void StandIn::run(const stream &astream, const dnnl_exec_arg_t *args, std::size_t count) const {
+    const engine eng = astream.get_engine();
+    std::unordered_map<int, memory> passed;
+    std::vector<std::pair<memory, memory>> results;
+    for (const auto &[key, handle] : Items<dnnl_exec_arg_t>{count, args}) {
+        memory given(handle, /*weak=*/true);
+        memory &staged = passed[key] = given;
+        const auto found = stages_.find(key);
+        if (found == stages_.end()) continue;
+        const Stage &stage = found->second;
+        if (!stage.is_copied) {
+            staged =
+                memory(stage.md, eng, static_cast<char *>(given.get_data_handle()) + stage.shift);
+            continue;
+        }
+        // Outputs are copied in as well, since a sum post-op and an RNN's gradients add to them.
+        staged = memory(stage.md, eng);
+        reorder(given, staged).execute(astream, given, staged);
+        if (stage.is_output) results.emplace_back(staged, given);
+    }
+    primitive_.execute(astream, passed);
+    for (auto &[staged, given] : results) reorder(staged, given).execute(astream, staged, given);
+    stream(astream).wait();
+}
+
+}  // namespace dnnl::guards
