@@ -2,12 +2,12 @@
 
 import numpy as np
 import pytest
-
-from bindweed_runtime import Pointer
-from dnnl import DNNL_ARG_DST, memory
 from support.executions import F32, bytes_of, plain
 from support.releases import only_on
 from support.tensors import numbers, refused, relu_of, shared
+
+from bindweed_runtime import Pointer
+from dnnl import DNNL_ARG_DST, memory
 
 S32 = memory.data_type.s32
 

@@ -2,15 +2,15 @@
 
 import numpy as np
 import pytest
+from support.executions import F32, execution, plain, random_memory
+from support.releases import only_on
+from support.tensors import attributes, matmul_of, numbers, refused, relu_of, shared
 
 import dnnl
 from dnnl import DNNL_ARG_DST as DST
 from dnnl import DNNL_ARG_SRC as SRC
 from dnnl import DNNL_ARG_WEIGHTS as WEIGHTS
 from dnnl import memory
-from support.executions import F32, execution, plain, random_memory
-from support.releases import only_on
-from support.tensors import attributes, matmul_of, numbers, refused, relu_of, shared
 
 LATE = dnnl.DNNL_RUNTIME_DIM_VAL
 S32 = memory.data_type.s32

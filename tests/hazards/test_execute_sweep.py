@@ -5,10 +5,10 @@ import re
 
 import numpy as np
 import pytest
+from support.executions import NAMES, bytes_of, execution, plain
 
 import dnnl
 from dnnl import memory
-from support.executions import NAMES, bytes_of, execution, plain
 
 IN_PLACE = {
     "binary": {("DST", "SRC_0"), ("DST", "SRC_1")},

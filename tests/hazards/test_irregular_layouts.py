@@ -2,15 +2,15 @@
 
 import numpy as np
 import pytest
+from support.executions import F32, NAMES, execution, key_of, plain
+from support.releases import only_on
+from support.tensors import attributes, matmul_of, numbers, refused, shared
 
 import dnnl
 from dnnl import DNNL_ARG_DST as DST
 from dnnl import DNNL_ARG_SRC as SRC
 from dnnl import DNNL_ARG_WEIGHTS as WEIGHTS
 from dnnl import algorithm, memory
-from support.executions import F32, NAMES, execution, key_of, plain
-from support.releases import only_on
-from support.tensors import attributes, matmul_of, numbers, refused, shared
 
 LATE = dnnl.DNNL_RUNTIME_DIM_VAL
 OPERAND = dnnl.DNNL_ARG_ATTR_MULTIPLE_POST_OP(0) | dnnl.DNNL_ARG_SRC_1

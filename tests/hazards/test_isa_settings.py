@@ -1,7 +1,6 @@
 """The instruction set can be chosen once, before anything reads it."""
 
 import pytest
-
 from support.child import run_source
 
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 import pytest
+from support.executions import F32, bytes_of, plain
+from support.tensors import matmul_of, refused, shared
 
 import dnnl
 from dnnl import DNNL_ARG_BIAS, DNNL_ARG_DST, DNNL_ARG_SRC, DNNL_ARG_WEIGHTS, memory
-from support.executions import F32, bytes_of, plain
-from support.tensors import matmul_of, refused, shared
 
 tag = memory.format_tag
 

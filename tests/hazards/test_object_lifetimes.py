@@ -6,12 +6,12 @@ import itertools
 
 import numpy as np
 import pytest
+from support.executions import FILTERS, IMAGE, NAMES, WINDOW, execution, plain
+from support.tensors import attributes, numbers, refused, relu_of, shared
 
 import dnnl
 from bindweed_runtime import live_objects
 from dnnl import DNNL_ARG_DST, DNNL_ARG_SRC, algorithm, memory
-from support.executions import FILTERS, IMAGE, NAMES, WINDOW, execution, plain
-from support.tensors import attributes, numbers, refused, relu_of, shared
 
 CPU = dnnl.engine.kind.cpu
 M_PERTURB = -6

@@ -5,12 +5,12 @@ import weakref
 
 import numpy as np
 import pytest
+from support.executions import NAMES, execution, key_of
+from support.tensors import matmul_of, numbers, refused, relu_of, shared
 
 import dnnl
 from dnnl import DNNL_ARG_DST as DST
 from dnnl import DNNL_ARG_SRC as SRC
-from support.executions import NAMES, execution, key_of
-from support.tensors import matmul_of, numbers, refused, relu_of, shared
 
 
 @pytest.fixture

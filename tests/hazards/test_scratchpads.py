@@ -1,11 +1,11 @@
 """The scratchpad mode that a program asks for is the one that it sees."""
 
 import pytest
+from support.executions import NAMES, execution, key_of, plain
+from support.tensors import attributes, refused
 
 import dnnl
 from dnnl import memory, query, scratchpad_mode
-from support.executions import NAMES, execution, key_of, plain
-from support.tensors import attributes, refused
 
 
 def with_user_mode(name, engine):

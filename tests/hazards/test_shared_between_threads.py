@@ -5,14 +5,14 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from support.child import run_source
+from support.executions import NAMES, execution, plain
+from support.tensors import matmul_of, numbers, relu_of, shared
 
 import dnnl
 from dnnl import DNNL_ARG_DST as DST
 from dnnl import DNNL_ARG_SRC as SRC
 from dnnl import algorithm, memory
-from support.child import run_source
-from support.executions import NAMES, execution, plain
-from support.tensors import matmul_of, numbers, relu_of, shared
 
 
 @pytest.fixture(autouse=True)
@@ -125,34 +125,31 @@ def test_buffers_are_replaced_during_calls(through_plan, engine, stream):
         for _ in range(150):
             args[SRC].set_data_handle(np.ones(LARGE, "f"))
 
-    together(
-        replace,
-        replace,
-        lambda: [(run(), np.testing.assert_equal(result.min(), 1)) for _ in range(150)],
-    )
-    run()
-    assert result.min() == result.max() == 1
+    def compute():
+        for _ in range(150):
+            run()
+            assert result.min() == result.max() == 1
+
+    together(replace, replace, compute)
 
 
-def test_everything_is_closed_during_a_call():
-    for _ in range(20):
-        engine = dnnl.engine(dnnl.engine.kind.cpu, 0)
-        stream = dnnl.stream(engine)
-        relu, args = relu_of(engine, *(memory(plain([LARGE]), engine) for _ in range(2)))
-        running = threading.Event()
+@pytest.mark.parametrize("first", range(5))
+def test_everything_is_closed_during_a_call(first, engine, stream):
+    relu, args = relu_of(engine, *(memory(plain([LARGE]), engine) for _ in range(2)))
+    things, running = [*args.values(), relu, stream, engine], threading.Event()
 
-        def run(relu=relu, stream=stream, args=args, running=running):
-            with pytest.raises(ValueError, match="closed"):
-                while True:
-                    running.set()
-                    relu.execute(stream, args)
+    def run():
+        with pytest.raises(ValueError, match="closed"):
+            while True:
+                running.set()
+                relu.execute(stream, args)
 
-        def close(things=(*args.values(), relu, stream, engine), running=running):
-            running.wait()
-            for thing in things:
-                thing.close()
+    def close():
+        running.wait()
+        for thing in things[first:] + things[:first]:
+            thing.close()
 
-        together(run, close)
+    together(run, close)
 
 
 def test_python_runs_during_a_call(engine, stream):
