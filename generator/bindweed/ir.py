@@ -137,6 +137,7 @@ class Lifetime:
     how: How
     keeper: str
     kept: str
+    slot: str = ""  # what `holds` replaces, if not the last thing named `kept`
 
 
 @dataclass(eq=False, kw_only=True)
@@ -241,6 +242,7 @@ class Record(Declaration):
     complete: bool = True
     hoisted: bool = False  # defined outside the class that it is a member of
     declares_constructor: bool = False
+    data_types: list[Type] = field(default_factory=list)  # of every field and base
     holds_pointers: bool = False
     holds_unique: bool = False  # a unique_ptr, at any depth
     has_private_data: bool = False

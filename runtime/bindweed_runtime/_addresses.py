@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
     from ._enums import Enum
 
+_LINKS = _native.Cell | _native.Wire
 _BYTE_CODES = ("b", "B", "c")
 
 
@@ -107,7 +108,7 @@ class Address(Converter):
             start, known, constant = wire.extent
             if start <= address < start + known:
                 size, readonly = start + known - address, readonly or constant
-        owner = _native.pack(tuple(owners), 0)  # type: ignore[arg-type]
+        owner = _native.pack(tuple(o for o in owners if isinstance(o, _LINKS)), 0)
         return Pointer._over(address, size, owner, readonly, self._element())
 
 

@@ -99,11 +99,11 @@ class holding:
     def __enter__(self) -> None:
         if not isinstance(self._cell, _native.Cell):
             return
-        lock = _thread.RLock()
+        lock, name = _thread.RLock(), f"lock of {self._name}"
         with self._making_lock:
-            if self._cell.held(" lock") is None:
-                self._cell.hold(" lock", lock)
-            self._lock = self._cell.held(" lock")
+            if self._cell.held(name) is None:
+                self._cell.hold(name, lock)
+            self._lock = self._cell.held(name)
         self._lock.acquire()
 
     def __exit__(self, kind: type[BaseException] | None, *rest: object) -> None:

@@ -165,6 +165,7 @@ class Reader:
 
     def _field(self, cursor: Cursor, scope: Scope, record: Record, public: bool) -> None:
         of = self.types.read(cursor.type)
+        record.data_types.append(of)
         record.holds_pointers |= self._refers_elsewhere(of)
         record.has_private_data |= not public
         record.holds_unique |= any(map(self._is_unique, of.walk()))
@@ -190,6 +191,7 @@ class Reader:
     def _base(self, cursor: Cursor, record: Record, public: bool) -> None:
         base = self.types.read(cursor.type)
         known = self.instance(base)
+        record.data_types.append(base)
         record.holds_pointers |= bool(known and known.holds_pointers)
         record.holds_unique |= self._is_unique(base)
         if public:

@@ -4,6 +4,7 @@ A header does not say where a pointer goes, so these err on the side of keeping.
 """
 
 from bindweed.ir import Function, How, Library, Lifetime, Parameter, Record, Type
+from bindweed.passes import storage
 from bindweed.passes.inheritance import is_copy_or_move
 
 
@@ -71,31 +72,65 @@ def _how_kept(library: Library, parameter: Parameter) -> How | None:
 
 
 def _inferred(library: Library, function: Function) -> list[Lifetime]:
-    record = function.parent
-    kept = [(p, how) for p in function.inputs if (how := _how_kept(library, p))]
-    found = []
-    results = [function.result, *(each.type.item for each in function.outputs)]
-    if any(_result_borrows(library, function, each) for each in results):
-        found += [Lifetime("keeps", "result", "self")] * (function.kind == "method")
-        found += [Lifetime(how, "result", p.name) for p, how in kept]
-    if record and is_copy_or_move(function, record):
+    if function.parent and is_copy_or_move(function, function.parent):
         return [Lifetime("copies", "self", function.parameters[0].name)]
-    stores = function.kind == "constructor" or (function.kind == "method" and not function.const)
-    objects = [
-        p.name for p in function.inputs if p.type.plain.kind != "std" and library.record(p.type)
-    ]
-    for parameter, how in kept:
-        name, is_object = parameter.name, any(map(library.record, parameter.type.walk()))
-        if _is_callback(parameter.type):
-            has_self = function.kind in ("method", "constructor")
-            found.append(
-                Lifetime("keeps", "self" if has_self else next(iter(objects), "module"), name)
-            )
-        elif function.kind == "constructor" and record and record.handle and not is_object:
-            is_handle = parameter.type.kind == "pointer" and parameter.type.item.kind == "record"
-            found += [Lifetime("keeps", "self", name)] * (is_handle and not function.sharing)
-        elif stores and _holds_pointers(record) and not function.sharing:
-            # Only the last buffer, or a method that is fed in a loop would keep them all.
-            last_only = function.kind == "method" and not is_object
-            found.append(Lifetime("holds" if last_only else how, "self", name))
+    given = {each: how for each in function.inputs if (how := _how_kept(library, each))}
+    stored = (_stored(library, function, each, how) for each, how in given.items())
+    return [*_for_result(library, function, given), *filter(None, stored)]
+
+
+def _for_result(
+    library: Library, function: Function, given: dict[Parameter, How]
+) -> list[Lifetime]:
+    results = [function.result, *(each.type.item for each in function.outputs)]
+    if not any(_result_borrows(library, function, each) for each in results):
+        return []
+    sources: dict[str, How] = {"self": "keeps"} if function.kind == "method" else {}
+    sources |= {each.name: how for each, how in given.items()}
+    found = [Lifetime(how, "result", name) for name, how in sources.items()]
+    if function.result.kind == "record":  # its pointers may be copies of theirs
+        objects = {"self", *(each.name for each in given if library.record(each.type))}
+        kept = [name for name, how in sources.items() if how == "keeps" and name in objects]
+        found += [Lifetime("copies", "result", name) for name in kept]
     return found
+
+
+def _stored(library: Library, function: Function, given: Parameter, how: How) -> Lifetime | None:
+    """What keeps an argument that the call may store a pointer to."""
+    of, record = given.type, function.parent
+    has_self = function.kind in ("method", "constructor")
+    objects = [p for p in function.inputs if p.type.plain.kind != "std" and library.record(p.type)]
+    if _is_callback(of):
+        keeper = "self" if has_self else objects[0].name if objects else "module"
+        return Lifetime("keeps", keeper, given.name)
+    is_object = any(map(library.record, of.walk()))
+    if not has_self:
+        return _stored_in_field(library, function, objects[0], given) if objects else None
+    if not record or function.const or function.sharing:
+        return None
+    if function.kind == "constructor" and record.handle and not is_object:
+        is_handle = of.kind == "pointer" and of.item.kind == "record"
+        return Lifetime("keeps", "self", given.name) if is_handle else None
+    if not _holds_pointers(record):
+        return None
+    if how == "copies" or not storage.may_point_to(library, record, of):
+        return Lifetime("copies", "self", given.name) if is_object else None
+    if is_object or function.kind == "constructor" or storage.collects(library, record, of):
+        return Lifetime("keeps", "self", given.name)
+    # Only the last buffer, or a method that is fed in a loop would keep them all.
+    return Lifetime("holds", "self", given.name, slot=f"{function.name}({given.name})")
+
+
+def _stored_in_field(
+    library: Library, function: Function, target: Parameter, given: Parameter
+) -> Lifetime | None:
+    """As in `span_init(span *s, const int *data)`, where `span` has a field of that type."""
+    record = library.record(target.type)
+    is_writable = target.type.kind in ("pointer", "reference") and not target.type.item.const
+    if not record or record.free or not is_writable or given is target or target.consumed:
+        return None
+    if all(field.type.plain != given.type.decayed.plain for field in record.fields):
+        return None
+    if library.record(given.type):
+        return Lifetime("keeps", target.name, given.name)
+    return Lifetime("holds", target.name, given.name, slot=f"{function.name}({given.name})")

@@ -55,5 +55,5 @@ def setter(library: Library, variable: Variable) -> Function | None:
     if points_elsewhere(library, of):
         keeper = "self" if variable.kind == "field" else "module"
         how = "copies" if element.kind == "record" else "holds" if keeper == "self" else "keeps"
-        function.lifetimes.append(Lifetime(how, keeper, "value"))  # type: ignore[arg-type]
+        function.lifetimes.append(Lifetime(how, keeper, "value", variable.python))  # type: ignore[arg-type]
     return function

@@ -17,19 +17,10 @@ class Overload:
             p: converters.of(p.type) if function.variable else converters.of_parameter(p, counted)
             for p in function.inputs
         }
-        self._results = [
-            self._result(of, owned)
-            for of, owned in [
-                *([(function.result, bool(function.owned))] * (function.result.plain != VOID)),
-                *(
-                    (
-                        p.type.item,
-                        shim_function.owns_output(converters.library, function, p.type.item),
-                    )
-                    for p in function.outputs
-                ),
-            ]
-        ]
+        results = [(function.result, bool(function.owned))] * (function.result.plain != VOID)
+        for of in (each.type.item for each in function.outputs):
+            results.append((of, shim_function.owns_output(converters.library, function, of)))
+        self._results = [self._result(of, owned) for of, owned in results]
         self._drops_status = len(function.success) == 1 and function.result.plain != VOID
         self._taken = {each.python for each in function.parameters}
         self._sent: dict[str, str] = {}  # the local that holds an argument, where it needs one
@@ -115,7 +106,7 @@ class Overload:
         call: Call | str = Call(f"_lib.{symbol}", arguments)
         holds = [each for each in existing if each.how == "holds"]
         for depth, each in enumerate(holds):
-            slot = [self._sent[each.keeper], quoted(self._slot(each)), self._sent[each.kept]]
+            slot = [self._sent[each.keeper], quoted(each.slot or each.kept), self._sent[each.kept]]
             self._add(f"{Call('with _rt.holding', list(slot))}:", depth=depth)
         afterwards = [f"{self._sent[name]}.invalidate()" for name in function.invalidates]
         afterwards += [f"_rt.close_if_taken({p.python})" for p in function.inputs if p.consumed]
@@ -158,9 +149,6 @@ class Overload:
             arguments.append(Call("_rt.omitted", [each.python for each in omittable]))
         return arguments
 
-    def _slot(self, lifetime: Lifetime) -> str:
-        return self.function.python if self.function.variable else lifetime.kept
-
     def _kept(self, lifetime: Lifetime) -> str:
         if lifetime.kept not in self._sent:
             raise Unbindable(f"the preset's lifetime for {lifetime.kept} names no input")
@@ -184,7 +172,9 @@ class Overload:
             else self._converters.of(function.parent.type)
         )
         kept = [self._kept(each) for each in lifetimes if each.how != "holds"]
-        held = {self._slot(each): self._kept(each) for each in lifetimes if each.how == "holds"}
+        held = {
+            each.slot or each.kept: self._kept(each) for each in lifetimes if each.how == "holds"
+        }
         held |= {" overrides": overrides} if overrides else {}
         cell = self._local("cell")
         self._add(Call(f"{converter}.adopt", ["self", call, *kept]), f"{cell} = " * bool(held))

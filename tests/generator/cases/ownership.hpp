@@ -30,6 +30,18 @@ inline std::shared_ptr<part> held;
 inline std::shared_ptr<part> share(int n) { return std::make_shared<part>(n); }
 inline void hold(std::shared_ptr<part> p) { held = p; }
 inline int held_n() { return held ? held->n : -2; }
+class labels {
+    const char *first = "", *second = "";
+public:
+    void set_first(const char *text) { first = text; }
+    void set_second(const char *text) { second = text; }
+    std::string both() const { return std::string(first) + second; }
+};
+class words { std::vector<std::string_view> all; public: void add(std::string_view w) { all.push_back(w); } std::string front() const { return std::string(all[0]); } };
+class chain { link *head = nullptr; public: int count(const part &p) { return p.n; } };
+struct span { const int *data; };
+inline void point_at(span *s, const int *data) { s->data = data; }
+inline span same_as(const span &s) { return s; }
 struct file { int close() { return ++closed; } int closed = 0; part p; };
 // do: import copy, gc; w = m.whole(); p = w.get(); w.close()
 // true: p.n == 1 and m.alive == 1
@@ -65,3 +77,9 @@ struct file { int close() { return ++closed; } int closed = 0; part p; };
 // do: with rt.Scope() as scope: inside = m.part(1); user = scope.detach(m.reader(inside))
 // raises ValueError: inside.n
 // true: user.read() == 1
+// do: import array; l = m.labels(); l.set_first("a" * 60); l.set_second("b" * 60); ws = m.words(); ws.add("c" * 60); ws.add("d" * 60)
+// do: s = m.span(); m.point_at(s, array.array("i", [7] * 15)); t = m.span(); t.data = array.array("i", [8] * 15); u = m.same_as(t); t.data = None
+// do: litter = [(bytes([n]) * 60, array.array("i", [0] * 15)) for n in range(200)]
+// true: (l.both(), ws.front(), s.data[0], u.data[0]) == ("a" * 60 + "b" * 60, "c" * 60, 7, 8)
+// do: c = m.chain(); before = m.alive; c.count(m.part())
+// true: m.alive == before

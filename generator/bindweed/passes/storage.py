@@ -1,0 +1,62 @@
+"""What a class could store a pointer to, going by the types of its members, private ones too."""
+
+import functools
+from dataclasses import dataclass, field
+
+from bindweed.ir import Library, Record, Type
+
+_BYTES = {"char", "signed char", "unsigned char"}
+
+
+@dataclass
+class Reach:
+    anything: bool = False  # through a `void *`, or a member that the header does not show
+    targets: set[str] = field(default_factory=set)
+    in_containers: set[str] = field(default_factory=set)  # any number of pointers to these
+
+
+def _target(of: Type) -> str:
+    """The name of what a pointer, reference or view is of; "" for any other type."""
+    if of.name == "string_view":
+        return "char"
+    if of.kind not in ("pointer", "reference", "array") or of.item.kind == "function":
+        return ""
+    return "char" if of.item.name in _BYTES else of.item.name or "pointer"
+
+
+@functools.cache
+def _reach(library: Library, record: Record) -> Reach:
+    reach = Reach(anything=bool(record.free))
+    seen, queue = {record}, [record]
+    while queue:
+        for member in queue.pop().data_types:
+            for part in member.walk():
+                if part.kind != "array" and (target := _target(part)):
+                    reach.targets.add(target)
+                    reach.in_containers |= {target} if member.kind in ("std", "array") else set()
+                inner = library.records.get(part.name) if part.kind == "record" else None
+                hidden = part.kind == "record" and not (inner and inner.complete)
+                reach.anything |= hidden or part.kind in ("void", "unsupported")
+                if inner and inner not in seen:
+                    seen.add(inner)
+                    queue.append(inner)
+    reach.anything |= not reach.targets  # then a rule has said that it holds pointers
+    return reach
+
+
+def _targets_in(library: Library, of: Type) -> set[str]:
+    names = {_target(part) for part in of.walk()} - {""}
+    records = filter(None, map(library.records.get, names))
+    return names | {base.spelling for record in records for base in record.ancestors}
+
+
+def may_point_to(library: Library, record: Record, of: Type) -> bool:
+    reach, targets = _reach(library, record), _targets_in(library, of)
+    has_members = any(map(library.records.get, targets))  # it may keep a pointer into the object
+    into_object = has_members and bool(reach.targets - library.records.keys())
+    return reach.anything or into_object or bool(targets & {*reach.targets, "void"})
+
+
+def collects(library: Library, record: Record, of: Type) -> bool:
+    """Whether it could point to many of these at once."""
+    return bool(_targets_in(library, of) & _reach(library, record).in_containers)
