@@ -5,9 +5,7 @@ from __future__ import annotations
 import operator
 import weakref
 
-import _cffi_backend
-
-from . import _native, _numbers, _scope
+from . import _allocation, _native, _numbers, _scope
 from ._elements import Element, element_of
 
 TYPE_CHECKING = False
@@ -17,7 +15,6 @@ if TYPE_CHECKING:
 
 UNKNOWN = -1
 BYTES = Element("B")
-_ffi = _cffi_backend.FFI()
 
 blocks: weakref.WeakSet[Block] = weakref.WeakSet()
 
@@ -83,10 +80,7 @@ class Pointer:
         if size >> 62:
             raise MemoryError(f"cannot allocate {size} bytes")
         block = Block(size, element, None)
-        # cffi uses calloc, which leaves the pages of a large block untouched.
-        block.storage = _ffi.buffer(_ffi.new("char[]", size + element.alignment))
-        address = _native.buffer_address(block.storage)
-        address += -address % element.alignment
+        block.storage, address = _allocation.zeroed(size, element.alignment)
         if element.cls:
             made: list[int] = []
             block.release = lambda: element.destroy(reversed(made))

@@ -92,3 +92,18 @@ def test_adopted_memory_is_freed_once_when_nothing_needs_it():
     assert (freed, view[2]) == ([], 2.0)
     del view, p
     assert freed == [numbers.ctypes.data]
+
+
+@pytest.mark.parametrize("size", [2 << 20, (5 << 20) + 3])
+def test_a_large_block_starts_on_a_huge_page_and_is_whole(size):
+    with Pointer.allocate("uint8_t", size) as p:
+        assert p.address % (2 << 20) == 0
+        assert p.view() == bytes(size)
+        p.fill(7)
+        view = p.view()
+    assert view == b"\7" * size
+
+
+def test_more_than_the_machine_can_address_is_a_memory_error():
+    with pytest.raises(MemoryError):
+        Pointer.allocate("uint8_t", 1 << 60)
