@@ -11,7 +11,7 @@ from benchmarks.peers import build
 from benchmarks.results import Findings, Row, Target
 from benchmarks.timing import check_agreement, interleave, warm
 
-ROUNDS = 101
+ROUNDS = 201
 SIZE = 1024
 TYPES: dict[str, tuple[Any, Any, Any]] = {
     "f32": (np.float32, np.float32, np.float32),
@@ -27,7 +27,8 @@ def _row(name: str) -> Row:
     values = np.random.default_rng(0).integers(0, 16, (3, SIZE, SIZE))
     arrays = [part.astype(type_) for part, type_ in zip(values, TYPES[name], strict=True)]
     a, b, c = memories = [dnnl.memory.from_array(array, engine) for array in arrays]
-    matmul = dnnl.matmul(dnnl.matmul.primitive_desc(engine, *(m.get_desc() for m in memories)))
+    pd = dnnl.matmul.primitive_desc(engine, a.get_desc(), b.get_desc(), c.get_desc())
+    matmul = dnnl.matmul(pd)
 
     def from_python() -> None:
         matmul.execute(

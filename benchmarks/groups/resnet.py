@@ -17,7 +17,7 @@ from benchmarks.results import Findings, Row, Target
 from benchmarks.timing import check_agreement, interleave, warm
 from examples import resnet50
 
-ROUNDS = 41
+ROUNDS = 61
 PAUSE = 0.1
 TOLERANCE = {"f32": 1e-3, "bf16": 0.5}
 ORT, TORCH = "ONNX Runtime", "PyTorch eager"

@@ -20,10 +20,10 @@ class Bottleneck(nn.Module):
             self.downsample.append(nn.BatchNorm2d(4 * width))
 
     def forward(self, x: torch.Tensor) -> torch.Tensor:
-        y: torch.Tensor = self.bn1(self.conv1(x)).relu_()
+        y = self.bn1(self.conv1(x)).relu_()
         y = self.bn2(self.conv2(y)).relu_()
-        y = self.bn3(self.conv3(y))
-        return y.add_(self.downsample(x)).relu_()
+        total: torch.Tensor = self.bn3(self.conv3(y)).add_(self.downsample(x))
+        return total.relu_()
 
 
 def _stage(inputs: int, width: int, blocks: int, stride: int) -> nn.Sequential:
@@ -46,8 +46,8 @@ class ResNet50(nn.Module):
     def forward(self, x: torch.Tensor) -> torch.Tensor:
         x = self.maxpool(self.bn1(self.conv1(x)).relu_())
         x = self.layer4(self.layer3(self.layer2(self.layer1(x))))
-        x = self.fc(x.mean((2, 3)))
-        return x
+        logits: torch.Tensor = self.fc(x.mean((2, 3)))
+        return logits
 
 
 def load(weights: Path) -> ResNet50:
