@@ -10,7 +10,7 @@ from bindweed.generate import generate
 
 _SHOWN_LINES = 20
 # As in .gitignore. git is not asked, since a source archive is no repository.
-_PRODUCTS = ("__pycache__", "_libs", "_build", "_docs.py", "_link.py", "*.pyi", "*.so")
+_PRODUCTS = ("__pycache__", "_libs", "_extras", "_build", "_docs.py", "_link.py", "*.pyi", "*.so")
 
 
 def _sources(package: Path) -> dict[Path, bytes]:
