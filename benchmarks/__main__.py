@@ -7,7 +7,7 @@ import sys
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from benchmarks import ROOT, WORK, chart, groups, machine, results, tables
+from benchmarks import ROOT, WORK, chart, groups, headline, machine, results, tables
 from benchmarks.results import Findings
 from bindweed.errors import BindweedError
 
@@ -18,7 +18,7 @@ def _arguments() -> argparse.Namespace:
     parser.add_argument("groups", nargs="*", help=f"any of {listed} (default: all but scale)")
     parser.add_argument("--out", type=Path, default=WORK, help="default: build/bench")
     parser.add_argument(
-        "--update-docs", action="store_true", help="put the figures into docs/performance.md"
+        "--update-docs", action="store_true", help="put the figures into the manual and the README"
     )
     arguments = parser.parse_args()
     for name in arguments.groups:
@@ -55,6 +55,8 @@ def _run(arguments: argparse.Namespace) -> None:
         _write_files(found, measured_on, arguments.out)
         if arguments.update_docs:
             tables.rewrite(ROOT / "docs" / "performance.md", {name: table})
+    if arguments.update_docs and found.keys() >= headline.GROUPS:
+        tables.rewrite(ROOT / "README.md", {"headline": headline.markdown(found, measured_on)})
     print(f"wrote results.json and chart.png into {arguments.out}")
 
 
