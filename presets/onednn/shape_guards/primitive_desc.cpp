@@ -1,7 +1,6 @@
 // Making primitive descriptors. oneDNN names parameters alike in all of them, so most checks go
 // by name and hold for a primitive that a later release adds.
-#include <cmath>
-
+#include "call.hpp"
 #include "checks.hpp"
 #include "expect.hpp"
 
@@ -9,44 +8,6 @@ namespace dnnl::shape_guards {
 namespace {
 
 using guards::Layout;
-
-bool contains(std::string_view whole, std::string_view part) {
-    return whole.find(part) != std::string_view::npos;
-}
-
-struct Call {
-    std::string_view path;
-    Arguments arguments;
-
-    template <class... Names> bool is(Names... names) const {
-        return (contains(path, names) || ...);
-    }
-
-    template <class T> const T *get(std::string_view name) const {
-        return find<T>(arguments, name);
-    }
-
-    // Of the first of these descriptors that the overload has; empty if it has none.
-    Dims dims(std::initializer_list<const char *> names) const {
-        for (const char *name : names) {
-            if (const auto *desc = get<memory::desc>(name)) return desc->get_dims();
-            if (const auto *mem = get<memory>(name)) return mem->get_desc().get_dims();
-        }
-        return {};
-    }
-
-    Dims src() const {
-        return dims({"src_desc", "diff_src_desc", "src_layer_desc", "src_md", "src0", "src"});
-    }
-
-    Dims dst() const {
-        return dims({"dst_desc", "diff_dst_desc", "dst_layer_desc", "dst_md", "dst"});
-    }
-
-    const char *src_name() const {
-        return get<memory::desc>("src_desc") ? "src_desc" : "diff_src_desc";
-    }
-};
 
 // Where the zero descriptor means "absent".
 bool is_optional(std::string_view name) {
@@ -69,6 +30,7 @@ void check_tensor(const Call &call, std::string_view name, const memory::desc &d
     // The other primitives refuse these themselves.
     if (layout.is_runtime && call.is("reduction", "prelu"))
         refuse(name, "known dimensions and strides", describe(layout));
+    check_layout(call, name, layout);
 }
 
 void check_tensors(const Call &call) {
@@ -158,6 +120,9 @@ void check_twins(const Call &call) {
             fits = weights[dim] == 1 || weights[dim] == src[dim];
         if (!fits) refuse("weight_desc", text(src, ", or 1 in place of any"), weights);
         expect("diff_weights_desc", weights);
+        // oneDNN divides by their number.
+        if (call.is("backward") && elements(weights) == 0)
+            refuse("weight_desc", "at least one element", weights);
     }
 }
 
@@ -177,13 +142,14 @@ void check_hint(const Call &call, const primitive_desc_base &hint) {
 }  // namespace
 
 void check_primitive_arguments(const char *path, Arguments arguments) {
-    const Call call{path, arguments};
+    const Call call{std::string(".") + path, arguments};
     check_tensors(call);
     if (call.get<Dims>("strides")) check_window(call);
     if (const int *axis = call.get<int>("concat_dimension")) check_concat(call, *axis);
     if (const Dim *size = call.get<Dim>("local_size"))
         expect_within("local_size", *size, 1, INT32_MAX);
     check_twins(call);
+    check_layouts_agree(call);
     const Dims dst = call.is("resampling") ? check_resampling(call) : call.dst();
     if (const auto *hint = call.get<primitive_desc_base>("hint_fwd_pd")) check_hint(call, *hint);
     if (!dst.empty()) check_post_ops_fit(*call.get<primitive_attr>("attr"), dst);

@@ -1,0 +1,108 @@
+// Layouts that a primitive accepts and then misreads. Kernels that take a tensor to be dense, or
+// to start at its buffer's first byte, are chosen without a test of that. The cases here are those
+// where tests/hazards/test_unusual_layouts.py found a crash or a wrong result.
+#include <oneapi/dnnl/dnnl_debug.h>
+
+#include "call.hpp"
+#include "expect.hpp"
+
+namespace dnnl::shape_guards {
+namespace {
+
+using guards::Layout;
+
+// Padding inside blocks is no gap.
+bool has_gaps(const Layout &layout) {
+    Dim inner = layout.block;
+    for (auto axis = layout.axes.rbegin(); axis != layout.axes.rend(); ++axis) {
+        if (axis->stride != inner) return true;
+        inner *= axis->size;
+    }
+    return false;
+}
+
+// As in `x[::2]`: each image is dense, but they lie apart.
+bool has_only_batch_gaps(Layout layout) {
+    if (layout.dims[0] == 1 || layout.axes[0].stride != layout.strides[0]) return false;
+    layout.axes.erase(layout.axes.begin());
+    return !has_gaps(layout);
+}
+
+bool honours_offset(const Call &call, std::string_view name, const Layout &layout) {
+    if (call.is(".sum.")) return name != "dst" || layout.type == dnnl_f32;
+    return call.is("reorder", "concat", "eltwise", "pooling_forward", ".convolution");
+}
+
+bool honours_gaps(const Call &call, std::string_view name, const Layout &layout) {
+    if (call.is("matmul")) return true;
+    if (contains(name, "bias") || contains(name, "attention")) return false;
+    if (call.is("deconvolution_forward") && name == "dst_desc") return false;
+    if (call.is("deconvolution_backward_weights") && name == "diff_dst_desc") return false;
+    if (call.is("convolution") && !contains(name, "weights") && has_only_batch_gaps(layout))
+        return layout.type == dnnl_f32 && !call.is("backward_weights");
+    if (call.is("pooling_backward")) return name != "diff_src_desc";
+    if (call.is("_backward") && name == "src_layer_desc") return false;
+    return !call.is("layer_normalization", "lrn_backward", "prelu_backward");
+}
+
+// These walk all their data tensors with the offsets of one.
+void check_alike(const Call &call, std::initializer_list<const char *> names) {
+    const char *first_name = nullptr;
+    const memory::desc *first = nullptr;
+    for (const char *name : names) {
+        const auto *desc = call.get<memory::desc>(name);
+        if (!desc || desc->get_format_kind() != memory::format_kind::blocked) continue;
+        if (!first) first = desc, first_name = name;
+        const Layout wanted(first->get()), given(desc->get());
+        if (wanted.dims != given.dims || given.is_runtime || given.is_empty()) continue;
+        bool same =
+            wanted.block_sizes == given.block_sizes && wanted.block_dims == given.block_dims;
+        for (std::size_t dim = 0; dim < given.dims.size(); ++dim)
+            same &= given.dims[dim] == 1 || wanted.strides[dim] == given.strides[dim];
+        if (!same)
+            refuse(name, text("the layout of ", first_name, ", ", describe(wanted)),
+                   describe(given));
+    }
+}
+
+// An image of one pixel passes for channels-last, and then its last stride for the channel count.
+void check_resampled_pixel(const Call &call) {
+    const Layout src(call.get<memory::desc>("src_desc")->get());
+    if (!src.is_plain() || src.is_runtime || src.dims.size() < 3 || src.is_empty()) return;
+    if (src.elements() != src.dims[0] * src.dims[1] || src.strides.back() == src.dims[1]) return;
+    const auto *dst = call.get<memory::desc>("dst_desc");
+    const Dims strides = dst ? dst->get_strides() : Dims();
+    if (strides.size() < 2 || strides[1] == 1)
+        refuse("src_desc", "a channels-last tag for an image of one pixel (the bytes are the same)",
+               describe(src));
+}
+
+}  // namespace
+
+void check_layout(const Call &call, std::string_view name, const Layout &layout) {
+    const auto refuse_as = [&](const char *expected) {
+        refuse(name, text(expected, ", which oneDNN gets wrong here (reorder it first)"),
+               describe(layout));
+    };
+    const bool is_packed = guards::bits_of(layout.type) < 8;
+    if (is_packed && !call.is("reorder", "matmul") && !contains(name, "weights"))
+        refuse_as("no 4-bit type");
+    if (dnnl_dt2str(layout.type) == std::string_view("e8m0") && !call.is("reorder"))
+        refuse_as("no e8m0 data");
+    if (layout.offset != 0 && (is_packed || !honours_offset(call, name, layout)))
+        refuse_as("no submemory offset");
+    if (layout.block > 1 && contains(name, "attention")) refuse_as("no blocked layout");
+    if (has_gaps(layout) && !honours_gaps(call, name, layout))
+        refuse_as("no gaps between elements");
+}
+
+void check_layouts_agree(const Call &call) {
+    if (call.is("resampling_forward")) check_resampled_pixel(call);
+    if (call.is("layer_normalization", "lrn_backward", "prelu_backward", "softmax_backward"))
+        check_alike(call, {"src_desc", "dst_desc", "diff_src_desc", "diff_dst_desc"});
+    if (call.is("binary") &&
+        guards::bits_of(Layout(call.get<memory::desc>("dst")->get()).type) == 8)
+        check_alike(call, {"src0", "dst"});
+}
+
+}  // namespace dnnl::shape_guards
