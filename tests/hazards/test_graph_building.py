@@ -155,6 +155,12 @@ def test_attributes_that_do_not_fit_the_shapes(kind, change, message, engine):
         compile_op(engine, kind, ports(inputs, 0), ports(outputs, 10), **attributes | change)
 
 
+def test_a_convolution_of_scalars_is_refused_before_the_search_for_fusions():
+    _, _, attributes = EXAMPLES["Convolution"]
+    with refused("input 0: expected 3 to 5 dimensions"):
+        partitions_of(make_op(0, "Convolution", [lt(0, []), lt(1, [])], [lt(2)], **attributes))
+
+
 def test_a_product_over_no_elements(engine):
     with refused(r"input 0: expected elements to make \[2, 4\] from"):
         compile_op(engine, "MatMul", [lt(0, [2, 0]), lt(1, [0, 4])], [lt(2)])

@@ -5,11 +5,12 @@ import itertools
 
 import numpy as np
 import pytest
+from support.executions import F32, NAMES, TRAINING, cases, execution, plain
+from support.releases import release_is
+from support.tensors import refused
 
 import dnnl
 from dnnl import memory
-from support.executions import F32, NAMES, TRAINING, execution, plain
-from support.tensors import refused
 
 
 def at_an_offset(dims):
@@ -74,6 +75,26 @@ def test_those_that_read_submemory_rightly_take_it(name, layout, stream):
 def test_the_refusal_gives_the_way_out(engine):
     with refused(r"src_desc: expected no submemory offset.*reorder it first.* at offset 3"):
         dnnl.matmul.primitive_desc(engine, at_an_offset([5, 3]), plain([3, 4]), plain([5, 4]))
+
+
+@pytest.mark.parametrize(
+    ("name", "of", "tag", "batch", "message"),
+    [
+        ("softmax_forward", "s8", "nChw16c", 2, "no padded blocks of an 8-bit type"),
+        ("shuffle_forward", "f32", "nChw8c", 0, "no dimension of size 0"),
+        *[("resampling_forward", "e8m0", "nchw", 2, "no e8m0 data")] * release_is(">=3.7"),
+        *[("shuffle_forward", "u4", "nchw", 2, "no 4-bit type")] * release_is(">=3.5"),
+    ],
+)
+def test_types_and_blocks_that_crash_a_primitive(name, of, tag, batch, message, engine):
+    def md(dims):
+        return memory.desc([batch, *dims[1:]], memory.data_type[of], memory.format_tag[tag])
+
+    arguments = [
+        md(a.get_dims()) if isinstance(a, memory.desc) else a for a in cases(engine, plain)[name][0]
+    ]
+    with refused(message):
+        getattr(dnnl, name).primitive_desc(*arguments)
 
 
 def test_resampling_an_image_of_one_pixel(engine):

@@ -106,7 +106,8 @@ compiled_partition compile(const partition &self, const LogicalTensors &inputs,
     notes->source = self;
 
     std::shared_lock<std::shared_mutex> lock;
-    if (const auto part = notes_of<PartitionNotes>(self)) {
+    const auto part = notes_of<PartitionNotes>(self);
+    if (part) {
         check_shapes(part->ops, inputs, outputs);
         lock = std::shared_lock(part->source->partitioning);
     }
@@ -117,6 +118,10 @@ compiled_partition compile(const partition &self, const LogicalTensors &inputs,
 
     complete("inputs", notes->inputs, compiled);
     complete("outputs", notes->outputs, compiled);
+    if (part) {
+        check_layouts(part->ops, notes->inputs.expected);
+        check_layouts(part->ops, notes->outputs.expected);
+    }
     notes->in_place = compiled.get_inplace_ports();
 #if DNNL_VERSION_MINOR >= 13
     notes->scratchpad_bytes = compiled.get_scratchpad_logical_tensor().get_mem_size();

@@ -19,6 +19,17 @@ void expect_new(const GraphNotes &graph, const OpNotes &added) {
             refuse(added.label(), "outputs that nothing else produces", describe(output));
 }
 
+// All else about shapes waits for the compile, but the search for fusions already reads these.
+void check_convolution_ranks(const OpNotes &added) {
+    if (added.kind != op::kind::Convolution) return;
+    for (std::size_t input = 0; input < std::min<std::size_t>(added.inputs.size(), 2); ++input) {
+        const int rank = added.inputs[input].data.ndims;
+        if (rank >= 0 && rank < 3)
+            refuse(text(added.label(), ": input ", input), "3 to 5 dimensions",
+                   describe(added.inputs[input]));
+    }
+}
+
 std::vector<OpNotes> producers_first(const std::vector<OpNotes> &ops) {
     std::map<std::size_t, std::vector<std::size_t>> consumers;
     for (const OpNotes &each : ops)
@@ -56,6 +67,7 @@ graph::status add_op(graph::graph &self, const op &added, bool allow_exception) 
     if (!graph || !notes) return self.add_op(added, allow_exception);
 
     expect_new(*graph, *notes);
+    check_convolution_ranks(*notes);
     const graph::status status = self.add_op(notes->rebuild(), allow_exception);
     if (status != graph::status::success) return status;
     graph->ops.push_back(*notes);

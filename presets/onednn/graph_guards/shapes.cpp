@@ -7,11 +7,6 @@ namespace {
 
 using Kind = op::kind;
 
-// Kinds that came after 3.2, by their number in the C API, which only ever appends.
-constexpr Kind after_pow(int steps) { return Kind(int(Kind::Pow) + steps); }
-constexpr Kind GroupNorm = after_pow(1), GenIndex = after_pow(2), GreaterEqual = after_pow(3),
-               RMSNorm = after_pow(4), Dropout = after_pow(5);
-
 // By NumPy's rule.
 std::optional<Dims> broadcast(Dims longer, Dims shorter) {
     if (longer.size() < shorter.size()) std::swap(longer, shorter);
@@ -181,7 +176,7 @@ Shapes infer(const Node &node) {
     case Kind::BiasAdd:
     case Kind::BatchNormInference:
     case Kind::BatchNormForwardTraining: return per_channel(node, 1);
-    case Kind::BatchNormTrainingBackward: return per_channel(node, 2);
+    case Kind::BatchNormTrainingBackward: return batch_norm_backward(node);
     case Kind::BiasAddBackward: return {per_channel(node, 1).back()};
     case Kind::LayerNorm: return layer_norm(node);
     case Kind::LayerNormBackward: return layer_norm_backward(node);

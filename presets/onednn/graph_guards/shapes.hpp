@@ -12,6 +12,14 @@ namespace dnnl::graph_guards {
 void check_shapes(const std::vector<OpNotes> &ops, const LogicalTensors &inputs,
                   const LogicalTensors &outputs);
 
+// faulty_layouts.cpp. Every one of `ports` is complete.
+void check_layouts(const std::vector<OpNotes> &ops, const LogicalTensors &ports);
+
+// Kinds that came after 3.2, by their number in the C API, which only ever appends.
+constexpr op::kind after_pow(int steps) { return op::kind(int(op::kind::Pow) + steps); }
+constexpr op::kind GroupNorm = after_pow(1), GenIndex = after_pow(2), GreaterEqual = after_pow(3),
+                   RMSNorm = after_pow(4), Dropout = after_pow(5);
+
 using Shapes = std::vector<Dims>;
 
 // One op, with what is known of its tensors.
@@ -55,6 +63,7 @@ Shapes interpolation(const Node &node);
 
 // shapes_normalization.cpp
 Shapes per_channel(const Node &node, std::size_t full_inputs);
+Shapes batch_norm_backward(const Node &node);
 Shapes layer_norm(const Node &node);
 Shapes layer_norm_backward(const Node &node);
 Shapes group_norm(const Node &node);

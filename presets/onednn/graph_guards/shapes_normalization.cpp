@@ -50,6 +50,13 @@ Shapes per_channel(const Node &node, std::size_t full_inputs) {
     return {src, channels, channels, channels, channels};
 }
 
+Shapes batch_norm_backward(const Node &node) {
+    node.expect_rank(0, 4, 5);
+    if (node.in.size() < 5 && node.declared.size() > 1)
+        refuse("inputs", "gamma, as its gradient is an output", "none");
+    return per_channel(node, 2);
+}
+
 Shapes layer_norm(const Node &node) {
     const auto [rows, normalized] = split_at_norm_axis(node);
     if (node.op.kind == op::kind::LayerNorm) expect_gamma_and_beta(node);
@@ -59,6 +66,8 @@ Shapes layer_norm(const Node &node) {
 
 Shapes layer_norm_backward(const Node &node) {
     const auto [rows, normalized] = split_at_norm_axis(node);
+    if (!node.op.get<bool>(op::attr::use_affine, true) && node.declared.size() > 1)
+        refuse("outputs", "only diff_src, as use_affine is false", node.declared.size());
     expect_dims("input 1", node.in[1], node.in[0]);
     for (const std::size_t input : {2, 3}) node.expect_elements(input, elements(rows));
     expect_affine_inputs(node, 4, elements(normalized));
@@ -67,7 +76,7 @@ Shapes layer_norm_backward(const Node &node) {
 }
 
 Shapes group_norm(const Node &node) {
-    const Dims &src = node.expect_rank(0, 2, DNNL_MAX_NDIMS);
+    const Dims &src = node.expect_rank(0, 3, DNNL_MAX_NDIMS);
     const Dim channels = src[node.channel_axis(src)],
               groups = node.op.get<Dim>(op::attr::groups, 1);
     if (channels % groups != 0) refuse("groups", text("a divisor of ", channels), groups);

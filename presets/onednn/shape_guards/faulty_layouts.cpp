@@ -45,6 +45,22 @@ bool honours_gaps(const Call &call, std::string_view name, const Layout &layout)
     return !call.is("layer_normalization", "lrn_backward", "prelu_backward");
 }
 
+// Most primitives take an empty tensor and do nothing.
+bool divides_by_size(const Call &call, const Layout &layout) {
+    if (call.is("shuffle")) return !layout.block_sizes.empty();
+    return call.get<memory::desc>("src_layer_desc") && layout.type != dnnl_f32;
+}
+
+// An RNN takes the distance between rows from the batch's stride, even for a batch of one.
+bool has_short_rows(const Call &call, std::string_view name, const Layout &layout) {
+    if (!call.get<memory::desc>("src_layer_desc") || contains(name, "weights") ||
+        contains(name, "bias"))
+        return false;
+    if (!layout.is_plain() || layout.is_runtime || layout.is_empty()) return false;
+    return *std::min_element(layout.strides.begin(),
+                             layout.strides.end() - (layout.dims.size() > 1)) < layout.dims.back();
+}
+
 // These walk all their data tensors with the offsets of one.
 void check_alike(const Call &call, std::initializer_list<const char *> names) {
     const char *first_name = nullptr;
@@ -89,6 +105,12 @@ void check_layout(const Call &call, std::string_view name, const Layout &layout)
         refuse_as("no 4-bit type");
     if (dnnl_dt2str(layout.type) == std::string_view("e8m0") && !call.is("reorder"))
         refuse_as("no e8m0 data");
+    if (layout.is_empty() && divides_by_size(call, layout)) refuse_as("no dimension of size 0");
+    if (has_short_rows(call, name, layout)) refuse_as("no stride shorter than the last dimension");
+    // Its code cannot be generated, and after such a failure other kernels of the thread are null.
+    if (call.is("softmax") && guards::bits_of(layout.type) == 8 && layout.block > 1 &&
+        layout.padded_dims != layout.dims)
+        refuse_as("no padded blocks of an 8-bit type");
     if (layout.offset != 0 && (is_packed || !honours_offset(call, name, layout)))
         refuse_as("no submemory offset");
     if (layout.block > 1 && contains(name, "attention")) refuse_as("no blocked layout");
