@@ -101,7 +101,7 @@ def _desc(md: Any) -> str:
 
 def _bytes_of(owner: Any) -> str:
     held = storage.attached(owner, 0)
-    if held and not held.address and storage.layout_of(owner).size:
+    if held and not held.address and storage.layout_of(owner).reach:
         return " no buffer"
     return " read-only" if held and held.readonly else ""
 

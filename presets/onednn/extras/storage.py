@@ -103,7 +103,7 @@ def of(owner: Owner, index: int = 0) -> Storage:
 def allocate(layout: Layout) -> Storage:
     """Zeroed, padding included."""
     nbytes = max(layout.reach, layout.bytes_for(layout.offset) + layout.size)
-    if not layout.size:
+    if not layout.reach:  # not `size`, which some releases give as 0 for a submemory
         return NONE
     try:
         block = Pointer.allocate("uint8_t", nbytes + _ALIGNMENT - 1)
