@@ -83,6 +83,7 @@ class Constant:
     cpp_name: str
     declaration: str
     comment: str = ""
+    informative: bool = False  # it describes the library's build: a new value is no break
 
 
 @dataclass(frozen=True)

@@ -218,6 +218,7 @@ class Variable(Declaration):
     value: int | float | str | None = None  # when the compiler could work it out
     bit_offset: int | None = None
     bit_width: int | None = None
+    informative: bool = False
     overlaid: bool = False  # it is in an anonymous struct or union
 
 

@@ -155,6 +155,11 @@ def test_one_declaration(old, new, expected):
     assert changes([old], [new]) == [expected]
 
 
+def test_an_informative_constant_may_change():
+    new = replace(constant("VENDOR", 1), informative=True)
+    assert changes([constant("VENDOR", 0)], [new]) == ["changed value lib.VENDOR"]
+
+
 def test_nan_equals_itself():
     assert changes([constant("X", float("nan"))], [constant("X", float("nan"))]) == []
 

@@ -33,9 +33,21 @@ def test_primitives_and_guards_work_on_every_3_x(generated, selecting, release):
     run_tests("tests/primitives", "tests/hazards", env=selecting(generated(release)))
 
 
-def test_diff_across_a_major_version(generated, tmp_path):
-    generate(tmp_path, "--release", "3.13.4", "--no-compile")
-    old, new = generated("2.3") / "dnnl/api.json", tmp_path / "dnnl/api.json"
+@pytest.fixture(scope="module")
+def api_of_3_13_4(tmp_path_factory):
+    out = tmp_path_factory.mktemp("api")
+    generate(out, "--release", "3.13.4", "--no-compile")
+    return out / "dnnl/api.json"
+
+
+def test_nothing_breaks_from_3_11_1_on(generated, api_of_3_13_4):
+    printed = bindweed("diff", generated("3.11.1") / "dnnl", api_of_3_13_4).stdout
+    assert "`dnnl.memory.format_tag.format_tag_last`: enumerator `865` → `875`" in printed
+    assert "`dnnl.DNNL_GPU_VENDOR`: value `0` → `1`" in printed
+
+
+def test_diff_across_a_major_version(generated, api_of_3_13_4):
+    old, new = generated("2.3") / "dnnl/api.json", api_of_3_13_4
     changes = json.loads(bindweed("diff", old, new, "--json", status=1).stdout)["changes"]
     breaks = [change["breaking"] for change in changes]
     assert breaks == sorted(breaks, reverse=True)

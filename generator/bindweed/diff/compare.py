@@ -137,7 +137,7 @@ class _Comparison:
         if isinstance(old, Member) and isinstance(new, Member):
             expected = is_end_marker(old) and is_end_marker(new)
         else:
-            expected = is_version(old.path)
+            expected = is_version(old.path) or (isinstance(new, Constant) and new.informative)
             before, after = (
                 item.annotation if isinstance(item, Constant) else "int" for item in (old, new)
             )

@@ -9,7 +9,7 @@ from itertools import filterfalse
 
 from bindweed import hooks
 from bindweed.errors import BindweedError
-from bindweed.ir import Declaration, Enum, Function, Library, Lifetime, Record
+from bindweed.ir import Declaration, Enum, Function, Library, Lifetime, Record, Variable
 from bindweed.preset import Rule
 
 _KINDS = {Function: "function", Record: "class", Enum: "enum"}
@@ -47,6 +47,8 @@ class Rules:
         for rule, each in self._matches(members):
             if isinstance(each, Function):
                 _apply_to_function(rule, each)
+            elif isinstance(each, Variable) and rule.informative is not None:
+                each.informative = rule.informative
 
     def require_all_matched(self) -> None:
         stale = [rule for rule in self._rules if rule not in self._matched]

@@ -64,8 +64,11 @@ class Surface:
     def add_constant(
         self, each: Variable, annotation: str, value: int | float | str | None
     ) -> None:
+        annotation = self._annotation(each, annotation)
         self._items.append(
-            api.Constant(each.path, self._annotation(each, annotation), value, **_origin(each))
+            api.Constant(
+                each.path, annotation, value, informative=each.informative, **_origin(each)
+            )
         )
 
     def add_alias(self, path: str, target: str, deprecated: bool = False) -> None:

@@ -77,6 +77,7 @@ class Rule(Entry):
     readonly: list[str] = _many("name", "function")
     not_null: list[str] = _many("name", "function")
     untyped: list[str] = _many("name", "function")
+    informative: bool | None = _one("bool", "other")
     gives: list[str] = _many("dotted", "function other")
     text: bool | None = _one("bool", "function")
     implicit: bool | None = _one("bool", "function")
