@@ -35,6 +35,8 @@ def main(arguments: list[str] | None = None) -> int:
         if error.name not in _GENERATOR_EXTRA:
             raise
         return _fail(f"{error.name} is missing: install bindweed-dnnl[generator]", _FAILED)
+    except RecursionError:
+        return _fail("the headers nest or instantiate templates too deeply", _FAILED)
     except KeyboardInterrupt:
         return _fail("interrupted", _INTERRUPTED)
     return status

@@ -254,6 +254,7 @@ class Record(Declaration):
 
     exception: str = ""  # the Python exception that it derives from
     python_bases: list[Record] = field(default_factory=list)
+    ancestors: list[Record] = field(default_factory=list)  # the bound ones, nearest first
     overridable: list[Function] = field(default_factory=list)
     handle: Type | None = None
     handle_root: bool = False
@@ -265,11 +266,6 @@ class Record(Declaration):
     @property
     def type(self) -> Type:
         return Type("record", self.spelling)
-
-    @property
-    def ancestors(self) -> list[Record]:
-        lines = ([base, *base.ancestors] for base in self.python_bases)
-        return list(dict.fromkeys(record for line in lines for record in line))
 
 
 @dataclass(eq=False, kw_only=True)

@@ -31,7 +31,9 @@ class Call:
     def __init__(self, frame: FrameType, package: str, refused: bool = False) -> None:
         code, values = frame.f_code, frame.f_locals
         self.module: str = frame.f_globals["__name__"]
-        self.path = f"{self.module}.{code.co_qualname}".removeprefix(f"{package}.")
+        self.path = f"{self.module}.{code.co_qualname.rpartition('<locals>.')[2]}".removeprefix(
+            f"{package}."
+        )
         self.arguments = {
             name: values[name]
             for name in code.co_varnames[: code.co_argcount]

@@ -93,7 +93,12 @@ class Package:
         return f"{self.name}.{module}".rstrip("."), path[len(module) :].lstrip(".")
 
     def load(self, path: str) -> ModuleType:
-        return importlib.import_module(self.split(path)[0])
+        """Have the class at `path` defined, and return its module."""
+        name, inner = self.split(path)
+        module = importlib.import_module(name)
+        with self.lock:  # where namespaces derive from each other, classes are lazy
+            getattr(module, inner.partition(".")[0], None)
+        return module
 
     def find(self, path: str) -> Any:
         if path in self._modules:

@@ -109,3 +109,15 @@ def test_python_and_a_shim_that_disagree_do_not_import(tmp_path, header):
     program = "import sys; sys.path.insert(0, sys.argv[1]); import m"
     stderr = run_source(program, tmp_path / "new", status=1).stderr
     assert "ImportError: m and its compiled shim disagree" in stderr
+
+
+def test_a_long_line_of_bases_is_refused(tmp_path):
+    text = "struct c0 {};" + "".join(f"struct c{n + 1} : c{n} {{}};" for n in range(250))
+    assert "200 bases" in refusal(write(tmp_path / "line.hpp", text), out=tmp_path)
+
+
+def test_a_macro_that_doubles_sixty_times_is_left_out(tmp_path):
+    text = "#define M0 1\n" + "".join(f"#define M{n + 1} (M{n} + M{n})\n" for n in range(60))
+    generate(write(tmp_path / "bomb.h", text), "--no-compile", out=tmp_path)
+    assert "M10 = 1024" in (tmp_path / "m" / "__init__.py").read_text()
+    assert "`M60`" in (tmp_path / "m" / "REPORT.md").read_text()

@@ -51,8 +51,7 @@ def read(inputs: Inputs, rules: list[Rule]) -> Headers:
     for record in reader.library.records.values():
         if record.complete:
             probes.add_record(record)
-    for name, cursor in macros.items():
-        probes.add_macro(cursor, wanted.signature(name))
+    probes.add_macros(macros, wanted.signature)
     probes.run(inputs)
     files = {Path(each.include.name) for each in parsed.unit.get_includes()}
     return Headers(reader.library, preamble, is_c, c_source, sorted(files))
@@ -62,9 +61,7 @@ def _read(
     declarations: list[Cursor], typedefs: list[Cursor], wanted: requests.Requests, types: TypeReader
 ) -> Reader:
     reader = Reader(types, wanted.function_instances)
-    if types.is_c:  # known in advance, as they decide how a type is spelled
-        named = (c for c in declarations if kind_of(c) in (Kind.FUNCTION_DECL, Kind.VAR_DECL))
-        types.hidden_tags.update(cursor.spelling for cursor in named)
+    reader.note_hiding(declarations)
     wanted.resolve(types, typedefs)
     reader.read_all(declarations, Scope())
     _name_instances(reader, wanted)

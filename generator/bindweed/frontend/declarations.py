@@ -42,11 +42,20 @@ class Reader:
                 f"{f'{place.file}:{place.line}: ' if place else ''}past the limits of "
                 f"{MOST_DECLARATIONS} declarations and {DEEPEST_NESTING} nested scopes"
             )
-        for cursor in cursors:
-            if kind_of(cursor) in _HIDING:
-                self.types.hidden_tags.add(self.types.qualified(cursor))
+        if scope.record:
+            self.note_hiding(cursors)
         for index, cursor in enumerate(cursors):
             self._read(cursor, scope, cursors[index + 1 : index + 2])
+
+    def note_hiding(self, cursors: Sequence[Cursor]) -> None:
+        """In advance, as a function of the same name decides how a type is spelled."""
+        queue = list(cursors)
+        while queue:
+            cursor = queue.pop()
+            if kind_of(cursor) in _HIDING:
+                self.types.hidden_tags.add(self.types.qualified(cursor))
+            elif kind_of(cursor) in (Kind.NAMESPACE, *_GROUPS):
+                queue += libclang.children(cursor)
 
     def _read(self, cursor: Cursor, scope: Scope, following: Sequence[Cursor]) -> None:
         kind, record = kind_of(cursor), scope.record

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from bindweed.frontend import libclang, parsing
+from bindweed.frontend import libclang, macros, parsing
 from bindweed.frontend.declarations import Reader
 from bindweed.frontend.libclang import Cursor, Kind, kind_of
 from bindweed.frontend.types import TypeReader
@@ -41,8 +41,6 @@ _SETTING = [
     "namespace bindweed { template <class T> using Unnamed ="
     " std::remove_cv_t<std::remove_pointer_t<std::remove_all_extents_t<T>>>; }",
 ]
-_OF_THE_BUILD = {"__FILE__", "__LINE__", "__DATE__", "__TIME__", "__COUNTER__", "__VERSION__"}
-_SIDE_EFFECTS = {"++", "--", "=", "+=", "-=", "|=", "&=", "new"}
 _NO_VALUE = "it is a macro with no value"
 
 
@@ -65,8 +63,18 @@ class Probes:
         bits = " | ".join(f"{test} << {bit}" for bit, test in enumerate(tests))
         self._ask(f"sizeof({record.spelling}) << 16 | {bits}", partial(_set_traits, record))
 
-    def add_macro(self, cursor: Cursor, signature: Type | None) -> None:
-        name, (_, *body) = cursor.spelling, libclang.tokens(cursor) or [""]
+    def add_macros(
+        self, cursors: dict[str, Cursor], signature: Callable[[str], Type | None]
+    ) -> None:
+        bodies = {name: libclang.tokens(cursor)[1:] for name, cursor in cursors.items()}
+        safe = macros.expressions(bodies)
+        for name, cursor in cursors.items():
+            self._add_macro(cursor, bodies[name], name in safe, signature(name))
+
+    def _add_macro(
+        self, cursor: Cursor, body: list[str], safe: bool, signature: Type | None
+    ) -> None:
+        name = cursor.spelling
         common: dict[str, Any] = {"name": name, "qualified": name, "spelling": name}
         common |= {"text": f"#define {name} {' '.join(body)}", "comment": libclang.comment(cursor)}
         if libclang.is_function_like_macro(cursor):
@@ -77,7 +85,7 @@ class Probes:
         else:
             macro = Variable(kind="macro", skipped=_NO_VALUE, **common)
             self._library.variables.append(macro)
-            if _may_be_expression(body):
+            if safe:
                 self._lines.append(f"#ifdef {name}")
                 self._ask(name, partial(self._set_value, macro))
                 self._lines.append("#endif")
@@ -126,16 +134,6 @@ class Probes:
 def _calls_function(cursor: Cursor) -> bool:
     target = cursor.referenced if kind_of(cursor) == Kind.CALL_EXPR else None
     return kind_of(cursor) == Kind.CALL_EXPR and (target is None or target.kind != Kind.CONSTRUCTOR)
-
-
-def _may_be_expression(body: list[str]) -> bool:
-    """What fails this could make clang lose its place, and the probes that follow with it."""
-    depth = 0
-    for token in body:
-        depth += (token in "([{") - (token in ")]}")
-        if depth < 0 or token in (";", "#", "##", "_Pragma", *_OF_THE_BUILD, *_SIDE_EFFECTS):
-            return False
-    return bool(body) and depth == 0
 
 
 def _set_traits(record: Record, probe: Cursor) -> None:

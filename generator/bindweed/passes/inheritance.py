@@ -2,22 +2,42 @@
 
 from dataclasses import replace
 
+from bindweed.errors import BindweedError
 from bindweed.ir import Function, Library, Record, Type
+
+DEEPEST_INHERITANCE = 200
 
 
 def resolve(library: Library) -> None:
-    done: set[Record] = set()
+    depths: dict[Record, int] = {}
+    models: dict[Record, type] = {}
 
-    def visit(record: Record) -> None:
-        if record not in done:
-            done.add(record)
+    def visit(record: Record) -> int:
+        if record not in depths:
+            depths[record] = 0
             bases = [library.records[b.name] for b in record.bases if b.name in library.records]
-            for base in bases:
-                visit(base)
+            depths[record] = 1 + max(map(visit, bases), default=0)
+            if depths[record] > DEEPEST_INHERITANCE:
+                raise BindweedError(
+                    f"{record.qualified}: past the limit of {DEEPEST_INHERITANCE} bases in a line"
+                )
             _inherit(record, bases)
+            models[record] = _model(record, models)
+            lines = ([base, *base.ancestors] for base in record.python_bases)
+            record.ancestors = list(dict.fromkeys(each for line in lines for each in line))
+        return depths[record]
 
     for record in library.records.values():
         visit(record)
+
+
+def _model(record: Record, models: dict[Record, type]) -> type:
+    """Python refuses bases that order their own bases differently. The last then only lends."""
+    while True:
+        try:
+            return type("model", tuple(models[base] for base in record.python_bases), {})
+        except TypeError:
+            _flatten(record, record.python_bases.pop())
 
 
 def _inherit(record: Record, bases: list[Record]) -> None:

@@ -29,6 +29,19 @@ class Scopes:
         self.aliases = _by_scope(library.aliases)
         groups = (self.records, self.enums, self.functions, self.variables, self.aliases)
         self.modules = {scope for group in groups for scope in group if isinstance(scope, str)}
+        self._needs: dict[str, set[str]] = defaultdict(set)
+        for record in filter(lambda each: each.bound, library.records.values()):
+            self._needs[record.module] |= {b.module for b in record.python_bases} - {record.module}
+
+    def is_tangled(self, module: str) -> bool:
+        """Whether importing the modules of its classes' bases would lead back to it."""
+        reached: set[str] = set()
+        queue = [module]
+        while queue:
+            new = self._needs[queue.pop()] - reached
+            reached |= new
+            queue += new
+        return module in reached
 
     def declarations(self, scope: Record | str) -> list[Declaration]:
         types: list[Declaration] = [*self.records[scope], *self.enums[scope], *self.aliases[scope]]
@@ -129,7 +142,8 @@ class Classes:
         nested_in = user.parent if not user.hoisted else None
         siblings = self._scopes.declarations(nested_in) if nested_in else []
         hidden = any(each.python == base.python and each is not user for each in siblings)
-        if not base.parent and base.module == user.module and not hidden:
+        at_hand = base.module == user.module and not self._scopes.is_tangled(user.module)
+        if not base.parent and at_hand and not hidden:
             return base.python
         return f"_package.find({quoted(base.path)})"
 

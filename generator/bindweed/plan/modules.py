@@ -58,8 +58,11 @@ class Planner:
         unscoped = [each for each in scopes.enums[path] if not each.scoped]
         module.unscoped_enums = [str(self.converters.declared(each)) for each in unscoped]
         blocks += members.variables(scopes.variables[path], 0)
-        for record in scopes.records[path]:
-            self._write_outermost(record, blocks)
+        if scopes.is_tangled(path):
+            blocks += map(self._on_first_use, scopes.records[path])
+        else:
+            for record in scopes.records[path]:
+                self._write_outermost(record, blocks)
         blocks += members.functions(scopes.functions[path], 0)
         blocks += members.aliases(scopes.aliases[path])
 
@@ -70,18 +73,32 @@ class Planner:
         if record in self._written:
             return
         self._written.add(record)
-        inside = self._inside(record)
-        needed = [base for each in inside for base in each.python_bases]
+        needed = [base for each in self._inside(record) for base in each.python_bases]
         for other in [*filter(None, [record.parent]), *needed]:
             if other.module == record.module:
                 self._write_outermost(other, blocks)
-        name = record.python if not record.parent else f"_{record.path.replace('.', '_')}"
-        blocks.append(self._classes.block(record, name, 0))
-        if record.parent:
-            outer = f"_package.find({quoted(record.parent.path)})"
-            blocks.append(Block([f"{outer}.{record.python} = {name}"]))
-        for member in (each for holder in inside for each in self._scopes.records[holder]):
-            self._write_outermost(member, blocks)  # those defined outside their class
+        blocks += self._statement(record, 0)
+        for member in self._defined_outside(record):
+            self._write_outermost(member, blocks)
+
+    def _on_first_use(self, record: Record) -> Block:
+        body, queue = [], [record]
+        for each in queue:
+            body += self._statement(each, 4)
+            queue += self._defined_outside(each)
+        body.append(Block([f"return {record.python}"]))
+        return Block(["@_rt.lazy", f"def {record.python}():"], body, spaced=True)
+
+    def _statement(self, record: Record, indent: int) -> list[Block]:
+        if not record.parent:
+            return [self._classes.block(record, record.python, indent)]
+        name = f"_{record.path.replace('.', '_')}"
+        attach = f"_package.find({quoted(record.parent.path)}).{record.python} = {name}"
+        return [self._classes.block(record, name, indent), Block([attach])]
+
+    def _defined_outside(self, record: Record) -> list[Record]:
+        members = (each for holder in self._inside(record) for each in self._scopes.records[holder])
+        return [each for each in members if each.hoisted]
 
     def _inside(self, record: Record) -> list[Record]:
         nested = [each for each in self._scopes.records[record] if not each.hoisted]

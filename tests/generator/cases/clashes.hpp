@@ -14,6 +14,13 @@ struct outer::inner : outer { int depth() const { return 1; } };
 inline int outer::made = 6;
 namespace lambda { namespace detail { struct base { int n = 7; }; } struct derived : detail::base {}; }
 struct uses : lambda::derived {};
+struct a { int x = 1; }; struct b { int y = 2; };
+struct ab : a, b {}; struct ba : b, a { int z = 3; }; struct both : ab, ba {};
+extern "C" { struct status { int code; }; }
+extern "C" { inline int status(struct status *s) { return s->code; } }
+#define OPEN namespace opened {
+#define OPEN_TOO OPEN
+#define AFTER 1
 typedef struct { int n; } *reference;
 struct failure : std::runtime_error { failure(int code) : runtime_error("it failed"), code(code) {} int code; };
 struct bad_input : failure { bad_input() : failure(2) {} };
@@ -38,3 +45,4 @@ struct mixed { static int f(int) { return 1; } int f(int, int) const { return 2;
 // raises IndexError: m.fail(2)
 // raises MemoryError: m.fail(3)
 // true: (m.mixed.f(0), m.mixed().f(0, 0), m.mixed().f(0)) == (1, 2, 1)
+// true: m.both().z == 3 and m.status(m.status_()) == 0 and m.AFTER == 1
