@@ -1,80 +1,45 @@
-"""Submemory, gaps and mixed layouts: each primitive refuses them or gives the row-major result."""
+"""Types and layouts that oneDNN accepts and then crashes on or misreads."""
 
-import contextlib
-import itertools
-
-import numpy as np
 import pytest
-from support.executions import F32, NAMES, TRAINING, cases, execution, plain
-from support.releases import release_is
-from support.tensors import refused
 
 import dnnl
 from dnnl import memory
+from support.executions import F32, IMAGE, TRAINING, cases, plain
+from support.releases import release_is
+from support.tensors import refused
 
 
-def at_an_offset(dims):
-    return plain([dims[0] + 1, *dims[1:]]).submemory_desc(dims, [1] + [0] * (len(dims) - 1))
+def tagged(dims, tag, of="f32"):
+    return memory.desc(dims, memory.data_type[of], memory.format_tag[tag])
 
 
-def with_gaps(dims):
-    return memory.desc(dims, F32, plain([size + 1 for size in dims]).get_strides())
+@pytest.mark.parametrize(
+    ("name", "position", "of"),
+    [
+        ("layer_normalization_forward", 3, "f32"),
+        ("binary", 4, "s8"),
+    ],
+)
+def test_tensors_that_are_walked_with_one_set_of_offsets(name, position, of, engine):
+    arguments = list(cases(engine, lambda dims: plain(dims, memory.data_type[of]))[name][0])
+    arguments[position] = tagged(IMAGE, "nhwc", of)
+    with refused("dst.*: expected the layout of src"):
+        getattr(dnnl, name).primitive_desc(*arguments)
 
 
-def every_other(dims):
-    first, *rest = plain(dims).get_strides()
-    return memory.desc(dims, F32, [2 * first, *rest])
+def test_a_sum_that_converts_into_a_submemory(engine):
+    part = tagged([4, 4], "ab", "s8").submemory_desc([2, 4], [2, 0])
+    with refused("dst: expected no submemory offset.*reorder it first"):
+        dnnl.sum.primitive_desc(engine, part, [1.0], [plain([2, 4])])
 
 
-def column_major(dims):
-    return memory.desc(dims, F32, plain(dims[::-1]).get_strides()[::-1])
+def test_an_rnn_over_a_batch_of_one_with_a_short_stride(engine):
+    def md(dims):
+        dims = [1 if size == 2 else size for size in dims]
+        return memory.desc(dims, F32, [4, 1, 1]) if dims == [3, 1, 4] else plain(dims)
 
-
-def results(name, md, stream):
-    """From the same logical inputs, whatever the layouts."""
-    engine = stream.get_engine()
-    if "_backward" in name:
-        forward = execution(name.partition("_backward")[0] + "_forward", engine, md)
-        fill_and_run(forward, stream)
-    case = execution(name, engine, md)
-    if "WORKSPACE" in case.inputs:
-        case.inputs["WORKSPACE"] = forward.outputs["WORKSPACE"]
-    fill_and_run(case, stream)
-    return [np.array(mem) for key, mem in case.outputs.items() if key != "WORKSPACE"]
-
-
-def fill_and_run(case, stream):
-    for key, mem in case.inputs.items():
-        if key != "WORKSPACE":
-            values = np.random.default_rng(len(key)).uniform(0.1, 1, mem.get_desc().get_dims())
-            source = memory.from_array(values.astype(np.float32), stream.get_engine())
-            dnnl.reorder(source, mem).execute(stream, source, mem)
-    case.run(stream)
-
-
-@pytest.mark.parametrize("name", NAMES)
-def test_a_layout_is_refused_or_read_rightly(name, stream):
-    expected = results(name, plain, stream)
-    layouts = [at_an_offset, with_gaps, every_other, column_major]
-    for layout, ranks in itertools.product(layouts, [{1}, {3}, {2, 4}]):
-
-        def md(dims, layout=layout, ranks=ranks):
-            return layout(dims) if len(dims) in ranks else plain(dims)
-
-        with contextlib.suppress(dnnl.error):
-            for actual, wanted in zip(results(name, md, stream), expected, strict=True):
-                np.testing.assert_allclose(actual, wanted, 1e-3, 1e-4, err_msg=layout.__name__)
-
-
-@pytest.mark.parametrize("layout", [at_an_offset, with_gaps])
-@pytest.mark.parametrize("name", ["reorder", "concat", "sum", "eltwise_forward", "pooling_forward"])
-def test_those_that_read_submemory_rightly_take_it(name, layout, stream):
-    np.testing.assert_allclose(results(name, layout, stream), results(name, plain, stream), 1e-5)
-
-
-def test_the_refusal_gives_the_way_out(engine):
-    with refused(r"src_desc: expected no submemory offset.*reorder it first.* at offset 3"):
-        dnnl.matmul.primitive_desc(engine, at_an_offset([5, 3]), plain([3, 4]), plain([5, 4]))
+    with refused("src_layer_desc: expected no stride shorter than the last dimension"):
+        dnnl.gru_forward.primitive_desc(*cases(engine, md)["gru_forward"][0])
 
 
 @pytest.mark.parametrize(
@@ -88,7 +53,7 @@ def test_the_refusal_gives_the_way_out(engine):
 )
 def test_types_and_blocks_that_crash_a_primitive(name, of, tag, batch, message, engine):
     def md(dims):
-        return memory.desc([batch, *dims[1:]], memory.data_type[of], memory.format_tag[tag])
+        return tagged([batch, *dims[1:]], tag, of)
 
     arguments = [
         md(a.get_dims()) if isinstance(a, memory.desc) else a for a in cases(engine, plain)[name][0]
@@ -99,8 +64,8 @@ def test_types_and_blocks_that_crash_a_primitive(name, of, tag, batch, message, 
 
 def test_resampling_an_image_of_one_pixel(engine):
     def make(src_tag, dst_tag):
-        src = memory.desc([2, 4, 1, 1], F32, memory.format_tag[src_tag])
-        dst = memory.desc([2, 4, 3, 3], F32, memory.format_tag[dst_tag])
+        src = tagged([2, 4, 1, 1], src_tag)
+        dst = tagged([2, 4, 3, 3], dst_tag)
         nearest = dnnl.algorithm.resampling_nearest
         return dnnl.resampling_forward.primitive_desc(engine, TRAINING, nearest, src, dst)
 

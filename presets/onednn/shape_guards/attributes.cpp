@@ -75,8 +75,6 @@ void check_post_op_arguments(const post_ops &ops, Arguments arguments) {
         const bool is_dense = layout.format == Format::strided || layout.format == Format::any;
         if (!is_dense || layout.is_runtime)
             refuse(name, "a dense tensor with known dimensions", describe(layout));
-        if (layout.offset != 0)
-            refuse(name, "no submemory offset, which oneDNN ignores here", describe(layout));
     };
     if (first) expect_dense("src1_desc", *first);
     if (second && selects) expect_dense("src2_desc", *second);

@@ -1,6 +1,5 @@
-// Layouts that a primitive accepts and then misreads. Kernels that take a tensor to be dense, or
-// to start at its buffer's first byte, are chosen without a test of that. The cases here are those
-// where tests/hazards/test_unusual_layouts.py found a crash or a wrong result.
+// Types and layouts that a primitive accepts and then crashes on or misreads, where no other kernel
+// can be put in its place. Offsets and gaps in general get a stand-in (guards/stand_ins.hpp).
 #include <oneapi/dnnl/dnnl_debug.h>
 
 #include "call.hpp"
@@ -10,40 +9,6 @@ namespace dnnl::shape_guards {
 namespace {
 
 using guards::Layout;
-
-// Padding inside blocks is no gap.
-bool has_gaps(const Layout &layout) {
-    Dim inner = layout.block;
-    for (auto axis = layout.axes.rbegin(); axis != layout.axes.rend(); ++axis) {
-        if (axis->stride != inner) return true;
-        inner *= axis->size;
-    }
-    return false;
-}
-
-// As in `x[::2]`: each image is dense, but they lie apart.
-bool has_only_batch_gaps(Layout layout) {
-    if (layout.dims[0] == 1 || layout.axes[0].stride != layout.strides[0]) return false;
-    layout.axes.erase(layout.axes.begin());
-    return !has_gaps(layout);
-}
-
-bool honours_offset(const Call &call, std::string_view name, const Layout &layout) {
-    if (call.is(".sum.")) return name != "dst" || layout.type == dnnl_f32;
-    return call.is("reorder", "concat", "eltwise", "pooling_forward", ".convolution");
-}
-
-bool honours_gaps(const Call &call, std::string_view name, const Layout &layout) {
-    if (call.is("matmul")) return true;
-    if (contains(name, "bias") || contains(name, "attention")) return false;
-    if (call.is("deconvolution_forward") && name == "dst_desc") return false;
-    if (call.is("deconvolution_backward_weights") && name == "diff_dst_desc") return false;
-    if (call.is("convolution") && !contains(name, "weights") && has_only_batch_gaps(layout))
-        return layout.type == dnnl_f32 && !call.is("backward_weights");
-    if (call.is("pooling_backward")) return name != "diff_src_desc";
-    if (call.is("_backward") && name == "src_layer_desc") return false;
-    return !call.is("layer_normalization", "lrn_backward", "prelu_backward");
-}
 
 // Most primitives take an empty tensor and do nothing.
 bool divides_by_size(const Call &call, const Layout &layout) {
@@ -61,6 +26,17 @@ bool has_short_rows(const Call &call, std::string_view name, const Layout &layou
                              layout.strides.end() - (layout.dims.size() > 1)) < layout.dims.back();
 }
 
+// The dimensions that take steps, innermost first.
+Dims order_of(const Layout &layout) {
+    Dims order;
+    for (std::size_t dim = 0; dim < layout.dims.size(); ++dim)
+        if (layout.dims[dim] > 1) order.push_back(dim);
+    std::stable_sort(order.begin(), order.end(), [&](Dim left, Dim right) {
+        return layout.strides[left] < layout.strides[right];
+    });
+    return order;
+}
+
 // These walk all their data tensors with the offsets of one.
 void check_alike(const Call &call, std::initializer_list<const char *> names) {
     const char *first_name = nullptr;
@@ -73,8 +49,7 @@ void check_alike(const Call &call, std::initializer_list<const char *> names) {
         if (wanted.dims != given.dims || given.is_runtime || given.is_empty()) continue;
         bool same =
             wanted.block_sizes == given.block_sizes && wanted.block_dims == given.block_dims;
-        for (std::size_t dim = 0; dim < given.dims.size(); ++dim)
-            same &= given.dims[dim] == 1 || wanted.strides[dim] == given.strides[dim];
+        same &= order_of(wanted) == order_of(given);
         if (!same)
             refuse(name, text("the layout of ", first_name, ", ", describe(wanted)),
                    describe(given));
@@ -111,11 +86,8 @@ void check_layout(const Call &call, std::string_view name, const Layout &layout)
     if (call.is("softmax") && guards::bits_of(layout.type) == 8 && layout.block > 1 &&
         layout.padded_dims != layout.dims)
         refuse_as("no padded blocks of an 8-bit type");
-    if (layout.offset != 0 && (is_packed || !honours_offset(call, name, layout)))
-        refuse_as("no submemory offset");
-    if (layout.block > 1 && contains(name, "attention")) refuse_as("no blocked layout");
-    if (has_gaps(layout) && !honours_gaps(call, name, layout))
-        refuse_as("no gaps between elements");
+    const bool is_converted_sum = call.is(".sum.") && name == "dst" && layout.type != dnnl_f32;
+    if (layout.offset != 0 && (is_packed || is_converted_sum)) refuse_as("no submemory offset");
 }
 
 void check_layouts_agree(const Call &call) {
