@@ -81,6 +81,29 @@ def test_a_matmul_adds_to_its_part_of_a_parent_and_to_no_other(engine, stream):
     np.testing.assert_array_equal(c, expected)
 
 
+def scattered(random, shape):
+    """An array with its dimensions in any order, and gaps after some."""
+    order = random.permutation(len(shape)) if random.random() < 0.4 else np.arange(len(shape))
+    parent = random.integers(0, 4, [shape[dim] + 2 * (random.random() < 0.3) for dim in order])
+    part = parent.astype(np.float32)[tuple(slice(shape[dim]) for dim in order)]
+    return part.transpose(np.argsort(order))
+
+
+@pytest.mark.parametrize("with_operand", [False, True])
+def test_a_batched_matmul_of_any_views(with_operand, engine, stream):
+    random = np.random.default_rng(0)
+    for _ in range(150):
+        batch, (m, k, n) = random.choice([1, 2, 3], 2), random.choice([2, 5, 17], 3)
+        a, b, c, extra = (
+            scattered(random, [*batch, *matrix]) for matrix in [(m, k), (k, n), (m, n), (m, n)]
+        )
+        operand = memory.from_array(extra, engine)
+        post_ops = [("binary", algorithm.binary_add, operand.get_desc())] * with_operand
+        matmul, args = matmul_of(engine, a, b, c, attr=attributes(*post_ops))
+        matmul.execute(stream, args | ({OPERAND: operand} if with_operand else {}))
+        np.testing.assert_array_equal(c, a @ b + extra * with_operand)
+
+
 def test_an_augru_with_its_attention_by_batch(engine, stream):
     def md(dims):
         return memory.desc(dims, F32, memory.format_tag.bac) if dims == [3, 2, 1] else plain(dims)

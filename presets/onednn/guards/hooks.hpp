@@ -3,6 +3,7 @@
 
 #include <map>
 #include <string>
+#include <string_view>
 #include <type_traits>
 
 #include <bindweed/box.hpp>
@@ -90,13 +91,14 @@ void skip_faulty_implementations(const primitive_desc_base &pd);
 
 // regular.cpp
 void match_workspace(const primitive_desc_base &stand_in, const primitive_desc_base &pd);
+memory::desc with_stacked_batch(const memory::desc &md);
 bool needs_stand_in(const primitive_desc_base &pd);
 void use_stand_in(primitive_desc_base &hint);
-memory::desc regular(const char *name, const memory::desc &md);
-primitive_attr regular(const char *name, const primitive_attr &attr);
+memory::desc regular(primitive::kind kind, std::string_view name, const memory::desc &md);
+primitive_attr regular(primitive::kind kind, std::string_view name, const primitive_attr &attr);
 
 template <class T>
-T regular(const char *, T value) {
+T regular(primitive::kind, std::string_view, T value) {
     if constexpr (std::is_base_of_v<primitive_desc_base, T>) use_stand_in(value);
     return value;
 }
@@ -105,7 +107,7 @@ template <class Pd, class... Named>
 void note_operation(Box *self, const Pd &pd, const Box *attr, const Named &...arguments) {
     skip_faulty_implementations(pd);
     if (!needs_stand_in(pd)) return note_origin(self, attr);
-    const Pd stand_in(regular(arguments.name, arguments.value)...);
+    const Pd stand_in(regular(pd.get_kind(), arguments.name, arguments.value)...);
     skip_faulty_implementations(stand_in);
     match_workspace(stand_in, pd);
     note_origin(self, attr, &stand_in);

@@ -9,6 +9,8 @@
 namespace dnnl::guards {
 namespace {
 
+constexpr std::string_view operand_name = "src1_desc";
+
 bool is_known_strided(const Layout &layout) {
     return layout.format == Layout::Format::strided && !layout.is_runtime && !layout.is_empty();
 }
@@ -22,8 +24,32 @@ bool handles_gaps(dnnl_primitive_kind_t kind, int key) {
            && forward_key <= DNNL_ARG_WEIGHTS_3;
 }
 
+// Whatever their descriptors say: an AUGRU's attention, and a matmul's result and post-op operands
+// when it looks the one up by its place in the other.
+bool is_read_as_row_major(const Signature &signature, int key) {
+    if (signature.kind == dnnl_rnn)
+        return key == DNNL_ARG_AUGRU_ATTENTION || key == DNNL_ARG_DIFF_AUGRU_ATTENTION;
+    const int first_operand = DNNL_ARG_ATTR_MULTIPLE_POST_OP_BASE;
+    return signature.kind == dnnl_matmul && signature.slots.back().key >= first_operand
+           && (key == DNNL_ARG_DST || key >= first_operand);
+}
+
 memory::desc row_major(const Layout &layout) {
     return {layout.dims, memory::data_type(layout.type), memory::dims()};
+}
+
+// A matmul finds its way through a batch that has a dimension of size 1 only if the matrices
+// follow one another.
+bool has_scattered_batch(const Layout &layout) {
+    const std::size_t rank = layout.dims.size();
+    const auto batch_end = layout.dims.end() - 2;
+    if (!layout.is_plain() || rank < 4 || std::find(layout.dims.begin(), batch_end, 1) == batch_end)
+        return false;
+    const Dims strides = row_major(layout).get_strides();
+    for (std::size_t dim = 0; dim < rank - 2; ++dim)
+        if (layout.dims[dim] > 1 && (layout.strides[dim] != strides[dim] || layout.has_gaps()))
+            return true;
+    return false;
 }
 
 memory::desc without_gaps(const Layout &layout) {
@@ -49,22 +75,23 @@ memory::desc without_gaps(const Layout &layout) {
     return {layout.dims, type, strides};
 }
 
-void append_binary(post_ops &to, const post_ops &from, int index) {
+void append_binary(post_ops &to, const post_ops &from, int index, primitive::kind kind) {
     algorithm how;
     memory::desc operand;
 #if DNNL_VERSION_MINOR >= 9
     if (is_select(from.get(), index)) {
         memory::desc condition;
         from.get_params_binary(index, how, operand, condition);
-        return to.append_binary(how, regular("", operand), regular("", condition));
+        return to.append_binary(how, regular(kind, operand_name, operand),
+                                regular(kind, operand_name, condition));
     }
 #endif
     from.get_params_binary(index, how, operand);
-    to.append_binary(how, regular("", operand));
+    to.append_binary(how, regular(kind, operand_name, operand));
 }
 
 // oneDNN cannot change a post-op, so all of them are appended anew.
-void append(post_ops &to, const post_ops &from, int index) {
+void append(post_ops &to, const post_ops &from, int index, primitive::kind kind) {
     float alpha, beta;
     int number;
     algorithm how;
@@ -72,7 +99,7 @@ void append(post_ops &to, const post_ops &from, int index) {
     memory::dim kernel, stride, padding;
     switch (from.kind(index)) {
     case primitive::kind::binary:
-        return append_binary(to, from, index);
+        return append_binary(to, from, index, kind);
     case primitive::kind::sum:
         from.get_params_sum(index, alpha, number, dst);
         return to.append_sum(alpha, number, dst);
@@ -97,32 +124,49 @@ void match_workspace(const primitive_desc_base &stand_in, const primitive_desc_b
         if (dnnl_primitive_desc_next_impl(stand_in.get()) != dnnl_success) return;
 }
 
+memory::desc with_stacked_batch(const memory::desc &md) {
+    const Layout layout(md.get(/*allow_empty=*/true));
+    if (!is_known_strided(layout) || !layout.is_plain() || layout.offset != 0 || layout.has_trailer)
+        return md;
+    Dims strides = layout.strides;
+    dnnl_dim_t span = 1;
+    for (std::size_t dim = strides.size(); dim-- > 0;) {
+        if (layout.dims[dim] > 1) span = std::max(span, strides[dim] * layout.dims[dim]);
+        else if (dim + 2 < strides.size()) strides[dim] = span;
+    }
+    return strides == layout.strides ? md : memory::desc(layout.dims, md.get_data_type(), strides);
+}
+
 bool needs_stand_in(const primitive_desc_base &pd) {
     if (!pd || pd.get_engine().get_kind() != engine::kind::cpu) return false;
     const Signature signature(pd.get(), nullptr);
     return std::any_of(signature.slots.begin(), signature.slots.end(), [&](const Slot &slot) {
         const Layout &layout = slot.expected;
         if (!is_known_strided(layout)) return false;
-        // An AUGRU reads its attention as row-major, whatever the descriptor says.
-        const bool is_attention =
-            slot.key == DNNL_ARG_AUGRU_ATTENTION || slot.key == DNNL_ARG_DIFF_AUGRU_ATTENTION;
-        if (is_attention) return !dnnl_memory_desc_equal(layout.handle, row_major(layout).get());
+        if (signature.kind == dnnl_matmul && has_scattered_batch(layout)) return true;
+        if (is_read_as_row_major(signature, slot.key))
+            return !dnnl_memory_desc_equal(layout.handle, row_major(layout).get());
         return layout.offset != 0 || (layout.has_gaps() && !handles_gaps(signature.kind, slot.key));
     });
 }
 
-memory::desc regular(const char *name, const memory::desc &md) {
+memory::desc regular(primitive::kind kind, std::string_view name, const memory::desc &md) {
     const Layout layout(md.get(/*allow_empty=*/true));
     if (!is_known_strided(layout)) return md;
-    if (std::string_view(name).find("attention") != std::string_view::npos)
+    const bool meets_operand = name == "dst_desc" || name == operand_name;
+    const bool is_matmul = kind == primitive::kind::matmul;
+    if (is_matmul ? meets_operand || has_scattered_batch(layout)
+                  : name.find("attention") != name.npos)
         return row_major(layout);
-    return layout.offset != 0 || layout.has_gaps() ? without_gaps(layout) : md;
+    const bool is_irregular = layout.offset != 0 || layout.has_gaps();
+    const memory::desc gapless = is_irregular ? without_gaps(layout) : md;
+    return is_matmul ? with_stacked_batch(gapless) : gapless;
 }
 
-primitive_attr regular(const char *, const primitive_attr &attr) {
+primitive_attr regular(primitive::kind kind, std::string_view, const primitive_attr &attr) {
     const post_ops from = attr.get_post_ops();
     post_ops to;
-    for (int index = 0; index < from.len(); ++index) append(to, from, index);
+    for (int index = 0; index < from.len(); ++index) append(to, from, index, kind);
     primitive_attr copy = with_user_scratchpad(attr);
     copy.set_post_ops(to);
     return copy;
