@@ -5,7 +5,7 @@ from bindweed_runtime import _support as _rt
 _package = _rt.Package(
     __package__,
     protocol=1,
-    interface=556704527716488482,
+    interface=897592491071926805,
     modules=("_native", "c", "graph",),
     renamed={},
     errors="hooks.finish_error",

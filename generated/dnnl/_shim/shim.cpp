@@ -5152,6 +5152,12 @@ bindweed::word bw_reorder_init_8c58a4f4(
         : bindweed::get<const dnnl::primitive_attr>(attr_word);
     ::dnnl::_native::apply_thread_count();
     ::dnnl::_native::apply_thread_count();
+    ::dnnl::shape_guards::check_primitive_desc(
+        "reorder",
+        bindweed::named("src", src_arg),
+        bindweed::named("dst", dst_arg),
+        bindweed::named("attr", attr_arg)
+    );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::reorder(src_arg, dst_arg, ::dnnl::guards::with_user_scratchpad(attr_arg))
     );
@@ -17801,9 +17807,9 @@ bindweed::word bw_matmul_primitive_desc_init_d1757fe0(
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::matmul::primitive_desc(
             aengine_arg,
-            src_desc_arg,
-            weights_desc_arg,
-            dst_desc_arg,
+            ::dnnl::guards::with_stacked_batch(src_desc_arg),
+            ::dnnl::guards::with_stacked_batch(weights_desc_arg),
+            ::dnnl::guards::with_stacked_batch(dst_desc_arg),
             ::dnnl::guards::with_user_scratchpad(attr_arg),
             allow_empty_arg
         )
@@ -17860,10 +17866,10 @@ bindweed::word bw_matmul_primitive_desc_init_bda18bb2(
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::matmul::primitive_desc(
             aengine_arg,
-            src_desc_arg,
-            weights_desc_arg,
+            ::dnnl::guards::with_stacked_batch(src_desc_arg),
+            ::dnnl::guards::with_stacked_batch(weights_desc_arg),
             bias_desc_arg,
-            dst_desc_arg,
+            ::dnnl::guards::with_stacked_batch(dst_desc_arg),
             ::dnnl::guards::with_user_scratchpad(attr_arg),
             allow_empty_arg
         )
@@ -26262,4 +26268,4 @@ bindweed::word bw_graph_set_dump_mode_cc56d48f(bindweed::word modes_word) try {
 
 }  // extern "C"
 
-extern "C" long long bindweed_interface() { return 556704527716488482; }
+extern "C" long long bindweed_interface() { return 897592491071926805; }
