@@ -13,6 +13,7 @@ from bindweed.emit import C_SOURCE, CDEF, SHIM
 from bindweed.inputs import Inputs
 from bindweed.plan import Plan
 from bindweed.preset import Native, Preset
+from bindweed.programs import output_of
 
 # Every argument is a word, and cffi's own conversion of an address takes a quarter of a call.
 _QUICK_WORDS = """
@@ -106,6 +107,10 @@ def _link(objects: list[Path], libraries: list[str], target: Path) -> set[str]:
     # Headers that define functions without `inline` are included by a preset's sources too.
     arguments = ["-shared", "-pthread", f"-Wl,{options},--allow-multiple-definition"]
     arguments += map(str, objects)
+    # Python provides these. Each warning about one costs ld a search through all the symbols.
+    undefined = output_of(["nm", "--undefined-only", *objects], "cannot read the objects").split()
+    pythons = sorted({each for each in undefined if each.startswith(("Py", "_Py"))})
+    arguments += [f"-Wl,--ignore-unresolved-symbol={each}" for each in pythons]
     done = toolchain.run([*arguments, *libraries, *toolchain.user_flags(), "-o", target], "link")
-    pythons = ("Py", "_Py", "__asan", "__ubsan", "__tsan")
-    return {each for each in _UNDEFINED.findall(done.stderr) if not each.startswith(pythons)}
+    sanitizers = ("__asan", "__ubsan", "__tsan")
+    return {each for each in _UNDEFINED.findall(done.stderr) if not each.startswith(sanitizers)}
