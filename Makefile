@@ -16,7 +16,7 @@ PYTEST = $(BIN)/python -m pytest
 MAKEFLAGS += --no-builtin-rules
 .SILENT:
 .NOTPARALLEL:
-.PHONY: generate upgrade test test-install test-site test-memory test-versions check drift bench bench-scale docs clean
+.PHONY: fuzz generate upgrade test test-install test-site test-memory test-versions check drift bench bench-scale docs clean
 
 generate: .venv/has-generator
 	$(BINDWEED) generate --preset $(PRESET) --out "$$OUT" \
@@ -45,6 +45,9 @@ test-memory: generate .venv/has-test
 
 test-versions: generate .venv/has-test
 	$(PYTEST) -m "slow or not slow" tests/versions
+
+fuzz: generate .venv/has-test
+	$(PYTEST) -m slow --capture=no tests/fuzz
 
 check: drift generate .venv/has-test .venv/has-check .venv/has-docs
 	$(BIN)/ruff check

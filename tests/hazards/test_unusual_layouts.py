@@ -1,12 +1,12 @@
 """Types and layouts that oneDNN accepts and then crashes on or misreads."""
 
 import pytest
-
-import dnnl
-from dnnl import memory
 from support.executions import F32, IMAGE, TRAINING, cases, plain
 from support.releases import release_is
 from support.tensors import refused
+
+import dnnl
+from dnnl import memory
 
 
 def tagged(dims, tag, of="f32"):

@@ -1,0 +1,1 @@
+"""Fuzzing: each module with `cases` and `play` is a target. See docs/fuzzing.md."""
