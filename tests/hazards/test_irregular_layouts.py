@@ -104,6 +104,16 @@ def test_a_batched_matmul_of_any_views(with_operand, engine, stream):
         np.testing.assert_array_equal(c, a @ b + extra * with_operand)
 
 
+@pytest.mark.parametrize("shape", [(2, 1, 1), (1, 17, 1)])
+def test_transposed_matrices_by_vectors_with_a_broadcast_operand(shape, engine, stream):
+    a, b, c = numbers(2, 17, 17).swapaxes(1, 2), numbers(2, 17, 1), numbers(2, 17, 1)
+    extra = np.arange(np.prod(shape), dtype=np.float32).reshape(shape)
+    attr = attributes(("binary", algorithm.binary_add, plain(shape)))
+    matmul, args = matmul_of(engine, a, b, c, attr=attr)
+    matmul.execute(stream, args | {OPERAND: memory.from_array(extra, engine)})
+    np.testing.assert_array_equal(c, a @ b + extra)
+
+
 def test_an_augru_with_its_attention_by_batch(engine, stream):
     def md(dims):
         return memory.desc(dims, F32, memory.format_tag.bac) if dims == [3, 2, 1] else plain(dims)

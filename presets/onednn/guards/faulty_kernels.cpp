@@ -35,12 +35,26 @@ bool misreads_operand(const primitive_desc_base &pd) {
     });
 }
 
+// The BRGEMM matmul swaps rows and columns to multiply transposed matrices by vectors, but does not
+// swap them in an operand that is broadcast over part of the batch's results.
+bool misplaces_operand(const primitive_desc_base &pd) {
+    const Signature signature(pd.get(), nullptr);
+    const Layout &src = signature.find(DNNL_ARG_SRC)->expected;
+    const Dims &dst_dims = signature.find(DNNL_ARG_DST)->expected.dims;
+    if (dst_dims.back() != 1 || !src.is_plain() || src.strides.back() == 1) return false;
+    return std::any_of(signature.slots.begin(), signature.slots.end(), [&](const Slot &slot) {
+        return slot.key >= DNNL_ARG_ATTR_MULTIPLE_POST_OP_BASE && slot.expected.elements() > 1
+               && slot.expected.dims != dst_dims;
+    });
+}
+
 bool is_faulty(const primitive_desc_base &pd) {
     const std::string_view name = pd.impl_info_str();
     if (pd.get_kind() == primitive::kind::convolution)
         return name.find("gemm_s8") != name.npos && misreads_weights(pd);
-    return pd.get_kind() == primitive::kind::matmul && name.substr(0, 5) == "gemm:"
-           && misreads_operand(pd);
+    if (pd.get_kind() != primitive::kind::matmul) return false;
+    if (name.substr(0, 4) == "brg_") return misplaces_operand(pd);
+    return name.substr(0, 5) == "gemm:" && misreads_operand(pd);
 }
 
 }  // namespace
