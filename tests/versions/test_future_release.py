@@ -32,8 +32,8 @@ name = "algorithm.eltwise_swish"
 target = "algorithm.eltwise_silu"
 
 [[alias]]
-name = "post_ops.append_dw"
-target = "post_ops.append_depthwise"
+name = "primitive_desc_base.get_cache_blob_id"
+target = "primitive_desc_base.get_cache_key"
 """
 
 
@@ -47,7 +47,7 @@ def future(tmp_path_factory):
     edit(header, " eltwise_swish =", " eltwise_silu =")
     edit(header, "shuffle_forward", "channel_shuffle")
     edit(header, "dnnl_channel_shuffle", "dnnl_shuffle_forward")  # the C function keeps its name
-    edit(header, "void append_dw(", "void append_depthwise(")
+    edit(header, "> get_cache_blob_id(", "> get_cache_key(")
     with copy_preset(folder).open("a") as file:
         file.write(ALIASES)
     return folder
@@ -68,7 +68,7 @@ def test_additions_and_aliased_renames_break_nothing(future):
         ("added", "dnnl.set_primitive_cache_capacity"),
         ("changed", "dnnl.shuffle_forward"),
         ("changed", "dnnl.algorithm.eltwise_swish"),
-        ("changed", "dnnl.post_ops.append_dw"),
+        ("changed", "dnnl.primitive_desc_base.get_cache_blob_id"),
     }
 
 
@@ -76,7 +76,7 @@ def test_additions_and_aliased_renames_break_nothing(future):
 def test_additions_run_and_old_names_warn(future, selecting):
     program = """
         import numpy as np, pytest, dnnl
-        from support.compute import F32, plain, run
+        from support.compute import plain, run
 
         pd = dnnl.negation.primitive_desc(dnnl.engine(dnnl.engine.kind.cpu, 0), plain((2,)))
         assert run(dnnl.negation, pd, src=np.float32([1, -2])).tolist() == [-1, 2]
@@ -90,9 +90,7 @@ def test_additions_run_and_old_names_warn(future, selecting):
             assert dnnl.shuffle_forward is dnnl.channel_shuffle
         with pytest.deprecated_call(match="eltwise_silu"):
             assert dnnl.algorithm.eltwise_swish is dnnl.algorithm.eltwise_silu
-        ops = dnnl.post_ops()
-        with pytest.deprecated_call(match="append_depthwise"):
-            ops.append_dw(F32, F32, F32, 3, 1, 1)
-        assert ops.len() == 1
+        with pytest.deprecated_call(match="get_cache_key"):
+            assert pd.get_cache_blob_id() == pd.get_cache_key()
     """
     run_source(program, env=selecting(regenerate(future)))
