@@ -71,12 +71,13 @@ def test_strided_inputs_and_a_layout_left_to_the_library(engine, stream):
     inputs = [lt(0, [5, 3], strides=[1, 5]), lt(1, [3, 4])]
     chosen = logical_tensor(2, logical_tensor.data_type.f32, [5, 4], Layout.any)
     compiled = compile_op(engine, "MatMul", inputs, [chosen])
-    product = tensor(compiled.query_logical_tensor(2), engine)
+    chosen = compiled.query_logical_tensor(2)
+    product = tensor(chosen, engine, bytearray(chosen.get_mem_size()))
     tensors = [tensor(each, engine, a) for each, a in zip(inputs, [left, right], strict=True)]
     compiled.execute(stream, tensors, [product])
 
     result = np.zeros((5, 4), np.float32)
-    reorder = compile_op(engine, "Reorder", [compiled.query_logical_tensor(2)], [lt(3, [5, 4])])
+    reorder = compile_op(engine, "Reorder", [chosen], [lt(3, [5, 4])])
     reorder.execute(stream, [product], [tensor(lt(3, [5, 4]), engine, result)])
     np.testing.assert_array_equal(result, left @ right)
 
@@ -101,6 +102,7 @@ def test_a_user_scratchpad(engine, stream):
     np.testing.assert_array_equal(np.asarray(result), expected)
 
 
+@only_on(">=3.11")  # 3.2 gives an empty tensor the size of one row
 def test_an_empty_batch(engine, stream):
     compiled = compile_op(engine, "MatMul", [lt(0, [0, 3]), lt(1, [3, 4])], [lt(2)])
     assert run(compiled, stream, {0: numbers(0, 3), 1: numbers(3, 4)}, [2])[0].shape == (0, 4)

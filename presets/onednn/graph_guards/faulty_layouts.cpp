@@ -7,6 +7,11 @@ namespace dnnl::graph_guards {
 namespace {
 
 LogicalTensors read_as_row_major(const OpNotes &op) {
+    if (op.kind == op::kind::LayerNorm && DNNL_VERSION_MINOR < 11) {  // seen in 3.2, not in 3.11
+        LogicalTensors all = op.outputs;
+        all.push_back(op.inputs[0]);
+        return all;
+    }
     if (op.kind == op::kind::LayerNorm || op.kind == GroupNorm)
         return {op.outputs.begin() + 1, op.outputs.end()};
     if (op.kind == op::kind::LayerNormBackward) return {op.inputs[0], op.inputs[1], op.outputs[0]};
