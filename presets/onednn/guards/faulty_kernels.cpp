@@ -48,12 +48,24 @@ bool misplaces_operand(const primitive_desc_base &pd) {
     });
 }
 
+// Before 3.13, the BRGEMM matmul can misplace matrices that are not evenly spaced over the batch.
+bool misplaces_matrices(const primitive_desc_base &pd) {
+    if (DNNL_VERSION_MINOR >= 13) return false;
+    for (const memory::desc &md : {pd.src_desc(0), pd.weights_desc(0), pd.dst_desc(0)}) {
+        const Layout layout(md.get());
+        if (!layout.is_plain() || layout.is_runtime) continue;
+        for (std::size_t dim = 1; dim + 2 < layout.dims.size(); ++dim)
+            if (layout.strides[dim - 1] != layout.strides[dim] * layout.dims[dim]) return true;
+    }
+    return false;
+}
+
 bool is_faulty(const primitive_desc_base &pd) {
     const std::string_view name = pd.impl_info_str();
     if (pd.get_kind() == primitive::kind::convolution)
         return name.find("gemm_s8") != name.npos && misreads_weights(pd);
     if (pd.get_kind() != primitive::kind::matmul) return false;
-    if (name.substr(0, 4) == "brg_") return misplaces_operand(pd);
+    if (name.substr(0, 4) == "brg_") return misplaces_operand(pd) || misplaces_matrices(pd);
     return name.substr(0, 5) == "gemm:" && misreads_operand(pd);
 }
 
