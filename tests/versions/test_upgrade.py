@@ -89,8 +89,6 @@ def start(project, release, flags=""):
         stderr=subprocess.PIPE,
         text=True,
         process_group=0,
-        # A suite that runs in the background inherits an ignored SIGINT.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
 
 
