@@ -1,7 +1,7 @@
 """Types and layouts that oneDNN accepts and then crashes on or misreads."""
 
 import pytest
-from support.executions import F32, IMAGE, TRAINING, cases, plain
+from support.executions import F32, TRAINING, cases, plain
 from support.releases import release_is
 from support.tensors import refused
 
@@ -11,20 +11,6 @@ from dnnl import memory
 
 def tagged(dims, tag, of="f32"):
     return memory.desc(dims, memory.data_type[of], memory.format_tag[tag])
-
-
-@pytest.mark.parametrize(
-    ("name", "position", "of"),
-    [
-        ("layer_normalization_forward", 3, "f32"),
-        ("binary", 4, "s8"),
-    ],
-)
-def test_tensors_that_are_walked_with_one_set_of_offsets(name, position, of, engine):
-    arguments = list(cases(engine, lambda dims: plain(dims, memory.data_type[of]))[name][0])
-    arguments[position] = tagged(IMAGE, "nhwc", of)
-    with refused("dst.*: expected the layout of src"):
-        getattr(dnnl, name).primitive_desc(*arguments)
 
 
 def test_a_sum_that_converts_into_a_submemory(engine):

@@ -92,6 +92,8 @@ void skip_faulty_implementations(const primitive_desc_base &pd);
 // regular.cpp
 void match_workspace(const primitive_desc_base &stand_in, const primitive_desc_base &pd);
 memory::desc with_stacked_batch(const memory::desc &md);
+bool mixes_layouts(const primitive_desc_base &pd);
+memory::desc row_major_if(bool wanted, const memory::desc &md);
 bool needs_stand_in(const primitive_desc_base &pd);
 void use_stand_in(primitive_desc_base &hint);
 memory::desc regular(primitive::kind kind, std::string_view name, const memory::desc &md);
@@ -103,11 +105,18 @@ T regular(primitive::kind, std::string_view, T value) {
     return value;
 }
 
+template <class T>
+const T &row_major_if(bool, const T &value) {
+    return value;
+}
+
 template <class Pd, class... Named>
 void note_operation(Box *self, const Pd &pd, const Box *attr, const Named &...arguments) {
     skip_faulty_implementations(pd);
-    if (!needs_stand_in(pd)) return note_origin(self, attr);
-    const Pd stand_in(regular(pd.get_kind(), arguments.name, arguments.value)...);
+    const bool mixed = mixes_layouts(pd);
+    if (!mixed && !needs_stand_in(pd)) return note_origin(self, attr);
+    const Pd stand_in(
+        regular(pd.get_kind(), arguments.name, row_major_if(mixed, arguments.value))...);
     skip_faulty_implementations(stand_in);
     match_workspace(stand_in, pd);
     note_origin(self, attr, &stand_in);

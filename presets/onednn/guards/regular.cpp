@@ -38,6 +38,28 @@ memory::desc row_major(const Layout &layout) {
     return {layout.dims, memory::data_type(layout.type), memory::dims()};
 }
 
+// The dimensions that take steps, innermost first.
+Dims stepping_order(const Layout &layout) {
+    Dims order;
+    for (std::size_t dim = 0; dim < layout.dims.size(); ++dim)
+        if (layout.dims[dim] > 1) order.push_back(dim);
+    std::stable_sort(order.begin(), order.end(), [&](dnnl_dim_t left, dnnl_dim_t right) {
+        return layout.strides[left] < layout.strides[right];
+    });
+    return order;
+}
+
+// These walk all their data tensors with the offsets of one.
+bool has_one_walk(const Signature &signature) {
+    const Slot *dst = signature.find(DNNL_ARG_DST);
+    if (signature.kind == dnnl_binary) return dst && bits_of(dst->expected.type) == 8;
+    if (signature.kind == dnnl_layer_normalization) return true;
+    const Slot *gradient = signature.find(DNNL_ARG_DIFF_SRC);
+    const auto kind = signature.kind;
+    return gradient && !gradient->expected.is_empty()
+           && (kind == dnnl_lrn || kind == dnnl_prelu || kind == dnnl_softmax);
+}
+
 // A matmul finds its way through a batch that has a dimension of size 1 only if the matrices
 // follow one another.
 bool has_scattered_batch(const Layout &layout) {
@@ -135,6 +157,29 @@ memory::desc with_stacked_batch(const memory::desc &md) {
         else if (dim + 2 < strides.size()) strides[dim] = span;
     }
     return strides == layout.strides ? md : memory::desc(layout.dims, md.get_data_type(), strides);
+}
+
+bool mixes_layouts(const primitive_desc_base &pd) {
+    if (!pd || pd.get_engine().get_kind() != engine::kind::cpu) return false;
+    const Signature signature(pd.get(), nullptr);
+    if (!has_one_walk(signature)) return false;
+    const Layout *first = nullptr;
+    for (const int key : {DNNL_ARG_SRC, DNNL_ARG_DST, DNNL_ARG_DIFF_SRC, DNNL_ARG_DIFF_DST}) {
+        const Slot *slot = signature.find(key);
+        if (!slot || !is_known_strided(slot->expected)) continue;
+        const Layout &layout = slot->expected;
+        if (!first) first = &layout;
+        if (layout.dims == first->dims
+            && (layout.block_sizes != first->block_sizes || layout.block_dims != first->block_dims
+                || stepping_order(layout) != stepping_order(*first)))
+            return true;
+    }
+    return false;
+}
+
+memory::desc row_major_if(bool wanted, const memory::desc &md) {
+    const Layout layout(md.get(/*allow_empty=*/true));
+    return wanted && is_known_strided(layout) ? row_major(layout) : md;
 }
 
 bool needs_stand_in(const primitive_desc_base &pd) {

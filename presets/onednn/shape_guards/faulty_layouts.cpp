@@ -1,5 +1,5 @@
 // Types and layouts that a primitive accepts and then crashes on or misreads, where no other kernel
-// can be put in its place. Offsets and gaps in general get a stand-in (guards/stand_ins.hpp).
+// can be put in its place. Offsets, gaps and mixed layouts get a stand-in (guards/stand_ins.hpp).
 #include <oneapi/dnnl/dnnl_debug.h>
 
 #include "call.hpp"
@@ -24,36 +24,6 @@ bool has_short_rows(const Call &call, std::string_view name, const Layout &layou
     if (!layout.is_plain() || layout.is_runtime || layout.is_empty()) return false;
     return *std::min_element(layout.strides.begin(),
                              layout.strides.end() - (layout.dims.size() > 1)) < layout.dims.back();
-}
-
-// The dimensions that take steps, innermost first.
-Dims order_of(const Layout &layout) {
-    Dims order;
-    for (std::size_t dim = 0; dim < layout.dims.size(); ++dim)
-        if (layout.dims[dim] > 1) order.push_back(dim);
-    std::stable_sort(order.begin(), order.end(), [&](Dim left, Dim right) {
-        return layout.strides[left] < layout.strides[right];
-    });
-    return order;
-}
-
-// These walk all their data tensors with the offsets of one.
-void check_alike(const Call &call, std::initializer_list<const char *> names) {
-    const char *first_name = nullptr;
-    const memory::desc *first = nullptr;
-    for (const char *name : names) {
-        const auto *desc = call.get<memory::desc>(name);
-        if (!desc || desc->get_format_kind() != memory::format_kind::blocked) continue;
-        if (!first) first = desc, first_name = name;
-        const Layout wanted(first->get()), given(desc->get());
-        if (wanted.dims != given.dims || given.is_runtime || given.is_empty()) continue;
-        bool same =
-            wanted.block_sizes == given.block_sizes && wanted.block_dims == given.block_dims;
-        same &= order_of(wanted) == order_of(given);
-        if (!same)
-            refuse(name, text("the layout of ", first_name, ", ", describe(wanted)),
-                   describe(given));
-    }
 }
 
 // An image of one pixel passes for channels-last, and then its last stride for the channel count.
@@ -92,11 +62,6 @@ void check_layout(const Call &call, std::string_view name, const Layout &layout)
 
 void check_layouts_agree(const Call &call) {
     if (call.is("resampling_forward")) check_resampled_pixel(call);
-    if (call.is("layer_normalization", "lrn_backward", "prelu_backward", "softmax_backward"))
-        check_alike(call, {"src_desc", "dst_desc", "diff_src_desc", "diff_dst_desc"});
-    if (call.is("binary") &&
-        guards::bits_of(Layout(call.get<memory::desc>("dst")->get()).type) == 8)
-        check_alike(call, {"src0", "dst"});
 }
 
 }  // namespace dnnl::shape_guards

@@ -52,7 +52,9 @@ inline Cell *new_cell(Box *box, PyObject *cls) {
     return first_cell = cell;
 }
 
-inline Links &links_of(Cell *cell) { return *(cell->links ? cell->links : cell->links = new Links); }
+inline Links &links_of(Cell *cell) {
+    return *(cell->links ? cell->links : cell->links = new Links);
+}
 
 template <class Visit> void for_each_link(const Cell *cell, Visit visit, bool held = true) {
     if (!cell->links) return;
@@ -166,7 +168,9 @@ inline PyObject *cell_address(PyObject *self) {
 }
 
 // What a borrowed object must keep, its root keeps: the borrower may go first.
-inline Cell *anchor(PyObject *self) { return as<Cell>(self)->root ? as<Cell>(self)->root : as<Cell>(self); }
+inline Cell *anchor(PyObject *self) {
+    return as<Cell>(self)->root ? as<Cell>(self)->root : as<Cell>(self);
+}
 
 inline std::string slot_name(PyObject *self, const char *name) {
     const Cell *cell = as<Cell>(self);
@@ -230,7 +234,9 @@ template <PyObject *(*Read)(const Box &)> PyObject *box_property(PyObject *self,
     static const Box closed;
     return Read(as<Cell>(self)->box ? *as<Cell>(self)->box : closed);
 }
-inline PyObject *read_object(const Box &box) { return PyLong_FromVoidPtr(box.expired() ? nullptr : box.object); }
+inline PyObject *read_object(const Box &box) {
+    return PyLong_FromVoidPtr(box.expired() ? nullptr : box.object);
+}
 inline PyObject *read_identity(const Box &box) { return PyLong_FromLongLong(box.identity); }
 inline PyObject *read_owned(const Box &box) { return PyBool_FromLong(box.owned); }
 inline PyObject *read_readonly(const Box &box) { return PyBool_FromLong(box.readonly); }
@@ -244,14 +250,19 @@ inline PyObject *owned_classes(PyObject *, PyObject *) {
 }
 
 inline PyMethodDef cell_methods[] = {
-    {"keep", method(cell_keep), METH_FASTCALL},  {"hold", cell_hold, METH_VARARGS},
-    {"held", cell_held, METH_O},                 {"needs", method(cell_needs), METH_FASTCALL},
-    {"invalidate", cell_invalidate, METH_NOARGS}, {"share_state", cell_share_state, METH_O},
+    {"keep", method(cell_keep), METH_FASTCALL},
+    {"hold", cell_hold, METH_VARARGS},
+    {"held", cell_held, METH_O},
+    {"needs", method(cell_needs), METH_FASTCALL},
+    {"invalidate", cell_invalidate, METH_NOARGS},
+    {"share_state", cell_share_state, METH_O},
     {},
 };
 inline PyGetSetDef cell_properties[] = {
-    {"object", box_property<read_object>}, {"identity", box_property<read_identity>},
-    {"owned", box_property<read_owned>},   {"readonly", box_property<read_readonly>},
+    {"object", box_property<read_object>},
+    {"identity", box_property<read_identity>},
+    {"owned", box_property<read_owned>},
+    {"readonly", box_property<read_readonly>},
     {},
 };
 inline PyMemberDef cell_members[] = {
@@ -265,4 +276,5 @@ inline PyType_Slot cell_slots[] = {
     {Py_tp_methods, cell_methods},       {Py_tp_getset, cell_properties},
     {Py_tp_members, cell_members},       {},
 };
-inline PyType_Spec cell_spec{"bindweed_runtime._native.Cell", sizeof(Cell), 0, internal, cell_slots};
+inline PyType_Spec cell_spec{"bindweed_runtime._native.Cell", sizeof(Cell), 0, internal,
+                             cell_slots};

@@ -84,12 +84,14 @@ inline PyObject *encode_natively(const Converter *self, PyObject *value) {
     PyObject *cell = nullptr;
     if (!encode_simple(self, value, result, cell)) return nullptr;
     if (cell) return Py_NewRef(cell);
-    return self->mode == FLOAT || self->mode == DOUBLE ? PyLong_FromLongLong(result) : Py_NewRef(value);
+    return self->mode == FLOAT || self->mode == DOUBLE ? PyLong_FromLongLong(result)
+                                                       : Py_NewRef(value);
 }
 
 inline PyObject *encode(PyObject *self, PyObject *value) {
     PyObject *encoded = encode_natively(as<Converter>(self), value);
-    return encoded || PyErr_Occurred() ? encoded : PyObject_CallMethod(self, "_encode", "(O)", value);
+    return encoded || PyErr_Occurred() ? encoded
+                                       : PyObject_CallMethod(self, "_encode", "(O)", value);
 }
 
 inline PyObject *send(PyObject *self, PyObject *const *arguments, Py_ssize_t count) {
@@ -106,19 +108,24 @@ inline PyObject *send(PyObject *self, PyObject *const *arguments, Py_ssize_t cou
 }
 
 inline PyObject *send_optional(PyObject *self, PyObject *const *arguments, Py_ssize_t count) {
-    return count == 2 && arguments[0] == omitted ? PyLong_FromLong(0) : send(self, arguments, count);
+    return count == 2 && arguments[0] == omitted ? PyLong_FromLong(0)
+                                                 : send(self, arguments, count);
 }
 
 // The cell, among `thing` and what that needs, which wraps the same C handle as `box`.
 inline Cell *find_handle(PyObject *thing, const Box *box, int depth) {
     Cell *found = nullptr;
-    const auto search = [&](PyObject *link) { found = found ? found : find_handle(link, box, depth - 1); };
+    const auto search = [&](PyObject *link) {
+        found = found ? found : find_handle(link, box, depth - 1);
+    };
     if (is_cell(thing)) {
         const Box *other = as<Cell>(thing)->box;
-        if (other && other->identity == box->identity && other->type == box->type) return as<Cell>(thing);
+        if (other && other->identity == box->identity && other->type == box->type)
+            return as<Cell>(thing);
         if (depth > 0) for_each_link(as<Cell>(thing), search);
     } else if (Py_TYPE(thing) == wire_type && depth > 0) {
-        for (Py_ssize_t i = 0; i < as<Wire>(thing)->ref_count; ++i) search(as<Wire>(thing)->refs[i]);
+        for (Py_ssize_t i = 0; i < as<Wire>(thing)->ref_count; ++i)
+            search(as<Wire>(thing)->refs[i]);
     }
     return found;
 }
@@ -147,7 +154,8 @@ inline PyObject *wrap(PyObject *self, Box *box, PyObject *const *kept, Py_ssize_
     }
     const Ref cell(object_of(new_cell(box, cls)));
     if (!cell) return nullptr;
-    for (Py_ssize_t i = 0; i < count; ++i) (is_borrowed(box) ? borrow_from : keep)(as<Cell>(cell), kept[i]);
+    for (Py_ssize_t i = 0; i < count; ++i)
+        (is_borrowed(box) ? borrow_from : keep)(as<Cell>(cell), kept[i]);
     return new_object(as<PyTypeObject>(cls), as<Cell>(cell));
 }
 
@@ -160,7 +168,8 @@ inline PyObject *decode_word(PyObject *self, PyObject *number, word value, PyObj
     case BOOL:
         return PyBool_FromLong(value != 0);
     case INTEGER:
-        return converter->low == 0 && value < 0 ? PyLong_FromUnsignedLongLong(value) : Py_NewRef(number);
+        return converter->low == 0 && value < 0 ? PyLong_FromUnsignedLongLong(value)
+                                                : Py_NewRef(number);
     case FLOAT:
     case DOUBLE: {
         double real;
@@ -168,7 +177,8 @@ inline PyObject *decode_word(PyObject *self, PyObject *number, word value, PyObj
         return PyFloat_FromDouble(real);
     }
     case ENUM:
-        if (PyObject *member = PyDict_GetItemWithError(converter->members, number)) return Py_NewRef(member);
+        if (PyObject *member = PyDict_GetItemWithError(converter->members, number))
+            return Py_NewRef(member);
         break;
     case OBJECT:
         return wrap(self, reinterpret_cast<Box *>(value), kept, count);
@@ -185,7 +195,8 @@ inline PyObject *decode_word(PyObject *self, PyObject *number, word value, PyObj
 inline bool read_word(PyObject *self, PyObject *number, bool is_result, word &value) {
     value = word_in(number);
     if (value == -1 && PyErr_Occurred()) return false;
-    return !is_result || value != bindweed::failed || Ref(PyObject_CallMethod(self, "_fail", nullptr));
+    return !is_result || value != bindweed::failed ||
+           Ref(PyObject_CallMethod(self, "_fail", nullptr));
 }
 
 template <bool IsResult>
@@ -220,13 +231,14 @@ inline PyObject *adopt(PyObject *self, PyObject *const *arguments, Py_ssize_t co
 }
 
 inline PyObject *configure(PyObject *self, PyObject *arguments, PyObject *keywords) {
-    static const char *names[] = {"mode", "low", "high", "exact", "members", "key", "item", nullptr};
+    static const char *names[] = {"mode",    "low", "high", "exact",
+                                  "members", "key", "item", nullptr};
     Converter *converter = as<Converter>(self);
     PyObject *given[4] = {};
-    if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "i|LLO!O!O!O!", const_cast<char **>(names),
-                                     &converter->mode, &converter->low, &converter->high,
-                                     &PyType_Type, &given[0], &PyDict_Type, &given[1],
-                                     converter_type, &given[2], converter_type, &given[3])) {
+    if (!PyArg_ParseTupleAndKeywords(
+            arguments, keywords, "i|LLO!O!O!O!", const_cast<char **>(names), &converter->mode,
+            &converter->low, &converter->high, &PyType_Type, &given[0], &PyDict_Type, &given[1],
+            converter_type, &given[2], converter_type, &given[3])) {
         return nullptr;
     }
     // Converters last as long as their package, so these references are never given back.

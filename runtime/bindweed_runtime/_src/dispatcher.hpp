@@ -32,7 +32,8 @@ inline Shortcut *remembered(const Dispatcher *self, PyObject *const *arguments, 
     if (count > std::size(key)) return nullptr;
     for (std::size_t i = 0; i < count; ++i) key[i] = key_of(arguments[i]);
     for (const Choice &choice : *self->choices) {
-        if (std::equal(key, key + count, choice.key.begin(), choice.key.end())) return choice.shortcut;
+        if (std::equal(key, key + count, choice.key.begin(), choice.key.end()))
+            return choice.shortcut;
     }
     return nullptr;
 }
@@ -122,9 +123,12 @@ inline PyMemberDef dispatcher_members[] = {
 };
 inline PyGetSetDef dispatcher_properties[] = {{"__dict__", PyObject_GenericGetDict}, {}};
 inline PyType_Slot dispatcher_slots[] = {
-    {Py_tp_call, slot(dispatch_tuple)},  {Py_tp_descr_get, slot(bind_method)},
-    {Py_tp_repr, slot(dispatcher_repr)}, {Py_tp_methods, dispatcher_methods},
-    {Py_tp_members, dispatcher_members}, {Py_tp_getset, dispatcher_properties},
+    {Py_tp_call, slot(dispatch_tuple)},
+    {Py_tp_descr_get, slot(bind_method)},
+    {Py_tp_repr, slot(dispatcher_repr)},
+    {Py_tp_methods, dispatcher_methods},
+    {Py_tp_members, dispatcher_members},
+    {Py_tp_getset, dispatcher_properties},
     {},
 };
 inline PyType_Spec dispatcher_spec{"bindweed_runtime._native.Dispatcher", sizeof(Dispatcher), 0,

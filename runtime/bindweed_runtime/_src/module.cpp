@@ -12,17 +12,23 @@ template <class Work> void with_gil(Work work) {
     PyGILState_Release(state);
 }
 
-void retain(void *object) { with_gil([&] { Py_INCREF(static_cast<PyObject *>(object)); }); }
-void release(void *object) { with_gil([&] { Py_DECREF(static_cast<PyObject *>(object)); }); }
+void retain(void *object) {
+    with_gil([&] { Py_INCREF(static_cast<PyObject *>(object)); });
+}
+void release(void *object) {
+    with_gil([&] { Py_DECREF(static_cast<PyObject *>(object)); });
+}
 
-// The target returns its encoded result in a tuple; or None; or True if it left an exception to raise.
+// The target returns its encoded result in a tuple; or None; or True if it left an exception to
+// raise.
 void *invoke(void *target, word arguments, bool within_call, word *result) {
     PyObject *backing = nullptr;
     with_gil([&] {
         PyObject *type, *value, *traceback;
         PyErr_Fetch(&type, &value, &traceback);
         PyObject *callable = static_cast<PyObject *>(target);
-        Ref reply(PyObject_CallFunction(callable, "LO", arguments, within_call ? Py_True : Py_False));
+        Ref reply(
+            PyObject_CallFunction(callable, "LO", arguments, within_call ? Py_True : Py_False));
         if (reply && PyTuple_Check(reply.get())) {
             if (word_from(PyTuple_GetItem(reply, 0), *result)) backing = reply.release();
         } else if (reply && reply != Py_None) {
@@ -83,9 +89,11 @@ PyMethodDef functions[] = {
 
 PyObject *omitted_repr(PyObject *) { return PyUnicode_FromString("..."); }
 PyType_Slot omitted_slots[] = {{Py_tp_repr, slot(omitted_repr)}, {}};
-PyType_Spec omitted_spec{"bindweed_runtime._native.Omitted", 0, 0, Py_TPFLAGS_DEFAULT, omitted_slots};
+PyType_Spec omitted_spec{"bindweed_runtime._native.Omitted", 0, 0, Py_TPFLAGS_DEFAULT,
+                         omitted_slots};
 
-PyModuleDef definition{PyModuleDef_HEAD_INIT, "_native", "Built from " SOURCE_DIGEST, -1, functions};
+PyModuleDef definition{PyModuleDef_HEAD_INIT, "_native", "Built from " SOURCE_DIGEST, -1,
+                       functions};
 
 bool add_type(PyObject *module, PyType_Spec &spec, PyTypeObject *&type) {
     type = as<PyTypeObject>(PyType_FromSpec(&spec));

@@ -71,7 +71,8 @@ inline PyObject *object_identity(PyObject *self, PyObject *) {
 
 inline PyObject *keeper(PyObject *, PyObject *object) {
     if (!is_object(object)) return raise(PyExc_TypeError, "not a bound object");
-    return cell_of(object)->box ? Py_NewRef(object_of(cell_of(object))) : object_enter(object, nullptr);
+    return cell_of(object)->box ? Py_NewRef(object_of(cell_of(object)))
+                                : object_enter(object, nullptr);
 }
 
 inline PyObject *held(PyObject *, PyObject *arguments) {
@@ -107,9 +108,12 @@ inline PyMemberDef object_members[] = {
     {},
 };
 inline PyType_Slot object_slots[] = {
-    {Py_tp_new, slot(object_new)},           {Py_tp_dealloc, slot(object_dealloc)},
-    {Py_tp_traverse, slot(object_traverse)}, {Py_tp_clear, slot(object_clear)},
-    {Py_tp_methods, object_methods},         {Py_tp_members, object_members},
+    {Py_tp_new, slot(object_new)},
+    {Py_tp_dealloc, slot(object_dealloc)},
+    {Py_tp_traverse, slot(object_traverse)},
+    {Py_tp_clear, slot(object_clear)},
+    {Py_tp_methods, object_methods},
+    {Py_tp_members, object_members},
     {},
 };
 inline PyType_Spec object_spec{"bindweed_runtime._native.Object", sizeof(Object), 0,

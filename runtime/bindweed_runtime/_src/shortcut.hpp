@@ -13,7 +13,7 @@ constexpr Py_ssize_t most_words = 16;
 struct Route {
     PyObject *call;
     PyObject *result;
-    bool constructs;  // the first argument is the new object, and is not sent
+    bool constructs;                  // the first argument is the new object, and is not sent
     std::vector<PyObject *> senders;  // None for `self`
     std::vector<PyObject *> defaults;
     std::vector<Py_ssize_t> kept;  // among what is sent
@@ -65,7 +65,8 @@ struct Sent {
     bool add(PyObject *sender, PyObject *value) {
         PyObject *item = nullptr;
         if (sender != Py_None) item = encode_natively(as<Converter>(sender), value);
-        else if (is_object(value) && cell_of(value)->box) item = Py_NewRef(object_of(cell_of(value)));
+        else if (is_object(value) && cell_of(value)->box)
+            item = Py_NewRef(object_of(cell_of(value)));
         if (item) items[count++] = item;
         return item;
     }
@@ -80,7 +81,9 @@ struct Sent {
 
 // cffi's own function, which releases the GIL. It takes no argument, one, or a tuple of them.
 inline PyObject *call_cffi(PyObject *call, const Sent &sent) {
-    const Ref argument(sent.count > 1 ? PyTuple_New(sent.count) : sent.count ? sent.number(0) : nullptr);
+    const Ref argument(sent.count > 1 ? PyTuple_New(sent.count)
+                       : sent.count   ? sent.number(0)
+                                      : nullptr);
     if (sent.count && !argument) return nullptr;
     for (Py_ssize_t i = 0; sent.count > 1 && i < sent.count; ++i) {
         PyObject *number = sent.number(i);
@@ -92,7 +95,9 @@ inline PyObject *call_cffi(PyObject *call, const Sent &sent) {
 
 inline PyObject *follow(Shortcut *self, PyObject *const *arguments, Py_ssize_t count) {
     if (!self->traced && !trace(self)) return nullptr;
-    const auto in_python = [&] { return call_as_tuple(PyObject_Call, self->function, arguments, count); };
+    const auto in_python = [&] {
+        return call_as_tuple(PyObject_Call, self->function, arguments, count);
+    };
     if (!self->route) return in_python();
     const Route &route = *self->route;
     const Py_ssize_t all = route.constructs + route.senders.size();
@@ -111,7 +116,8 @@ inline PyObject *follow(Shortcut *self, PyObject *const *arguments, Py_ssize_t c
     const word value = word_in(number);
     if (value == bindweed::failed) {
         const Ref given(tuple_of(arguments, count));
-        return given ? PyObject_CallFunction(finish_failed, "OO", self->function, given.get()) : nullptr;
+        return given ? PyObject_CallFunction(finish_failed, "OO", self->function, given.get())
+                     : nullptr;
     }
     PyObject *kept[most_words];
     Py_ssize_t kept_count = 0;
@@ -124,7 +130,8 @@ inline PyObject *follow(Shortcut *self, PyObject *const *arguments, Py_ssize_t c
 inline PyObject *shortcut_call(PyObject *self, PyObject *const *arguments, std::size_t flags,
                                PyObject *names) {
     if (!names) return follow(as<Shortcut>(self), arguments, count_in(flags));
-    return call_as_tuple(PyObject_Call, as<Shortcut>(self)->function, arguments, count_in(flags), names);
+    return call_as_tuple(PyObject_Call, as<Shortcut>(self)->function, arguments, count_in(flags),
+                         names);
 }
 
 inline PyObject *shortcut_tuple_call(PyObject *self, PyObject *arguments, PyObject *keywords) {
@@ -142,7 +149,9 @@ inline PyObject *shortcut(PyObject *, PyObject *function) {
 
 // For help() and inspect, its name, docstring and the rest are the function's.
 inline PyObject *shortcut_attribute(PyObject *self, PyObject *name) {
-    const auto is = [&](const char *text) { return PyUnicode_CompareWithASCIIString(name, text) == 0; };
+    const auto is = [&](const char *text) {
+        return PyUnicode_CompareWithASCIIString(name, text) == 0;
+    };
     if (!is("__doc__") && !is("__module__")) {
         PyObject *own = PyObject_GenericGetAttr(self, name);
         if (own || !PyErr_ExceptionMatches(PyExc_AttributeError)) return own;
@@ -155,7 +164,9 @@ inline PyObject *shortcut_doc(PyObject *self, void *) {
     return PyObject_GetAttrString(as<Shortcut>(self)->function, "__doc__");
 }
 
-inline PyObject *shortcut_repr(PyObject *self) { return PyObject_Repr(as<Shortcut>(self)->function); }
+inline PyObject *shortcut_repr(PyObject *self) {
+    return PyObject_Repr(as<Shortcut>(self)->function);
+}
 
 inline PyMethodDef shortcut_methods[] = {{"__reduce__", qualified_name, METH_NOARGS}, {}};
 inline PyGetSetDef shortcut_properties[] = {{"__doc__", shortcut_doc}, {}};  // pydoc looks here

@@ -151,7 +151,8 @@ inline int wire_get_buffer(PyObject *self, Py_buffer *view, int flags) {
 inline PyObject *wire_extent(PyObject *self, void *) {
     const Wire *wire = as<Wire>(self);
     if (!wire->is_span) Py_RETURN_NONE;
-    return Py_BuildValue("KLO", wire->words[0], wire->words[1], wire->words[2] ? Py_True : Py_False);
+    return Py_BuildValue("KLO", wire->words[0], wire->words[1],
+                         wire->words[2] ? Py_True : Py_False);
 }
 
 inline PyObject *wire_refs(PyObject *self, void *) {
@@ -161,9 +162,13 @@ inline PyObject *wire_refs(PyObject *self, void *) {
 inline PyGetSetDef wire_properties[] = {{"extent", wire_extent}, {"refs", wire_refs}, {}};
 inline PyMemberDef wire_members[] = {{"tagged", T_BOOL, offsetof(Wire, tagged)}, {}};
 inline PyType_Slot wire_slots[] = {
-    {Py_tp_dealloc, slot(wire_dealloc)}, {Py_tp_traverse, slot(wire_traverse)},
-    {Py_nb_int, slot(wire_address)},     {Py_bf_getbuffer, slot(wire_get_buffer)},
-    {Py_tp_getset, wire_properties},     {Py_tp_members, wire_members},
+    {Py_tp_dealloc, slot(wire_dealloc)},
+    {Py_tp_traverse, slot(wire_traverse)},
+    {Py_nb_int, slot(wire_address)},
+    {Py_bf_getbuffer, slot(wire_get_buffer)},
+    {Py_tp_getset, wire_properties},
+    {Py_tp_members, wire_members},
     {},
 };
-inline PyType_Spec wire_spec{"bindweed_runtime._native.Wire", sizeof(Wire), 0, internal, wire_slots};
+inline PyType_Spec wire_spec{"bindweed_runtime._native.Wire", sizeof(Wire), 0, internal,
+                             wire_slots};

@@ -95,7 +95,8 @@ word fail() {
     } catch (const abi::__forced_unwind &) {
         throw;  // Python ends a daemon thread this way
     } catch (...) {
-        if (std::exchange(this_thread.python_failed, false)) return record_error("python", ""), failed;
+        if (std::exchange(this_thread.python_failed, false))
+            return record_error("python", ""), failed;
         if (record_bound_exception()) return failed;
     }
     try {
@@ -119,7 +120,8 @@ word fail() {
     } catch (...) {
         const std::type_info *type = abi::__cxa_current_exception_type();
         char *name = type ? abi::__cxa_demangle(type->name(), nullptr, nullptr, nullptr) : nullptr;
-        record_error("RuntimeError", (std::string("C++ threw ") + (name ? name : "something")).c_str());
+        record_error("RuntimeError",
+                     (std::string("C++ threw ") + (name ? name : "something")).c_str());
         std::free(name);
     }
     return failed;
@@ -166,8 +168,8 @@ void check_length(const char *buffer, word value, std::size_t item_size, const c
     const std::size_t bytes = buffer_of(value).bytes;
     if (count >= 0 && (bytes == Buffer::unknown || count <= bytes / item_size)) return;
     char message[256];
-    std::snprintf(message, sizeof message, "'%s' is %.0Lf, but '%s' has room for %zu", length, count,
-                  buffer, bytes / item_size);
+    std::snprintf(message, sizeof message, "'%s' is %.0Lf, but '%s' has room for %zu", length,
+                  count, buffer, bytes / item_size);
     throw refusal(message);
 }
 

@@ -69,10 +69,11 @@ template <class Result, class... Arguments> struct Codec<std::function<Result(Ar
         if (!value) return nullptr;
         const auto &callable = *reinterpret_cast<const Callable *>(value);
         host.retain(callable.owner);
-        return [target = callable.target,
-                owner = std::shared_ptr<void>(callable.owner, host.release)](Arguments... all) -> Result {
-            return Python<true, Result(Arguments...)>::call(target, all...);
-        };
+        return
+            [target = callable.target, owner = std::shared_ptr<void>(callable.owner, host.release)](
+                Arguments... all) -> Result {
+                return Python<true, Result(Arguments...)>::call(target, all...);
+            };
     }
 
     // Python calls it through a shim function that is generated for the signature.
@@ -85,7 +86,8 @@ template <class Result, class... Arguments> struct Codec<std::function<Result(Ar
 
 // A number or pointer as cffi's closure saw it.
 template <class T> decltype(auto) from_raw(word value) {
-    if constexpr (std::is_reference_v<T>) return *reinterpret_cast<std::remove_reference_t<T> *>(value);
+    if constexpr (std::is_reference_v<T>)
+        return *reinterpret_cast<std::remove_reference_t<T> *>(value);
     else if constexpr (std::is_pointer_v<T>) return reinterpret_cast<T>(value);
     else return take<T>(value);
 }

@@ -100,7 +100,8 @@ template <class T, auto Free> Boxed own_with(T *object) {
     });
     if (box) box->owned = !box->wrapper;
     if constexpr (Class<Plain>::polymorphic) {
-        if (box && box->wrapper) dynamic_cast<Overrides &>(const_cast<Plain &>(*object)).hand_back_to_python();
+        if (box && box->wrapper)
+            dynamic_cast<Overrides &>(const_cast<Plain &>(*object)).hand_back_to_python();
     }
     return box;
 }

@@ -24,8 +24,7 @@ template <class T> using Plain = std::remove_cv_t<std::remove_reference_t<T>>;
 template <class T> Plain<T> take(word value) { return Codec<Plain<T>>::take(value); }
 template <class T> word give(T &&value) { return Codec<Plain<T>>::give(std::forward<T>(value)); }
 
-template <class T>
-struct Codec<T, std::enable_if_t<std::is_integral_v<T> || std::is_enum_v<T>>> {
+template <class T> struct Codec<T, std::enable_if_t<std::is_integral_v<T> || std::is_enum_v<T>>> {
     static T take(word value) { return static_cast<T>(value); }
     static word give(T value) { return static_cast<word>(value); }
 };
@@ -44,8 +43,8 @@ template <class T> struct Codec<T, std::enable_if_t<std::is_floating_point_v<T>>
 };
 
 template <class T>
-struct Codec<T, std::enable_if_t<std::is_same_v<T, std::string> ||
-                                 std::is_same_v<T, std::string_view>>> {
+struct Codec<
+    T, std::enable_if_t<std::is_same_v<T, std::string> || std::is_same_v<T, std::string_view>>> {
     static T take(word value) {
         const Buffer text = buffer_of(value);
         return T(static_cast<const char *>(text.data), text.bytes);
@@ -156,7 +155,8 @@ template <class T> T fitting(T value, int bits) {
     if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>) {
         const T rest = bits >= int(8 * sizeof(T)) ? 0 : value >> (bits - std::is_signed_v<T>);
         if (rest != 0 && !(std::is_signed_v<T> && rest == T(-1))) {
-            throw overflow(std::to_string(value) + " does not fit in " + std::to_string(bits) + " bits");
+            throw overflow(std::to_string(value) + " does not fit in " + std::to_string(bits) +
+                           " bits");
         }
     }
     return value;
