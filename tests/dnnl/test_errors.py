@@ -132,3 +132,9 @@ def test_an_error_without_its_traceback_keeps_no_object_alive(engine):
     error = mismatched_matmul(engine).with_traceback(None)
     gc.collect()
     assert live_objects() == before and error.status is dnnl.status.invalid_arguments
+
+
+def test_the_call_names_a_destination_as_users_do(engine, stream):
+    target = dnnl.memory.from_array(np.ones(2, np.float32), engine)
+    error = error_from(dnnl.reorder(target, target).execute, stream, {dnnl.DNNL_ARG_DST: target})
+    assert "args={DNNL_ARG_DST: " in str(error)

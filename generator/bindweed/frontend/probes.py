@@ -46,7 +46,7 @@ _NO_VALUE = "it is a macro with no value"
 
 class Probes:
     def __init__(self, reader: Reader, preamble: list[str]) -> None:
-        self._reader, self._library = reader, reader.library
+        self._library = reader.library
         self._lines = [*_SETTING, *preamble]
         self._answers: dict[int, Callable[[Cursor], None]] = {}  # by line
         self._types = TypeReader(is_c=False)

@@ -66,7 +66,8 @@ def _brief(value: Any) -> str:
 def _key(key: object) -> str:
     """The only dicts that oneDNN takes are the arguments of `execute`."""
     names = (n for n, value in vars(dnnl).items() if n.startswith("DNNL_ARG_") and value == key)
-    return min(names, key=len, default=repr(key))
+    usual = (name for name in names if name != "DNNL_ARG_TO")  # a reorder's name for DST
+    return min(usual, key=len, default=repr(key))
 
 
 def _some(items: Iterable[str]) -> str:
