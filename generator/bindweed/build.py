@@ -60,6 +60,8 @@ def build(
                 return blame.not_compiling(error, folder / SHIM, [*shim_flags, *search], plan)
         finally:
             pool.shutdown(cancel_futures=True)
+    # A unit is named after its content, and this very run may have written it.
+    inputs.read -= {each for each in sources if each.is_relative_to(cache.folder("units"))}
     missing = _link(objects, link, folder / "_shim.abi3.so")
     return blame.not_linking(missing, objects, plan) if missing else {}
 
