@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from importlib import metadata
 from pathlib import Path
 
-from bindweed import blame, cache, toolchain
+from bindweed import blame, cache, publish, toolchain
 from bindweed.emit import C_SOURCE, CDEF, SHIM
 from bindweed.inputs import Inputs
 from bindweed.plan import Plan
@@ -79,9 +79,8 @@ def _units(native: Native) -> list[Path]:
 
 
 def _save(file: Path, text: str) -> None:
-    draft = file.with_suffix(f".{os.getpid()}")
-    draft.write_bytes(os.fsencode(text))
-    draft.replace(file)
+    with publish.drafted(file) as draft:
+        draft.write_bytes(os.fsencode(text))
 
 
 def _compile_wrappers(folder: Path, package: str) -> Path:

@@ -1,6 +1,7 @@
 """Find a preset's headers, and say how both libclang and the compiler are to include them."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -63,11 +64,15 @@ def locate(preset: Preset, prefix: Path | None) -> Inputs:
             flags += ["-idirafter", str(common)]
     if not headers:
         raise BindweedError("no headers to bind: name some, or give a preset that does")
-    for path in headers.values():
-        if path.stat().st_size > LARGEST_HEADER:
-            raise BindweedError(f"{path}: a header may have at most {LARGEST_HEADER >> 20} MiB")
+    check_sizes(headers.values())
     flags += [f"-D{define}" for define in preset.defines]
     return Inputs(headers, flags, preset.language, preset.std)
+
+
+def check_sizes(headers: Iterable[Path]) -> None:
+    for path in headers:
+        if path.stat().st_size > LARGEST_HEADER:
+            raise BindweedError(f"{path}: a header may have at most {LARGEST_HEADER >> 20} MiB")
 
 
 def add_natives(inputs: Inputs, preset: Preset) -> None:

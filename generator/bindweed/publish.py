@@ -1,4 +1,4 @@
-"""Replace a folder whole or not at all, one run at a time."""
+"""Replace a folder or file whole or not at all, one run at a time."""
 
 import errno
 import fcntl
@@ -63,6 +63,17 @@ def staged(target: Path) -> Iterator[Path]:
         finally:
             with _uninterrupted():
                 shutil.rmtree(folder, ignore_errors=True)
+
+
+@contextmanager
+def drafted(file: Path) -> Iterator[Path]:
+    """Give a path to write, which takes the place of `file` if the block succeeds."""
+    draft = file.with_name(f".{file.name}.{os.getpid()}")
+    try:
+        yield draft
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def _sibling(target: Path, role: str) -> Path:

@@ -103,12 +103,8 @@ def compile_object(
         if not target.exists():
             if announce:
                 progress(announce)
-            draft = target.with_suffix(f".{os.getpid()}")
-            try:
+            with publish.drafted(target) as draft:
                 run(["-c", *arguments, source, "-o", draft], what)
-                draft.replace(target)
-            finally:
-                draft.unlink(missing_ok=True)
     return target
 
 
@@ -148,10 +144,6 @@ def build_runtime() -> None:
         *COMMON_FLAGS,
         f'-DSOURCE_DIGEST="{stamp}"',
     ]
-    draft = target.with_name(f"_native.{os.getpid()}.so")
-    try:
-        search = [f"-I{INCLUDE}", f"-I{python_include()}"]
+    search = [f"-I{INCLUDE}", f"-I{python_include()}"]
+    with publish.drafted(target) as draft:
         run([*flags, *search, folder / "_src" / "module.cpp", "-o", draft], "compile the runtime")
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)

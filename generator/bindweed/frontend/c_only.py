@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from bindweed import toolchain
+from bindweed.frontend.macros import DEPTH
 from bindweed.inputs import Inputs
 
 _PREFIX = "bindweed_c_"
@@ -17,7 +18,6 @@ _TOKEN = re.compile(
     r"""^#.*|L?"(?:\\.|[^"\\])*"|L?'(?:\\.|[^'\\])*'|[\w.$]+|[^\s\w(){}\[\];,]+|\S""", re.M
 )
 _DROPPED = frozenset({"static", "extern", "inline", "__inline", "__inline__"})
-_DEPTH = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 
 
 def _compile(lines: list[str], flags: list[str], inputs: Inputs) -> str:
@@ -76,7 +76,7 @@ def _top_level(tokens: list[str]) -> Iterator[list[str]]:
         if token == "{" and depth == 0 and _is_function_head(current):
             body = len(current)
         current.append(token)
-        depth += _DEPTH.get(token, 0)
+        depth += DEPTH.get(token, 0)
         if depth == 0 and (token == ";" or body is not None):
             yield current if body is None else ["inline", *current[:body], ";"]
             current, body = [], None
@@ -87,7 +87,7 @@ def _outermost(tokens: list[str]) -> Iterator[tuple[int, str]]:
     for index, token in enumerate(tokens):
         if depth == 0:
             yield index, token
-        depth += _DEPTH.get(token, 0)
+        depth += DEPTH.get(token, 0)
 
 
 def _is_function_head(tokens: list[str]) -> bool:
@@ -118,9 +118,9 @@ def _unsized(tokens: list[str]) -> list[str]:
     result, opened = [], []
     for index, token in enumerate(tokens):
         result.append(token)
-        if _DEPTH.get(token) == 1:
+        if DEPTH.get(token) == 1:
             opened.append((token, len(result), tokens[index - 1]))
-        elif _DEPTH.get(token) == -1:
+        elif DEPTH.get(token) == -1:
             _, start, before = opened.pop()
             in_parameters = opened and opened[-1][0] == "("
             if token == "]" and before not in ("]", ")") and in_parameters:

@@ -7,7 +7,7 @@ LONGEST_EXPANSION = 10_000
 _OF_THE_BUILD = {"__FILE__", "__LINE__", "__DATE__", "__TIME__", "__COUNTER__", "__VERSION__"}
 _SIDE_EFFECTS = {"++", "--", "=", "+=", "-=", "|=", "&=", "new"}
 _NO_EXPRESSION = {";", "_Pragma", *_OF_THE_BUILD, *_SIDE_EFFECTS}
-_DEPTH = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
+DEPTH = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 
 
 def expressions(bodies: Mapping[str, list[str]]) -> set[str]:
@@ -32,7 +32,7 @@ def expressions(bodies: Mapping[str, list[str]]) -> set[str]:
 def _is_sound(body: list[str]) -> bool:
     depth = 0
     for token in body:
-        depth += _DEPTH.get(token, 0)
+        depth += DEPTH.get(token, 0)
         if depth < 0 or token in _NO_EXPRESSION:
             return False
     return depth == 0

@@ -12,7 +12,7 @@ from clang import cindex
 from bindweed import toolchain
 from bindweed.errors import BindweedError
 from bindweed.frontend import libclang
-from bindweed.inputs import LARGEST_HEADER, Inputs
+from bindweed.inputs import Inputs, check_sizes
 
 MAIN_FILE = "<bindweed>"
 
@@ -118,9 +118,7 @@ def own_files(inputs: Inputs, parsed: Parse) -> tuple[set[Path], list[str]]:
                 own.add(path)
             else:
                 system_lines.append(f"#include <{path.relative_to(home)}>")
-    for path in own:
-        if path.stat().st_size > LARGEST_HEADER:
-            raise BindweedError(f"{path}: a header may have at most {LARGEST_HEADER >> 20} MiB")
+    check_sizes(own)
     return own, system_lines
 
 

@@ -4,7 +4,6 @@ A prefix has `include/`, `lib/` and `licenses/`, wherever its files came from.
 """
 
 import hashlib
-import os
 import sys
 from collections.abc import Mapping
 from pathlib import Path
@@ -40,12 +39,8 @@ def move_pin(origin: Path, release: str) -> None:
         table["sha256"] = (prefix / _CHECKSUM_FILE).read_text()
     else:
         table.pop("sha256", None)  # archives carry their own checksums
-    draft = origin.with_name(f".{origin.name}.{os.getpid()}")
-    try:
+    with publish.drafted(origin) as draft:
         draft.write_bytes(tomlkit.dumps(document).encode())
-        draft.replace(origin)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _fetch(source: Source, wanted: CondaPackage | Archives) -> Path:
