@@ -60,8 +60,9 @@ def constant(path, value):
 
 
 def changes(old, new):
+    """Each change as a line, which starts with `!` if it breaks a caller."""
     found = diff.compare(api(*old), api(*new)).changes
-    return [f"{'!' * c.breaking}{c.action} {c.what} {c.name}" for c in found]
+    return [f"{'!' if c.breaking else ''}{c.action} {c.what} {c.name}" for c in found]
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 from support import site
-from support.child import run_python, run_source
+from support.child import run_source
+from support.generating import bindweed
 from support.typecheck import mypy_errors, stubtest
 
 HOSTILE = '""" and {{ 1 + 1 }} and <script>alert(1)</script> and [x](script:x) and :ref:'
@@ -15,7 +16,7 @@ HOSTILE = '""" and {{ 1 + 1 }} and <script>alert(1)</script> and [x](script:x) a
 def package(tmp_path_factory):
     out = tmp_path_factory.mktemp("out é")
     header = Path(__file__).with_name("awkward.hpp")
-    run_python("-m", "bindweed", "generate", header, "--package", "awkward", "--out", out)
+    bindweed("generate", header, "--package", "awkward", "--out", out)
     return out / "awkward"
 
 
@@ -30,17 +31,17 @@ def manual(tmp_path):
 
 
 def build(package, out, *options, status=0):
-    return run_python("-m", "bindweed", "docs", package, "--out", out, *options, status=status)
+    return bindweed("docs", package, "--out", out, *options, status=status)
 
 
 def test_help_has_the_text_of_the_header(package):
     source = """
-        import pydoc, sys
-        sys.path.insert(0, sys.argv[1])
+        import pydoc
         import awkward
         print(pydoc.render_doc(awkward, renderer=pydoc.plaintext), awkward.mode.slow.__doc__)
     """
-    text = " ".join(run_source(source, package.parent).stdout.replace("|", " ").split())
+    printed = run_source(source, imports_from=package.parent).stdout
+    text = " ".join(printed.replace("|", " ").split())
     assert HOSTILE in text
     assert "shelf(from_: int, how: awkward.mode = awkward.mode.fast)" in text
     assert "From the left." in text

@@ -209,12 +209,6 @@ def test_each_overload_shows_its_signature():
     )
 
 
-MARKUP = (
-    '" """ \' \\ \\N \0 \r \x0c \udce9 é 字 {{1}} - 1. ` ``` < <pre> <b> </b> [ ]( ) | --|-- # :: '
-    "@code @endcode @param @copydoc @note @par @sa \\f$ \\f[ \\f] @p @ref f box"
-)
-
-
 @pytest.mark.parametrize(
     ("cpp", "python"),
     [
@@ -229,6 +223,12 @@ MARKUP = (
 def test_a_default_is_shown_as_python_spells_it(cpp, python):
     function = method("f", signature("lib::box::f", "", Parameter("x", "int", cpp)))
     assert docstrings(function)["box.f"] == f"f(x: int = {python}) -> int"
+
+
+MARKUP = (
+    '" """ \' \\ \\N \0 \r \x0c \udce9 é 字 {{1}} - 1. ` ``` < <pre> <b> </b> [ ]( ) | --|-- # :: '
+    "@code @endcode @param @copydoc @note @par @sa \\f$ \\f[ \\f] @p @ref f box"
+)
 
 
 def test_any_comment_stays_a_string():

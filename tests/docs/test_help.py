@@ -84,7 +84,8 @@ def test_every_copydoc_is_resolved(api):
     for path, declaration in copies:
         text = at(path).__doc__
         assert not re.search(r"^ *See `[^`]*`\.$", text, re.MULTILINE), path
-        assert len(text.split("\n\n")) > isinstance(declaration, Signature), path
+        prose = text.partition("\n\n")[2] if isinstance(declaration, Signature) else text
+        assert prose, path
 
 
 @only_on(">=3")

@@ -3,22 +3,20 @@
 import runpy
 import shutil
 
-from support.child import ROOT, run_python
+from support.child import ROOT
+from support.generating import bindweed
+from support.onednn_preset import PRESET, pin
 
-from bindweed import preset as presets
 from bindweed import sources
-
-PRESET = ROOT / "presets/onednn/preset.toml"
 
 
 def generated_files(out, *options, **env):
-    command = ["-m", "bindweed", "generate", "--no-compile", "--out", out, *options]
-    run_python(*command, env=env)
+    bindweed("generate", "--no-compile", "--out", out, *options, env=env)
     return {file.relative_to(out): file.read_bytes() for file in out.rglob("*") if file.is_file()}
 
 
 def test_copies_of_onednn_and_the_preset_elsewhere_give_the_same_bytes(tmp_path):
-    prefix = sources.fetch(presets.load(PRESET).source, None, PRESET)
+    prefix = sources.fetch(pin(), None, PRESET)
     elsewhere = tmp_path / "où ça"
     shutil.copytree(prefix / "include", elsewhere / "include")
     preset = shutil.copytree(PRESET.parent, elsewhere / "preset") / PRESET.name

@@ -64,8 +64,8 @@ class Project:
         os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
 
     def values(self):
-        source = "import sys; sys.path.append(sys.argv[1]); import m; print(m.ANSWER, m.compiled())"
-        return run_source(source, self.out).stdout.strip()
+        source = "import m; print(m.ANSWER, m.compiled())"
+        return run_source(source, imports_from=self.out).stdout.strip()
 
 
 @pytest.fixture

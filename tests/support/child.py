@@ -9,14 +9,14 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 
 
-def run_python(*arguments, env=None, timeout=180, status=0):
+def run_python(*arguments, env=None, imports_from=None, timeout=180, status=0):
     """Runs `python ARGUMENTS` from the project's root and checks its exit status.
 
     `env` adds to this process's environment, and `status=None` accepts any status.
-    The child can import `support`.
+    The child can import `support`, and looks first in the folder `imports_from`.
     """
     environment = {**os.environ, "PYTHONFAULTHANDLER": "1", **(env or {})}
-    folders = [*environment.get("PYTHONPATH", "").split(os.pathsep), ROOT / "tests"]
+    folders = [imports_from, *environment.get("PYTHONPATH", "").split(os.pathsep), ROOT / "tests"]
     environment["PYTHONPATH"] = os.pathsep.join(os.path.abspath(f) for f in folders if f)
     child = subprocess.run(
         [sys.executable, *map(str, arguments)],

@@ -1,16 +1,20 @@
-"""Run `bindweed generate` as a user would."""
+"""Run `bindweed` as a user would."""
 
 from support.child import ROOT, run_python
 
 CASES = ROOT / "tests" / "generator" / "cases"
 
 
-def generate(*arguments, out, status=0):
-    """Binds into `out/m`, and returns the finished process."""
-    command = ["-m", "bindweed", "generate", *arguments, "--package", "m", "--out", out]
-    done = run_python(*command, status=status, timeout=600)
+def bindweed(*arguments, **options):
+    """Runs the command, with the options of `run_python`, and returns the finished process."""
+    done = run_python("-m", "bindweed", *arguments, timeout=1800, **options)
     assert "Traceback" not in done.stderr
     return done
+
+
+def generate(*arguments, out, status=0):
+    """Binds into `out/m`."""
+    return bindweed("generate", *arguments, "--package", "m", "--out", out, status=status)
 
 
 def refusal(*arguments, out):

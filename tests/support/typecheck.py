@@ -16,18 +16,15 @@ class Error(NamedTuple):
     message: str
 
 
-def _environment(folder):
-    inherited = os.environ.get("PYTHONPATH", "")
-    return {
-        "MYPYPATH": f"{folder}{os.pathsep}{ROOT / 'runtime'}",
-        "PYTHONPATH": f"{folder}{os.pathsep}{inherited}",
-    }
+def _run_mypy(module, *arguments, folder, status=0):
+    env = {"MYPYPATH": f"{folder}{os.pathsep}{ROOT / 'runtime'}"}
+    return run_python("-m", module, *arguments, env=env, imports_from=folder, status=status)
 
 
 def mypy_errors(programs, folder):
     """What `mypy --strict` finds, in the programs and in the package's own stubs."""
     options = ["--strict", "--config-file=", "--output=json"]
-    child = run_python("-m", "mypy", *options, *programs, env=_environment(folder), status=None)
+    child = _run_mypy("mypy", *options, *programs, folder=folder, status=None)
     assert child.returncode in (0, 1), child.stdout + child.stderr
     reports = map(json.loads, filter(None, child.stdout.splitlines()))
     return [Error(r["file"], r["line"], r["message"]) for r in reports if r["severity"] == "error"]
@@ -45,4 +42,4 @@ def pyright_errors(programs, folder):
 
 
 def stubtest(package, folder):
-    run_python("-m", "mypy.stubtest", "--concise", package, env=_environment(folder))
+    _run_mypy("mypy.stubtest", "--concise", package, folder=folder)

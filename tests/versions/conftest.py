@@ -1,8 +1,7 @@
 import functools
-import os
 
 import pytest
-from support.generations import generate
+from support.onednn_preset import generate
 
 
 @pytest.fixture(scope="session")
@@ -16,9 +15,3 @@ def generated(tmp_path_factory):
         return out
 
     return folder_of
-
-
-@pytest.fixture
-def selecting():
-    """Gives the environment in which a child imports the packages of a folder."""
-    return lambda folder: {"PYTHONPATH": f"{folder}:{os.environ.get('PYTHONPATH', '')}"}

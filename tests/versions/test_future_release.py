@@ -4,7 +4,8 @@ import json
 
 import pytest
 from support.child import ROOT, run_source
-from support.generations import bindweed, copy_prefix, copy_preset, edit, generate
+from support.generating import bindweed
+from support.onednn_preset import copy_prefix, copy_preset, edit, generate
 
 ADDITIONS = """
 namespace dnnl {
@@ -73,7 +74,7 @@ def test_additions_and_aliased_renames_break_nothing(future):
 
 
 @pytest.mark.slow
-def test_additions_run_and_old_names_warn(future, selecting):
+def test_additions_run_and_old_names_warn(future):
     program = """
         import numpy as np, pytest, dnnl
         from support.compute import plain, run
@@ -93,4 +94,4 @@ def test_additions_run_and_old_names_warn(future, selecting):
         with pytest.deprecated_call(match="get_cache_key"):
             assert pd.get_cache_blob_id() == pd.get_cache_key()
     """
-    run_source(program, env=selecting(regenerate(future)))
+    run_source(program, imports_from=regenerate(future))

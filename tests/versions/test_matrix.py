@@ -4,7 +4,8 @@ import json
 
 import pytest
 from support.child import run_python
-from support.generations import bindweed, generate
+from support.generating import bindweed
+from support.onednn_preset import generate
 
 SLOW = pytest.mark.slow
 RELEASES = [
@@ -14,23 +15,24 @@ RELEASES = [
 ]
 
 
-def run_tests(*paths, env):
-    run_python("-m", "pytest", "-q", "-p", "no:cacheprovider", *paths, env=env, timeout=1800)
+def run_tests(*paths, imports_from):
+    pytest_command = ["-m", "pytest", "-q", "-p", "no:cacheprovider"]
+    run_python(*pytest_command, *paths, imports_from=imports_from, timeout=1800)
 
 
 @pytest.mark.parametrize("release", RELEASES)
-def test_a_release_generates_and_computes(generated, selecting, release):
+def test_a_release_generates_and_computes(generated, release):
     out = generated(release)
-    report = run_python("-P", "-m", "dnnl", env=selecting(out)).stdout
+    report = run_python("-P", "-m", "dnnl", imports_from=out).stdout
     assert release in report
     assert str(out) in report
-    run_tests("tests/versions/test_this_release.py", env=selecting(out))
+    run_tests("tests/versions/test_this_release.py", imports_from=out)
 
 
 @SLOW
 @pytest.mark.parametrize("release", ["3.12.1", "3.11.1", "3.2"])
-def test_primitives_and_guards_work_on_every_3_x(generated, selecting, release):
-    run_tests("tests/primitives", "tests/hazards", env=selecting(generated(release)))
+def test_primitives_and_guards_work_on_every_3_x(generated, release):
+    run_tests("tests/primitives", "tests/hazards", imports_from=generated(release))
 
 
 @pytest.fixture(scope="module")

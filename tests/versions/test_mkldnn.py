@@ -2,7 +2,7 @@
 
 import pytest
 from support.child import ROOT, run_source
-from support.generations import generate
+from support.onednn_preset import generate
 
 pytestmark = pytest.mark.slow
 
@@ -24,7 +24,7 @@ def out(tmp_path_factory):
     return folder
 
 
-def test_engine(out, selecting):
+def test_engine(out):
     program = """
         assert {kind.name: kind.value for kind in engine.kind} == {"any": 0, "cpu": 1}
         assert engine.get_count(engine.kind.cpu) == 1
@@ -37,10 +37,10 @@ def test_engine(out, selecting):
             engine(engine.kind.cpu, 5)
         assert caught.value.status is c.mkldnn_status_t.mkldnn_invalid_arguments
     """
-    run_source(PRELUDE + program, env=selecting(out))
+    run_source(PRELUDE + program, imports_from=out)
 
 
-def test_relu(out, selecting):
+def test_relu(out):
     program = """
         result = np.zeros(4, np.float32)
         src, dst = memory(layout, np.float32([-1, 2, -3, 4])), memory(layout, result)
@@ -52,4 +52,4 @@ def test_relu(out, selecting):
         assert queue.wait()
         assert result.tolist() == [0, 2, 0, 4]
     """
-    run_source(PRELUDE + program, env=selecting(out))
+    run_source(PRELUDE + program, imports_from=out)

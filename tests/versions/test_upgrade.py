@@ -10,7 +10,8 @@ from types import SimpleNamespace
 
 import pytest
 from support.child import run_source
-from support.generations import QUICK, bindweed, copy_preset, edit, pin
+from support.generating import bindweed
+from support.onednn_preset import QUICK, copy_preset, edit, pin
 
 from bindweed import sources
 
@@ -18,7 +19,7 @@ OLD, NEW = "2.3", "3.11.1"
 
 
 @pytest.fixture
-def project(generated, selecting, tmp_path):
+def project(generated, tmp_path):
     generated(NEW)  # so that each upgrade finds its objects compiled
     preset, out = copy_preset(tmp_path), shutil.copytree(generated(OLD), tmp_path / "out")
     sources.move_pin(preset.with_name("source.toml"), OLD)
@@ -27,13 +28,17 @@ def project(generated, selecting, tmp_path):
         out=out,
         options=["--preset", preset, "--out", out],
         checksum=pin(preset)["sha256"],
-        environment=selecting(out),
     )
+
+
+def upgrade(project, *arguments, status=0):
+    command = ["upgrade", *arguments, *project.options]
+    return bindweed(*command, env=QUICK, imports_from=project.out, status=status)
 
 
 def assert_on(project, release):
     program = "import dnnl; v = dnnl.version(); print(v.major, v.minor, v.patch, sep='.')"
-    assert run_source(program, env=project.environment).stdout.startswith(release)
+    assert run_source(program, imports_from=project.out).stdout.startswith(release)
     assert pin(project.preset)["version"] == release
     assert (pin(project.preset)["sha256"] == project.checksum) == (release == OLD)
     assert [path.name for path in project.out.iterdir()] == ["dnnl"]
@@ -41,7 +46,7 @@ def assert_on(project, release):
 
 def test_a_break_does_not_stop_it(project):
     tests = shlex.join([sys.executable, "-c", "import dnnl.graph; print('tests passed')"])
-    done = bindweed("upgrade", NEW, *project.options, "--test", tests, env=project.environment)
+    done = upgrade(project, NEW, "--test", tests)
     assert done.stdout.startswith("# API changes in `dnnl`, `2.3.0` → `3.11.1`")
     assert "## Breaking: removed" in done.stdout
     assert "tests passed" in done.stderr
@@ -49,16 +54,16 @@ def test_a_break_does_not_stop_it(project):
 
 
 def test_failed_tests_keep_the_pin_and_say_how_to_go_back(project):
-    done = bindweed("upgrade", NEW, *project.options, "--test", "false", status=1)
+    done = upgrade(project, NEW, "--test", "false", status=1)
     assert_on(project, NEW)
     program, *arguments = shlex.split(done.stderr.rpartition("To go back: ")[2])
     assert program == "bindweed"
-    bindweed(*arguments)
+    bindweed(*arguments, env=QUICK)
     assert_on(project, OLD)
 
 
 def test_an_unknown_version_lists_those_available(project):
-    message = bindweed("upgrade", "3.99", *project.options, status=2).stderr
+    message = upgrade(project, "3.99", status=2).stderr
     assert all(release in message for release in ("3.99", "3.11.1", "3.2", "2.6.3"))
     assert_on(project, OLD)
 
@@ -66,7 +71,7 @@ def test_an_unknown_version_lists_those_available(project):
 def test_a_rule_that_no_longer_matches_names_itself(project):
     with project.preset.open("a") as file:
         file.write('\n[[rule]]\nmatch = "dnnl::logsoftmax_forward"\nskip = "not wanted"\n')
-    message = bindweed("upgrade", NEW, *project.options, status=2).stderr
+    message = upgrade(project, NEW, status=2).stderr
     assert "dnnl::logsoftmax_forward" in message
     assert str(project.preset) in message
     assert_on(project, OLD)
@@ -77,7 +82,7 @@ def test_a_rule_that_no_longer_matches_names_itself(project):
 )
 def test_a_broken_header_or_a_compile_error_moves_nothing(project, file):
     edit(project.preset.parent / "native" / file, "int get_thread_count", "nit get_thread_count")
-    assert f"{file}:" in bindweed("upgrade", NEW, *project.options, status=2).stderr
+    assert f"{file}:" in upgrade(project, NEW, status=2).stderr
     assert_on(project, OLD)
 
 

@@ -4,22 +4,16 @@ import shutil
 import tomllib
 
 from bindweed import sources
-from support.child import ROOT, run_python
+from support.child import ROOT
+from support.generating import bindweed
 
 PRESET = ROOT / "presets/onednn/preset.toml"
 # Unoptimised, a shim compiles several times faster.
 QUICK = {"CXXFLAGS": "-O0"}
 
 
-def bindweed(*arguments, env=None, status=0):
-    environment = QUICK | (env or {})
-    child = run_python("-m", "bindweed", *arguments, env=environment, status=status, timeout=1800)
-    assert "Traceback" not in child.stderr
-    return child
-
-
-def generate(out, *options, preset=PRESET, **settings):
-    return bindweed("generate", "--preset", preset, "--out", out, *options, **settings)
+def generate(out, *options, preset=PRESET):
+    return bindweed("generate", "--preset", preset, "--out", out, *options, env=QUICK)
 
 
 def pin(preset=PRESET):
