@@ -4,10 +4,12 @@ import typing
 from collections.abc import Iterator
 
 from bindweed.api import Alias, Api, Class, Constant, Enum, Field, Function
+from bindweed.diff.annotations import Types
 from bindweed.diff.changes import Action, Change, Difference
 from bindweed.diff.overloads import compare_overloads
-from bindweed.diff.surface import Declaration, Member, Surface, Types, parent
+from bindweed.diff.surface import Declaration, Member, Surface
 from bindweed.diff.values import is_end_marker, is_version
+from bindweed.dotted import parent
 
 
 def compare(old: Api, new: Api) -> Difference:
@@ -48,15 +50,16 @@ class _Comparison:
     def changes(self) -> Iterator[Change]:
         """A scope that came or went is listed without its contents."""
         heirs = {path: self.new.find(path) for path in self.old.declarations}
+        removed = {path for path, heir in heirs.items() if heir is None}
         for path, before in self.old.declarations.items():
             after = heirs[path]
             if after is not None:
                 yield from self._compare(self._name(path), before, after)
-            elif heirs.get(parent(path), True):
+            elif parent(path) not in removed:
                 yield Change(self._name(path), "removed", _kind(before), True)
 
-        kept = {after.path for after in heirs.values() if after} | heirs.keys()
-        added = self.new.declarations.keys() - kept
+        known = {after.path for after in heirs.values() if after} | heirs.keys()
+        added = self.new.declarations.keys() - known
         for path in added:
             if parent(path) not in added:
                 yield Change(self._name(path), "added", _kind(self.new.declarations[path]), False)
@@ -69,7 +72,8 @@ class _Comparison:
             yield from self._alias(name, old, new)
             return
         if isinstance(self.new.declarations.get(old.path), Alias):
-            yield Change(name, "changed", "name (the old one is kept)", False, name, self._of(new))
+            what = "name (the old one is kept)"
+            yield Change(name, "changed", what, False, name, self._target(new))
         match old, new:
             case Function(), Function():
                 if old.kind != new.kind:
@@ -86,7 +90,7 @@ class _Comparison:
             case _ if type(old) is not type(new):
                 yield Change(name, "changed", "kind", True, _kind(old), _kind(new))
 
-    def _of(self, declaration: Declaration) -> str:
+    def _target(self, declaration: Declaration) -> str:
         return (
             declaration.target if isinstance(declaration, Alias) else self._name(declaration.path)
         )
@@ -96,7 +100,7 @@ class _Comparison:
         if isinstance(before, Alias) and isinstance(new, Alias):
             return  # hand-written Python, of which only the name is stored
         if self.new.find(before.path) is not new:
-            yield Change(name, "changed", "target", True, self._of(before), self._of(new))
+            yield Change(name, "changed", "target", True, self._target(before), self._target(new))
 
     def _class(self, name: str, old: Class, new: Class) -> Iterator[Change]:
         if old.kind != new.kind:

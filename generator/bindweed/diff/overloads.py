@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 
 from bindweed.api import Function, Parameter, Signature
+from bindweed.diff.annotations import Types
 from bindweed.diff.changes import Change
-from bindweed.diff.surface import Types
+from bindweed.docs.signatures import with_slash
 
 
 def compare_overloads(name: str, old: Function, new: Function, types: Types) -> Iterator[Change]:
@@ -113,8 +114,5 @@ def _parameter(parameter: Parameter) -> str:
 
 
 def _show(signature: Signature) -> str:
-    parts = [_parameter(parameter) for parameter in signature.parameters]
-    unnamed = [i for i, parameter in enumerate(signature.parameters) if parameter.positional_only]
-    if unnamed:
-        parts.insert(unnamed[-1] + 1, "/")
+    parts = with_slash(signature.parameters, [_parameter(each) for each in signature.parameters])
     return f"({', '.join(parts)}) -> {signature.returns}".replace("collections.abc.", "")

@@ -5,7 +5,7 @@ import json
 import re
 
 from bindweed.diff.changes import Change, Difference
-from bindweed.diff.surface import parent
+from bindweed.dotted import last_name, parent
 
 _JSON_FORMAT = 1
 
@@ -45,7 +45,7 @@ def _item(group: list[Change]) -> str:
     first = group[0]
     if len(group) == 1:
         return f"- {_code(first.name)}: {first.what}{_values(first)}"
-    members = (_code(change.name.rpartition(".")[2]) + _values(change) for change in group)
+    members = (_code(last_name(change.name)) + _values(change) for change in group)
     return f"- {_code(parent(first.name))}: {len(group)} enumerators: {', '.join(members)}"
 
 

@@ -3,6 +3,7 @@
 import re
 
 from bindweed.diff.surface import Member
+from bindweed.dotted import last_name
 
 _MARKER_WORDS = frozenset({"last", "end", "max", "count", "num", "total", "sentinel"})
 # C enums often close with one of these, to fix their width.
@@ -20,5 +21,5 @@ def is_version(path: str) -> bool:
 
 
 def _words(path: str) -> set[str]:
-    name = path.rpartition(".")[2]
+    name = last_name(path)
     return {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)}

@@ -52,7 +52,7 @@ class Comments:
     def _copy(self, copy: Copy, owner: Commented, visited: list[Commented]) -> Document:
         candidates = [
             candidate
-            for candidate in self._names.declarations(copy.name, scope_of(owner))
+            for candidate in self._names.overloads(copy.name, scope_of(owner))
             if candidate.comment and candidate not in visited
         ]
         if not candidates or len(visited) > _MOST_COPIES:

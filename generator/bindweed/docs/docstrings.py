@@ -7,7 +7,7 @@ from bindweed.api import Api, Enum, Function, Module
 from bindweed.docs import plain_text, signatures
 from bindweed.docs.comments import Comments
 from bindweed.docs.names import Commented
-from bindweed.docs.outline import absolute
+from bindweed.dotted import join
 
 
 class Docstrings:
@@ -27,7 +27,7 @@ class Docstrings:
 
     def of_module(self, module: Module) -> str:
         version = f", version {self._api.version}" if self._api.version else ""
-        name = absolute(self._api.package, module.path)
+        name = join(self._api.package, module.path)
         return f"{name}: bindings that bindweed generated from the library's headers{version}."
 
     def module_source(self) -> str:

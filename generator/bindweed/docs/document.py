@@ -43,7 +43,7 @@ class Section:
 
 @dataclass(frozen=True)
 class Copy:
-    """A request for another declaration's comment. `Comments` leaves none."""
+    """A request for another declaration's comment. `Comments` fills in those at the top level."""
 
     name: str
     arguments: str | None  # the text between the parentheses that pick an overload

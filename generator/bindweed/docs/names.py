@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bindweed.api import Api, Class, Constant, Enum, Enumerator, Field, Signature
 from bindweed.docs.document import Span
-from bindweed.docs.outline import absolute
+from bindweed.dotted import join, last_name, parent
 
 Commented = Class | Enum | Enumerator | Signature | Field | Constant
 
@@ -50,7 +50,7 @@ class Names:
         for enum in api.enums:
             if not enum.scoped:
                 self._add_unscoped(enum)
-        classes = {absolute(api.package, cls.path): _key(cls.cpp_name) for cls in api.classes}
+        classes = {join(api.package, cls.path): _key(cls.cpp_name) for cls in api.classes}
         self._bases = {
             _key(cls.cpp_name): [classes[base] for base in cls.bases if base in classes]
             for cls in api.classes
@@ -58,7 +58,7 @@ class Names:
         self._scopes = {name.partition("::")[0] for name in self._known if "::" in name}
         # An alias has no C++ name of its own here, but it is mostly spelled like its path.
         for alias in api.aliases:
-            for name in (alias.path.replace(".", "::"), alias.path.rpartition(".")[2]):
+            for name in (alias.path.replace(".", "::"), last_name(alias.path)):
                 self._known.setdefault(name, _Known(alias.path, []))
 
     def _add(self, name: str, path: str, declaration: Commented) -> None:
@@ -69,12 +69,11 @@ class Names:
             self._known[name] = known._replace(path=path)
 
     def _add_unscoped(self, enum: Enum) -> None:
-        scope = "".join(enum.cpp_name.rpartition("::")[:2])
-        parent = "".join(enum.path.rpartition(".")[:2])
+        scope, separator, _ = enum.cpp_name.rpartition("::")
         for member in enum.members:
             own = member.cpp_name.rpartition("::")[2]
-            for name in (scope + own, f"{enum.cpp_name}::{own}"):
-                self._known[name] = _Known(parent + member.name, [member])
+            for name in (scope + separator + own, f"{enum.cpp_name}::{own}"):
+                self._known[name] = _Known(join(parent(enum.path), member.name), [member])
 
     def _find(self, name: str, scope: str) -> _Known | None:
         if name.startswith("::"):
@@ -91,20 +90,20 @@ class Names:
         """What has this full name, or is inherited under it."""
         owner, separator, member = name.rpartition("::")
         owners = [owner]
-        for each in owners:
+        for each in owners:  # grows as it is walked
             if known := self._known.get(each + separator + member):
                 return known
             owners += [base for base in self._bases.get(each, ()) if base not in owners]
         return None
 
-    def declarations(self, name: str, scope: str) -> list[Commented]:
+    def overloads(self, name: str, scope: str) -> list[Commented]:
         """The overloads that `name` means inside `scope`; none if it is not bound."""
         known = self._find(name.replace("#", "::").replace(".", "::"), scope)
         return known.declarations if known else []
 
     def resolve(self, scope: str, name: str) -> Span | None:
         if known := self._find(name, scope):
-            return Span("name", absolute(self._package, known.path), known.path)
+            return Span("name", join(self._package, known.path), known.path)
         first, separator, _ = name.partition("::")
         if separator and (first in self._scopes or self._find(first, scope)):
             return Span("code", name.replace("::", "."))  # the library's, but not bound

@@ -3,16 +3,9 @@
 from collections import defaultdict
 
 from bindweed.api import Alias, Api, Class, Constant, Enum, Field, Function, Module
+from bindweed.dotted import parent
 
 Member = Module | Enum | Class | Constant | Field | Function | Alias
-
-
-def absolute(package: str, path: str) -> str:
-    return f"{package}.{path}" if path else package
-
-
-def last_name(path: str) -> str:
-    return path.rpartition(".")[2]
 
 
 def members_by_parent(api: Api) -> defaultdict[str, list[Member]]:
@@ -21,5 +14,5 @@ def members_by_parent(api: Api) -> defaultdict[str, list[Member]]:
     for group in (*types, api.constants, api.fields, api.functions, api.aliases):
         for member in group:
             if member.path:
-                members[member.path.rpartition(".")[0]].append(member)
+                members[parent(member.path)].append(member)
     return members

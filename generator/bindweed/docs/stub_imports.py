@@ -3,6 +3,8 @@
 import keyword
 import re
 
+from bindweed.dotted import parent
+
 _NAME_OR_STRING = re.compile(r"""'[^']*'|"[^"]*"|(?<![\w.])[^\W\d][\w.]*""")
 
 
@@ -32,9 +34,9 @@ class Imports:
             if name not in self._declared:
                 return name
             name = f"builtins.{name}"
-        module = name if name in self._modules else name.rpartition(".")[0]
+        module = name if name in self._modules else parent(name)
         while module in self._types:
-            module = module.rpartition(".")[0]
+            module = parent(module)
         if module.partition(".")[0] not in self._declared:
             self._statements.add(f"import {module}")
             return name

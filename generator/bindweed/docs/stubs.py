@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from bindweed.api import Alias, Api, Class, Constant, Enum, Field, Function, Module, Signature
 from bindweed.docs.docstrings import Docstrings
-from bindweed.docs.outline import Member, absolute, last_name, members_by_parent
+from bindweed.docs.outline import Member, members_by_parent
 from bindweed.docs.plain_text import indent
 from bindweed.docs.signatures import with_slash
 from bindweed.docs.stub_imports import Imports
+from bindweed.dotted import join, last_name
 
 # C++ lets a subclass hide a member with an unrelated one, and tells apart overloads that
 # Python's types do not.
@@ -63,18 +64,18 @@ class _Writer:
         self._docstrings = docstrings
         self._package = api.package
         self._members = members_by_parent(api)
-        self._modules = {absolute(api.package, module.path) for module in api.modules}
-        self._types = {absolute(api.package, cls.path) for cls in api.classes}
-        self._types |= {absolute(api.package, enum.path) for enum in api.enums}
+        self._modules = {join(api.package, module.path) for module in api.modules}
+        self._types = {join(api.package, cls.path) for cls in api.classes}
+        self._types |= {join(api.package, enum.path) for enum in api.enums}
         self._exceptions = {cls.path for cls in api.classes if cls.kind == "exception"}
 
     def module(self, module: Module) -> str:
         self._imports = Imports(set(self._declared(module.path)), self._types, self._modules)
         body = self._body(module.path)
+        public = [name for name in self._names(module.path) if not name.startswith("_")]
         if module.has_ffi:
             body.append(f"ffi: {self._imports.spell('cffi.FFI')}")
-        public = [name for name in self._names(module.path) if not name.startswith("_")]
-        public += ["ffi"] * module.has_ffi
+            public.append("ffi")
         body.append("\n__all__ = [\n" + "".join(f'    "{name}",\n' for name in public) + "]")
         docstring = _docstring(self._docstrings.of_module(module))
         return "\n".join([_HEADER, *docstring, "", *self._imports.statements(), "", *body, ""])
@@ -102,13 +103,7 @@ class _Writer:
             case Module():
                 return [f"from . import {name} as {name}"]
             case Class():
-                bases = f"({', '.join(map(spell, member.bases))})" if member.bases else ""
-                body = [*self._prose(member), *self._body(member.path)]
-                if member.kind != "exception" and "__init__" not in self._names(member.path):
-                    never = spell("typing.Never")  # C++ does not inherit constructors
-                    refused = f"*arguments: {never}, **keywords: {never}"
-                    body.append(f"def __init__(self, {refused}) -> None: ...")
-                return [_suite(f"class {name}{bases}", body), ""]
+                return self._class(member)
             case Enum():
                 return self._enum(member)
             case Function():
@@ -125,6 +120,16 @@ class _Writer:
     def _prose(self, declaration: Class | Enum | Field | Constant | Signature) -> list[str]:
         return _docstring(self._docstrings.prose(declaration))
 
+    def _class(self, cls: Class) -> list[str]:
+        spell = self._imports.spell
+        bases = f"({', '.join(map(spell, cls.bases))})" if cls.bases else ""
+        body = [*self._prose(cls), *self._body(cls.path)]
+        if cls.kind != "exception" and "__init__" not in self._names(cls.path):
+            never = spell("typing.Never")  # C++ does not inherit constructors
+            refused = f"*arguments: {never}, **keywords: {never}"
+            body.append(f"def __init__(self, {refused}) -> None: ...")
+        return [_suite(f"class {last_name(cls.path)}{bases}", body), ""]
+
     def _enum(self, enum: Enum) -> list[str]:
         name, spell = last_name(enum.path), self._imports.spell
         body, outside = self._prose(enum), []
@@ -132,12 +137,11 @@ class _Writer:
             docstring = _docstring(self._docstrings.prose(member))
             body += [f"{member.name} = {member.value}", *docstring]
             if not enum.scoped:
-                final = spell(f"typing.Final[{absolute(self._package, enum.path)}]")
+                final = spell(f"typing.Final[{join(self._package, enum.path)}]")
                 outside += [f"{member.name}: {final}", *docstring]
         base = spell("enum.IntFlag" if enum.flag else "enum.IntEnum")
         ignore = "" if enum.members else "  # type: ignore[misc]"  # mypy takes it for a slip
-        heading, colon, rest = _suite(f"class {name}({base})", body or ["..."]).partition(":")
-        return [heading + colon + ignore + rest, "", *outside]
+        return [f"class {name}({base}):{ignore}", indent("\n".join(body or ["..."])), "", *outside]
 
     def _function(self, function: Function) -> list[str]:
         spell = self._imports.spell

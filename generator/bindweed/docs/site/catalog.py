@@ -4,8 +4,9 @@ from pathlib import Path
 
 from bindweed.api import Api, Class, Enum, Module
 from bindweed.docs.comments import Comments
-from bindweed.docs.outline import Member, absolute, members_by_parent
+from bindweed.docs.outline import Member, members_by_parent
 from bindweed.docs.site.extras import Extras
+from bindweed.dotted import join, parent
 
 FOLDER = "reference"
 
@@ -33,12 +34,12 @@ class Catalog:
         if isinstance(subject, Enum):
             for enumerator in subject.members:
                 own = f"{name}.{enumerator.name}"
-                outside = f"{name.rpartition('.')[0]}.{enumerator.name}"
+                outside = f"{parent(name)}.{enumerator.name}"
                 for spelling in [own] if subject.scoped else [own, outside]:
                     self._addresses[spelling] = f"{name}.html#{own}"
 
     def name(self, path: str) -> str:
-        return absolute(self.api.package, path)
+        return join(self.api.package, path)
 
     def page_of(self, path: str) -> str:
         return f"{FOLDER}/{self.name(path)}"

@@ -1,6 +1,7 @@
 """One page of the reference: a module, a class or an enum."""
 
 from collections.abc import Sequence
+from typing import TypeVar
 
 from docutils import nodes
 from sphinx import addnodes
@@ -9,10 +10,13 @@ from bindweed.api import Alias, Class, Constant, Enum, Field, Function, Module
 from bindweed.docs import signatures
 from bindweed.docs.document import Paragraph
 from bindweed.docs.names import Commented
-from bindweed.docs.outline import Member, last_name
+from bindweed.docs.outline import Member
 from bindweed.docs.site.catalog import Catalog, Subject
 from bindweed.docs.site.extras import Definition
 from bindweed.docs.site.prose import Nodes, Prose, cpp_block, docstring, table
+from bindweed.dotted import last_name, parent
+
+M = TypeVar("M", bound=Member)
 
 
 def _section(title: str, identifier: str, body: Nodes) -> nodes.section:
@@ -45,17 +49,14 @@ class Page:
 
     def _introduction(self, subject: Subject) -> Nodes:
         if isinstance(subject, Module):
-            return (
-                [nodes.paragraph("", "Its attribute ffi is a cffi.FFI that knows the C types.")]
-                if subject.has_ffi
-                else []
-            )
-        parent = self._catalog.name(subject.path.rpartition(".")[0])
+            about_ffi = "Its attribute ffi is a cffi.FFI that knows the C types."
+            return [nodes.paragraph("", about_ffi)] if subject.has_ffi else []
+        scope = self._catalog.name(parent(subject.path))
         if isinstance(subject, Enum):
             bases = ["enum.IntFlag" if subject.flag else "enum.IntEnum"]
         else:
             bases = [base for base in subject.bases if "._" not in base]
-        line = _line(nodes.Text("In "), self._code(parent), nodes.Text("."))
+        line = _line(nodes.Text("In "), self._code(scope), nodes.Text("."))
         if bases:
             line += [
                 nodes.Text(" Bases: "),
@@ -63,7 +64,7 @@ class Page:
                 nodes.Text("."),
             ]
         if isinstance(subject, Enum) and not subject.scoped:
-            line += [nodes.Text(" Its members also stand in "), self._code(parent), nodes.Text(".")]
+            line += [nodes.Text(" Its members also stand in "), self._code(scope), nodes.Text(".")]
         return [line, *self._description(subject)]
 
     def _members(self, subject: Subject) -> dict[str, Nodes]:
@@ -71,23 +72,23 @@ class Page:
             return {"Members": self._enumerators(subject)}
         members = self._catalog.members(subject.path)
         in_class = isinstance(subject, Class)
-        functions = [member for member in members if isinstance(member, Function)]
-        constructors = [each for each in functions if last_name(each.path) == "__init__"]
-        others = [each for each in functions if last_name(each.path) != "__init__"]
-        aliases = [member for member in members if isinstance(member, Alias)]
-        find_extra = self._catalog.extras.find
-        classes = self._summary([member for member in members if isinstance(member, Class)])
-        enums = self._summary([member for member in members if isinstance(member, Enum)])
+
+        def only(kind: type[M]) -> list[M]:
+            return [member for member in members if isinstance(member, kind)]
+
+        constructors = [each for each in only(Function) if last_name(each.path) == "__init__"]
+        functions = [each for each in only(Function) if last_name(each.path) != "__init__"]
+        aliases = [each for each in only(Alias) if not self._catalog.extras.find(each.target)]
         return {
-            "Modules": self._summary([member for member in members if isinstance(member, Module)]),
-            "Constructors": [self._function(function) for function in constructors],
-            "Nested classes" if in_class else "Classes": classes,
-            "Nested enums" if in_class else "Enums": enums,
-            "Fields": [self._field(member) for member in members if isinstance(member, Field)],
-            "Methods" if in_class else "Functions": [self._function(each) for each in others],
+            "Modules": self._summary(only(Module)),
+            "Constructors": [self._function(each) for each in constructors],
+            "Nested classes" if in_class else "Classes": self._summary(only(Class)),
+            "Nested enums" if in_class else "Enums": self._summary(only(Enum)),
+            "Fields": [self._field(each) for each in only(Field)],
+            "Methods" if in_class else "Functions": [self._function(each) for each in functions],
             "Written in Python": self._extras(subject, members),
-            "Constants": [self._constant(each) for each in members if isinstance(each, Constant)],
-            "Aliases": [self._alias(each) for each in aliases if not find_extra(each.target)],
+            "Constants": [self._constant(each) for each in only(Constant)],
+            "Aliases": [self._alias(each) for each in aliases],
         }
 
     def _code(self, source: str) -> nodes.Node:
@@ -155,11 +156,8 @@ class Page:
 
     def _alias(self, alias: Alias) -> nodes.Node:
         note: Nodes = [nodes.paragraph("", "An old name: it warns.")] if alias.deprecated else []
-        return self._entry(
-            alias.path,
-            "data",
-            [(f"{last_name(alias.path)} = {signatures.readable(alias.target)}", note)],
-        )
+        heading = f"{last_name(alias.path)} = {signatures.readable(alias.target)}"
+        return self._entry(alias.path, "data", [(heading, note)])
 
     def _extras(self, subject: Module | Class, members: list[Member]) -> Nodes:
         find = self._catalog.extras.find
