@@ -1,32 +1,17 @@
 """Compile and link a package's shim."""
 
-import contextlib
-import io
 import os
 import re
-from concurrent.futures import ThreadPoolExecutor
-from importlib import metadata
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
-from bindweed import blame, cache, publish, toolchain
+from bindweed import blame, cache, publish, toolchain, wrappers
 from bindweed.emit import C_SOURCE, CDEF, SHIM
 from bindweed.inputs import Inputs
 from bindweed.plan import Plan
 from bindweed.preset import Native, Preset
 from bindweed.programs import output_of
 
-# Every argument is a word, and cffi's own conversion of an address takes a quarter of a call.
-_QUICK_WORDS = """
-static long long bindweed_word(PyObject *number) {
-    int overflow = 1;
-    long long value = 0;
-    if (PyType_GetFlags(number->ob_type) & Py_TPFLAGS_LONG_SUBCLASS)
-        value = PyLong_AsLongLongAndOverflow(number, &overflow);
-    return overflow ? _cffi_to_c_int(number, long long) : value;
-}
-#undef _cffi_to_c_int
-#define _cffi_to_c_int(number, type) bindweed_word(number)
-"""
 _UNDEFINED = re.compile(r"undefined reference to `([^']+)'")
 
 
@@ -36,30 +21,28 @@ def build(
     """Returns the shim symbols that cannot be built, each with why. If none, the shim is there."""
     search = [*inputs.flags, f"-I{toolchain.INCLUDE}"]
     flags = [f"-std={inputs.shim_std}", "-fno-access-control", "-fvisibility-inlines-hidden"]
+    shim_flags = [*flags, "-O1", "-fpermissive"] if is_c else [*flags, "-O1"]
     sources = [each for native in preset.natives for each in _units(native)]
     sources += sorted((toolchain.TEMPLATES / "support").glob("*.cpp"))
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+    pool = ThreadPoolExecutor(len(os.sched_getaffinity(0)))
+
+    def start(source: Path, flags: list[str], announce: str | None = None) -> Future[Path]:
+        return pool.submit(toolchain.compile_object, source, flags, search, announce, inputs.read)
+
+    try:
+        shim = start(folder / SHIM, shim_flags, f"compiling {len(plan.functions)} functions")
+        others = []
+        if (folder / C_SOURCE).exists():
+            others.append(start(folder / C_SOURCE, ["-x", "c", f"-std={inputs.c_std}", "-O2"]))
+        others.append(pool.submit(wrappers.compile_object, folder / CDEF, preset.package))
+        others += [start(each, [*flags, "-O2"], f"compiling {each.name}") for each in sources]
+        objects = [each.result() for each in others]
         try:
-            shim_flags = [*flags, "-O1", *["-fpermissive"] * is_c]
-            note = f"compiling {len(plan.functions)} functions"
-            shim = pool.submit(
-                toolchain.compile_object, folder / SHIM, shim_flags, search, note, inputs.read
-            )
-            others = [pool.submit(_compile_wrappers, folder, preset.package)]
-            for source in sources:
-                arguments = (source, [*flags, "-O2"], search, f"compiling {source.name}")
-                others.append(pool.submit(toolchain.compile_object, *arguments, inputs.read))
-            if (folder / C_SOURCE).exists():
-                c_flags = ["-x", "c", f"-std={inputs.c_std}", "-O2"]
-                in_c = pool.submit(toolchain.compile_object, folder / C_SOURCE, c_flags, search)
-                others.insert(0, in_c)
-            objects = [each.result() for each in others]
-            try:
-                objects.insert(0, shim.result())
-            except toolchain.CompileError as error:
-                return blame.not_compiling(error, folder / SHIM, [*shim_flags, *search], plan)
-        finally:
-            pool.shutdown(cancel_futures=True)
+            objects.insert(0, shim.result())
+        except toolchain.CompileError as error:
+            return blame.not_compiling(error, folder / SHIM, [*shim_flags, *search], plan)
+    finally:
+        pool.shutdown(cancel_futures=True)
     # A unit is named after its content, and this very run may have written it.
     inputs.read -= {each for each in sources if each.is_relative_to(cache.folder("units"))}
     missing = _link(objects, link, folder / "_shim.abi3.so")
@@ -74,32 +57,8 @@ def _units(native: Native) -> list[Path]:
     text = "".join(f'#include "{each.absolute()}"\n' for each in sources)
     unit = cache.folder(f"units/{toolchain.digest(text)}") / f"{sources[0].parent.name}.cpp"
     if not unit.exists():
-        _save(unit, text)
+        publish.write(unit, os.fsencode(text))
     return [unit]
-
-
-def _save(file: Path, text: str) -> None:
-    with publish.drafted(file) as draft:
-        draft.write_bytes(os.fsencode(text))
-
-
-def _compile_wrappers(folder: Path, package: str) -> Path:
-    """cffi's side: a Python function for each shim function."""
-    cdef = (folder / CDEF).read_text(encoding="utf-8")
-    key = toolchain.digest(package, cdef, _QUICK_WORDS, metadata.version("cffi"))
-    source = cache.folder("wrappers") / f"{key}.c"
-    if not source.exists():
-        import cffi
-
-        builder, text = cffi.FFI(), io.StringIO()
-        builder.cdef(cdef)
-        builder.set_source(f"{package}._shim", _QUICK_WORDS + cdef, compiler_verbose=False)
-        with contextlib.redirect_stdout(io.StringIO()):
-            builder.emit_c_code(text)  # type: ignore[arg-type]
-        _save(source, text.getvalue())
-    # A wrapper only makes calls: optimizing it would triple the compile and gain next to nothing.
-    flags = ["-x", "c", "-O0", "-DPy_LIMITED_API=0x030B0000"]
-    return toolchain.compile_object(source, flags, [f"-I{toolchain.python_include()}"])
 
 
 def _link(objects: list[Path], libraries: list[str], target: Path) -> set[str]:

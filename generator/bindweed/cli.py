@@ -3,45 +3,57 @@
 import argparse
 import gc
 import importlib
+import io
 import sys
 
 from bindweed.errors import BindweedError
 
 _COMMANDS = ("generate", "diff", "upgrade", "docs")
-_GENERATOR_EXTRA = ("clang", "jinja2", "packaging", "tomlkit")
-_FAILED = 2  # 1 is `diff`'s verdict
+# The modules that bindweed imports from each extra of pyproject.toml.
+_EXTRAS = {
+    **dict.fromkeys(("clang", "jinja2", "packaging", "tomlkit"), "generator"),
+    **dict.fromkeys(("docutils", "latex2mathml", "sphinx"), "docs"),
+}
+_FAILED = 2  # 1 is the verdict of `diff`, and of the tests that `upgrade` runs
 _INTERRUPTED = 130
 
 
 def main(arguments: list[str] | None = None) -> int:
     gc.set_threshold(100_000)  # nearly all that a command makes lives until it ends
-    arguments = sys.argv[1:] if arguments is None else arguments
-    parser = argparse.ArgumentParser(
-        prog="bindweed", description="Python bindings from C and C++ headers."
-    )
-    commands = parser.add_subparsers(dest="command", required=True)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # the locale may lack a character
     try:
-        # Only the command that is asked for is loaded.
-        for name in [each for each in _COMMANDS if each in arguments[:1]] or _COMMANDS:
-            module = importlib.import_module(f"bindweed.commands.{name}")
-            command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
-            module.add_arguments(command)
-            command.set_defaults(run=module.run)
-        args = parser.parse_args(arguments)
+        args = _parse(sys.argv[1:] if arguments is None else arguments)
         status: int = args.run(args)
     except (BindweedError, OSError) as error:
-        return _fail(str(error), _FAILED)
+        return _fail(str(error))
     except ModuleNotFoundError as error:
-        if error.name not in _GENERATOR_EXTRA:
+        if error.name not in _EXTRAS:
             raise
-        return _fail(f"{error.name} is missing: install bindweed-dnnl[generator]", _FAILED)
+        return _fail(f"{error.name} is missing: install bindweed-dnnl[{_EXTRAS[error.name]}]")
     except RecursionError:
-        return _fail("the headers nest or instantiate templates too deeply", _FAILED)
+        return _fail("the headers nest or instantiate templates too deeply")
     except KeyboardInterrupt:
         return _fail("interrupted", _INTERRUPTED)
     return status
 
 
-def _fail(message: str, status: int) -> int:
+def _parse(arguments: list[str]) -> argparse.Namespace:
+    """No option may be abbreviated: a later one could make the abbreviation ambiguous."""
+    parser = argparse.ArgumentParser(
+        prog="bindweed", description="Python bindings from C and C++ headers.", allow_abbrev=False
+    )
+    commands = parser.add_subparsers(dest="command", required=True)
+    asked_for = [name for name in arguments[:1] if name in _COMMANDS]
+    for name in asked_for or _COMMANDS:  # loading the others would slow every start
+        module = importlib.import_module(f"bindweed.commands.{name}")
+        summary = module.__doc__
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        module.add_arguments(command)
+        command.set_defaults(run=module.run)
+    return parser.parse_args(arguments)
+
+
+def _fail(message: str, status: int = _FAILED) -> int:
     print(f"bindweed: {message}", file=sys.stderr)
     return status

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from importlib.util import find_spec
 from pathlib import Path
 
-from bindweed import cache, toolchain
+from bindweed import cache, runtime_helper, toolchain
 
 _TOOLS = ("clang", "jinja2", "cffi")
 _ENVIRONMENT = ("CXX", "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH")
@@ -22,14 +22,11 @@ class Stamp:
         self._package = package.resolve()
         self._file = cache.folder("stamps") / f"{toolchain.digest(self._package)}.json"
         self._started = time.time_ns()
-        own = [Path(__file__).parent, toolchain.TEMPLATES, toolchain.runtime_folder()]
+        own = [Path(__file__).parent, toolchain.TEMPLATES, runtime_helper.folder()]
         tools = [spec.origin for spec in map(find_spec, _TOOLS) if spec and spec.origin]
-        self._request = (
-            request,
-            sys.version,
-            [os.environ.get(name) for name in _ENVIRONMENT],
-            _states([*tools, *(file for folder in [*own, *folders] for file in _files(folder))]),
-        )
+        files = [file for folder in [*own, *folders] for file in _files(folder)]
+        environment = [os.environ.get(name) for name in _ENVIRONMENT]
+        self._request = (request, sys.version, environment, _states([*tools, *files]))
 
     def is_fresh(self) -> bool:
         try:

@@ -1,15 +1,34 @@
 """Headers in, a compiled package out: the steps in order, and the files that they write."""
 
+import keyword
 import shutil
+from dataclasses import dataclass
 from pathlib import Path
 
-from bindweed import bundle, inputs, publish, sources, toolchain
+from bindweed import (
+    bundle,
+    inputs,
+    libraries,
+    progress,
+    publish,
+    runtime_helper,
+    sources,
+    toolchain,
+)
 from bindweed import preset as presets
 from bindweed.errors import BindweedError
 from bindweed.freshness import Stamp
 from bindweed.preset import Preset
 
 _NOT_COPIED = shutil.ignore_patterns("__pycache__", "_src")
+
+
+@dataclass(frozen=True)
+class _Options:
+    fetched: Path | None  # the prefix in the cache that the preset's [source] gave
+    root: Path | None  # or one of the user's own
+    standalone: bool
+    compile: bool
 
 
 def generate(
@@ -23,6 +42,7 @@ def generate(
 ) -> Path:
     """Write `out/PACKAGE`, which a failure leaves as it was."""
     preset = presets.load(preset) if isinstance(preset, Path) else preset
+    package = package_folder(preset, out)
     toolchain.require()
     if release and (root or preset.source is None):
         raise BindweedError("a release needs a preset with a [source], and no root of your own")
@@ -32,30 +52,32 @@ def generate(
     if preset.source is not None and not root:
         fetched = sources.fetch(preset.source, release, preset.source_origin)
     if compile or standalone:
-        toolchain.build_runtime()
-    target = out.absolute() / preset.package
+        runtime_helper.build()
+    options = _Options(fetched, root and root.absolute(), standalone, compile)
+    target = package.absolute()
     extras = [Path(each.folder) for each in preset.pythons if each.folder]
     with publish.locked(target):
         located = inputs.locate(preset, fetched or root)
-        stamp = Stamp(target, ascii((preset, located, standalone, compile)), extras)
+        stamp = Stamp(target, ascii((preset, located, options)), extras)
         if stamp.is_fresh():
-            toolchain.progress(f"{out / preset.package} is up to date")
+            progress.say(f"{package} is up to date")
             return target
         with publish.staged(target) as folder:
-            _write_package(preset, located, folder, fetched, root, standalone, compile)
+            _write_package(preset, located, folder, options)
         stamp.record(located.read)
     return target
 
 
-def _write_package(
-    preset: Preset,
-    located: inputs.Inputs,
-    folder: Path,
-    fetched: Path | None,
-    root: Path | None,
-    standalone: bool,
-    compile: bool,
-) -> None:
+def package_folder(preset: Preset, out: Path) -> Path:
+    if not preset.package or keyword.iskeyword(preset.package):
+        raise BindweedError(
+            "name the package, with --package or in the preset, as Python can import it"
+        )
+    return out / preset.package
+
+
+def _write_package(preset: Preset, located: inputs.Inputs, folder: Path, options: _Options) -> None:
+    # Loaded only now, so that a run which finds the package up to date stays quick.
     from bindweed import api_json, build, docs, emit, frontend, passes
     from bindweed.plan import Planner
 
@@ -65,24 +87,22 @@ def _write_package(
     headers = frontend.read(located, preset.rules)
     located.read.update(headers.files)
     passes.run(headers.library, preset)
-    link = _link_arguments(preset, located, folder, fetched, root) if compile else []
+    link = _link_arguments(preset, located, folder, options) if options.compile else []
 
-    runtime = f"{preset.package}._runtime" if standalone else "bindweed_runtime"
-    context = emit.Context(preset, located, headers, version, standalone)
+    runtime = f"{preset.package}._runtime" if options.standalone else "bindweed_runtime"
+    context = emit.Context(preset, located, headers, version, options.standalone)
     dropped: dict[str, str] = {}
-    while True:
+    while True:  # until the shim builds: each round leaves out what the one before could not
         planner = Planner(headers.library, preset, runtime, dropped)
         _write(folder, emit.render(planner, context))
-        failed = (
-            build.build(folder, planner.plan, preset, located, link, headers.is_c)
-            if compile
-            else {}
-        )
+        if not options.compile:
+            break
+        failed = build.build(folder, planner.plan, preset, located, link, headers.is_c)
         if not failed:
             break
         if failed.keys() <= dropped.keys():
             raise BindweedError(f"cannot build {', '.join(failed)}: {next(iter(failed.values()))}")
-        toolchain.progress(f"leaving out {len(failed)} that cannot be built: see REPORT.md")
+        progress.say(f"leaving out {len(failed)} that cannot be built: see REPORT.md")
         dropped |= failed
 
     api = planner.surface.api(".".join(map(str, version or ())) or None, runtime)
@@ -91,22 +111,22 @@ def _write_package(
         if not Path(extras).is_dir():
             raise BindweedError(f"{preset.origin}: cannot find the folder {extras}")
         shutil.copytree(extras, folder / "_extras", ignore=_NOT_COPIED)
-    if standalone:
-        shutil.copytree(toolchain.runtime_folder(), folder / "_runtime", ignore=_NOT_COPIED)
+    if options.standalone:
+        shutil.copytree(runtime_helper.folder(), folder / "_runtime", ignore=_NOT_COPIED)
 
 
 def _link_arguments(
-    preset: Preset, located: inputs.Inputs, folder: Path, fetched: Path | None, root: Path | None
+    preset: Preset, located: inputs.Inputs, folder: Path, options: _Options
 ) -> list[str]:
-    libraries = [
-        *preset.libraries,
-        *(each for native in preset.natives for each in native.libraries),
-    ]
-    if fetched:
-        return bundle.bundle(fetched, libraries, folder)
-    folders = [*map(Path, preset.library_dirs), *(bundle.library_dirs_of(root) if root else ())]
-    located.read.update(bundle.find(libraries, folders))
-    return bundle.link_to(libraries, folders, folder)
+    folders = [Path(each) for each in preset.library_dirs]
+    if options.fetched:
+        folders.insert(0, options.fetched / "lib")
+    if options.root:
+        folders += libraries.folders_of(options.root)
+    names = [*preset.libraries, *(name for native in preset.natives for name in native.libraries)]
+    files = [libraries.find(name, folders) for name in names]
+    located.read.update(files)
+    return bundle.link(files, folder, options.fetched)
 
 
 def _write(folder: Path, files: dict[str, str]) -> None:

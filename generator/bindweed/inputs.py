@@ -30,19 +30,18 @@ class Inputs:
     @property
     def shim_std(self) -> str:
         """The shim needs C++17 itself."""
-        newer = self.std and "++2" in self.std
-        return self.std if self.std and newer else "gnu++17"
+        return self.std if self.std and "++2" in self.std else "gnu++17"
 
 
 def locate(preset: Preset, prefix: Path | None) -> Inputs:
     folders = [Path(each).absolute() for each in preset.include_dirs]
     folders += [prefix.absolute() / "include"] if prefix else []
     system = toolchain.system_include_dirs()
+    # With a prefix, the system's copy of a header would belong to another library file.
+    searched = folders if prefix else [*folders, *system]
     headers: dict[str, Path] = {}
     local: list[Path] = []
     for name in [*preset.headers, *preset.optional_headers]:
-        # With a prefix, the system's copy of a header would belong to another library file.
-        searched = [*folders, *([] if prefix else system)]
         found = next((d / name for d in searched if (d / name).is_file()), None)
         if (preset.folder / name).is_file():
             local.append(Path(os.path.abspath(preset.folder / name)))

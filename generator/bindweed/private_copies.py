@@ -82,7 +82,7 @@ def _private_name(library: Path) -> str:
         return soname
     digest = hashlib.sha256()
     files = [library]
-    for file in files:
+    for file in files:  # grows as it is walked
         digest.update(file.read_bytes())
         files += [needed for needed in _needed_beside(file) if needed not in files]
     stem, extension, version = soname.partition(".so")
@@ -98,5 +98,5 @@ def _patchelf_path() -> str:
     folders = [sysconfig.get_path("scripts"), *os.get_exec_path()]
     program = shutil.which("patchelf", path=os.pathsep.join(folders))
     if program is None:
-        raise BindweedError("patchelf is missing: install bindweed with its `generator` extra")
+        raise BindweedError("patchelf is missing: install bindweed-dnnl[generator]")
     return program

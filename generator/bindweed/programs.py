@@ -1,10 +1,19 @@
 """Run a program whose failure the user should see as one line."""
 
+import shlex
 import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
 from bindweed.errors import BindweedError
+
+
+def words_of(command: str, origin: str) -> list[str]:
+    """Split the user's text as a shell would. `origin` is the option or variable that gave it."""
+    try:
+        return shlex.split(command)
+    except ValueError as error:
+        raise BindweedError(f"{origin} {command!r}: {error}") from None
 
 
 def output_of(command: Sequence[str | Path], failure: str, *, cwd: Path | None = None) -> str:

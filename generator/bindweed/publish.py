@@ -5,12 +5,12 @@ import fcntl
 import os
 import shutil
 import signal
-import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from bindweed import progress
 from bindweed.errors import BindweedError
 
 MARKER = ".bindweed"
@@ -76,6 +76,11 @@ def drafted(file: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
+def write(file: Path, content: bytes) -> None:
+    with drafted(file) as draft:
+        draft.write_bytes(content)
+
+
 def _sibling(target: Path, role: str) -> Path:
     return target.with_name(f".{target.name}.bindweed-{role}")
 
@@ -87,7 +92,7 @@ def _acquire(path: Path, target: Path) -> int:
             try:
                 fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
-                print(f"waiting for another run on {target}", file=sys.stderr)
+                progress.say(f"waiting for another run on {target}")
                 fcntl.flock(descriptor, fcntl.LOCK_EX)
             # The last holder unlinks the file, and a lock on that one would keep nobody out.
             with suppress(FileNotFoundError):

@@ -4,7 +4,6 @@ import functools
 import hashlib
 import os
 import re
-import shlex
 import shutil
 import subprocess
 import sysconfig
@@ -13,8 +12,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import bindweed_templates
-from bindweed import cache, publish
+from bindweed import cache, progress, publish
 from bindweed.errors import BindweedError
+from bindweed.programs import words_of
 
 TEMPLATES = Path(bindweed_templates.__file__).parent
 INCLUDE = TEMPLATES / "include"
@@ -30,11 +30,11 @@ class CompileError(BindweedError):
 
 
 def compiler() -> list[str]:
-    return shlex.split(os.environ.get("CXX") or "g++")
+    return words_of(os.environ.get("CXX", ""), "CXX") or ["g++"]
 
 
 def user_flags() -> list[str]:
-    return shlex.split(os.environ.get("CXXFLAGS", ""))
+    return words_of(os.environ.get("CXXFLAGS", ""), "CXXFLAGS")
 
 
 def python_include() -> Path:
@@ -57,7 +57,7 @@ def run(arguments: Sequence[str | Path], what: str) -> subprocess.CompletedProce
         capture_output=True,
         encoding="utf-8",
         errors="surrogateescape",
-        env=os.environ | {"LC_ALL": "C"},  # its messages are read by `build`
+        env=os.environ | {"LC_ALL": "C"},  # its messages are read by `build` and `blame`
         check=False,
     )
     if done.returncode != 0:
@@ -73,6 +73,13 @@ def _report(language: str) -> str:
 def system_include_dirs(language: str = "c++") -> list[Path]:
     listed = _report(language).partition("<...> search starts here:\n")[2].partition("End of")[0]
     return [Path(line.strip()).resolve() for line in listed.splitlines()]
+
+
+@functools.cache
+def system_library_dirs() -> list[Path]:
+    report = run(["-print-search-dirs"], "run the compiler").stdout
+    listed = report.splitlines()[-1].partition("=")[2].split(":")
+    return [Path(folder).resolve() for folder in [*listed, "/usr/local/lib"]]
 
 
 def digest(*parts: object) -> str:
@@ -102,7 +109,7 @@ def compile_object(
     with publish.locked(target):
         if not target.exists():
             if announce:
-                progress(announce)
+                progress.say(announce)
             with publish.drafted(target) as draft:
                 run(["-c", *arguments, source, "-o", draft], what)
     return target
@@ -112,38 +119,3 @@ def _prerequisites(rule: str) -> list[Path]:
     """The files in a rule that the compiler wrote for make."""
     words = re.findall(r"(?:\\[ \t]|[^ \t\n])+", rule.replace("\\\n", " ").partition(": ")[2])
     return [Path(re.sub(r"\\([ \t#])", r"\1", word).replace("$$", "$")) for word in words]
-
-
-def progress(message: str) -> None:
-    os.write(2, f"{message}\n".encode(errors="surrogateescape"))
-
-
-def runtime_folder() -> Path:
-    from importlib.util import find_spec
-
-    spec = find_spec("bindweed_runtime")
-    assert spec and spec.origin
-    return Path(spec.origin).parent
-
-
-def build_runtime() -> None:
-    """Compile the runtime's helper, if this is a checkout and its sources have changed."""
-    folder = runtime_folder()
-    target = folder / "_native.abi3.so"
-    sources = [*sorted((folder / "_src").iterdir()), INCLUDE / "bindweed" / "box.hpp"]
-    # The helper holds the digest of its sources, so that an installed one is never rebuilt.
-    stamp = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
-    if target.exists() and stamp.encode() in target.read_bytes():
-        return
-    progress("compiling the runtime")
-    flags = [
-        "-std=c++17",
-        "-O2",
-        "-fno-exceptions",
-        "-shared",
-        *COMMON_FLAGS,
-        f'-DSOURCE_DIGEST="{stamp}"',
-    ]
-    search = [f"-I{INCLUDE}", f"-I{python_include()}"]
-    with publish.drafted(target) as draft:
-        run([*flags, *search, folder / "_src" / "module.cpp", "-o", draft], "compile the runtime")

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from bindweed import bundle
+from bindweed import bundle, libraries
 from bindweed.errors import BindweedError
 
 
@@ -30,7 +30,9 @@ def make_prefix(prefix, answer):
     return prefix
 
 
-def link_shim(package, arguments):
+def link_shim(package, names, prefix, *, fetched):
+    files = [libraries.find(name, libraries.folders_of(prefix)) for name in names]
+    arguments = bundle.link(files, package, prefix if fetched else None)
     link(package / "shim.so", "int top(void); int shim(void) { return top(); }", *arguments)
 
 
@@ -43,7 +45,7 @@ def package(tmp_path, monkeypatch):
 
 def test_a_bundle_outlives_its_prefix_and_can_move(package, tmp_path):
     prefix = make_prefix(tmp_path / "pré fix", 7)
-    link_shim(package, bundle.bundle(prefix, ["top", "m"], package))
+    link_shim(package, ["top", "m"], prefix, fetched=True)
     shutil.rmtree(prefix)
     shutil.rmtree(tmp_path / "cache")
     moved = package.rename(tmp_path / "moved")
@@ -56,17 +58,16 @@ def test_a_bundle_outlives_its_prefix_and_can_move(package, tmp_path):
 def test_two_bundles_that_differ_only_in_a_dependency_load_side_by_side(package):
     for answer in (1, 2):
         folder = package / str(answer)
-        link_shim(folder, bundle.bundle(make_prefix(folder / "prefix", answer), ["top"], folder))
+        link_shim(folder, ["top"], make_prefix(folder / "prefix", answer), fetched=True)
     assert [ctypes.CDLL(package / name / "shim.so").shim() for name in "12"] == [1, 2]
 
 
 def test_a_library_of_the_users_is_linked_in_place(package, tmp_path):
-    folders = bundle.library_dirs_of(make_prefix(tmp_path / "a, b", 9))
-    link_shim(package, bundle.link_to(["top"], folders, package))
+    link_shim(package, ["top"], make_prefix(tmp_path / "a, b", 9), fetched=False)
     assert ctypes.CDLL(package / "shim.so").shim() == 9
     assert not (package / "_libs").exists()
 
 
-def test_a_missing_library_is_named_with_where_it_was_sought(package, tmp_path):
+def test_a_missing_library_is_named_with_where_it_was_sought(tmp_path):
     with pytest.raises(BindweedError, match=rf"'nowhere' \(libnowhere.so\) in {tmp_path}"):
-        bundle.link_to(["nowhere"], [tmp_path], package)
+        libraries.find("nowhere", [tmp_path])

@@ -6,6 +6,7 @@ import http.server
 import io
 import json
 import os
+import subprocess
 import tarfile
 import threading
 import tomllib
@@ -13,6 +14,9 @@ import zipfile
 from pathlib import Path
 
 import pytest
+import tomlkit
+from support.child import run_source
+from support.generating import bindweed
 
 from bindweed import sources
 from bindweed.errors import BindweedError
@@ -77,7 +81,7 @@ def channel(tmp_path):
 def wheel_table(tmp_path, monkeypatch):
     wheel = tmp_path / "demo-2.0-py3-none-any.whl"
     with zipfile.ZipFile(wheel, "w") as archive:
-        archive.writestr("demo/demo.h", "int demo;")
+        archive.writestr("demo/demo.h", "int demo(void);")
         archive.writestr("demo-2.0.dist-info/WHEEL", "Wheel-Version: 1.0\nTag: py3-none-any\n")
         archive.writestr(
             "demo-2.0.dist-info/METADATA", "Metadata-Version: 2.1\nName: demo\nVersion: 2.0\n"
@@ -155,7 +159,20 @@ def test_moving_the_pin_changes_only_the_version_and_checksum(channel, tmp_path)
 
 
 def test_a_release_can_be_taken_from_a_wheel(wheel_table):
-    assert (sources.fetch(wheel_table, None, ORIGIN) / "include/demo.h").read_text() == "int demo;"
+    prefix = sources.fetch(wheel_table, None, ORIGIN)
+    assert (prefix / "include/demo.h").read_text() == "int demo(void);"
+
+
+def test_a_package_takes_a_library_from_elsewhere_and_stays_standalone(wheel_table, tmp_path):
+    compile_library = ["g++", "-shared", "-fPIC", "-xc", "-", "-o", tmp_path / "libdemo.so"]
+    subprocess.run(compile_library, input=b"int demo(void) { return 7; }", check=True)
+    settings = {"format": 1, "package": "m", "headers": "demo.h", "source": wheel_table}
+    preset, out = tmp_path / "preset.toml", tmp_path / "out"
+    preset.write_text(tomlkit.dumps(settings | {"libraries": "demo", "library_dirs": "."}))
+    program = "import m, m._runtime; assert m.demo() == 7"
+    for command in (["generate", "--standalone"], ["upgrade", "2.0"]):
+        bindweed(*command, "--preset", preset, "--out", out)
+        run_source(program, imports_from=out)
 
 
 @pytest.mark.parametrize(

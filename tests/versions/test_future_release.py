@@ -62,7 +62,7 @@ def regenerate(future, *options):
 
 def test_additions_and_aliased_renames_break_nothing(future):
     out = regenerate(future, "--no-compile")
-    printed = bindweed("diff", ROOT / "generated/dnnl", out / "dnnl", "--json").stdout
+    printed = bindweed("diff", ROOT / "generated/dnnl", out / "dnnl", "--format=json").stdout
     assert {(c["action"], c["name"]) for c in json.loads(printed)["changes"]} == {
         ("added", "dnnl.negation"),
         ("added", "dnnl.algorithm.eltwise_negate"),

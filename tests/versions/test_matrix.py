@@ -50,7 +50,7 @@ def test_nothing_breaks_from_3_11_1_on(generated, api_of_3_13_4):
 
 def test_diff_across_a_major_version(generated, api_of_3_13_4):
     old, new = generated("2.3") / "dnnl/api.json", api_of_3_13_4
-    changes = json.loads(bindweed("diff", old, new, "--json", status=1).stdout)["changes"]
+    changes = json.loads(bindweed("diff", old, new, "--format=json", status=1).stdout)["changes"]
     breaks = [change["breaking"] for change in changes]
     assert breaks == sorted(breaks, reverse=True)
     found = {(change["action"], change["name"]): change["breaking"] for change in changes}

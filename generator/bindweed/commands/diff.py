@@ -11,10 +11,7 @@ _WRITERS = {"markdown": diff.as_markdown, "json": diff.as_json}
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("old", type=Path, help="the earlier api.json, or its package's folder")
     parser.add_argument("new", type=Path, help="the later one")
-    parser.add_argument("--format", choices=_WRITERS, default="markdown")
-    parser.add_argument(
-        "--json", dest="format", action="store_const", const="json", help="short for --format json"
-    )
+    parser.add_argument("--format", choices=_WRITERS, default="markdown", help="default: markdown")
 
 
 def run(args: argparse.Namespace) -> int:

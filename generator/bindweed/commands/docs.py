@@ -3,8 +3,6 @@
 import argparse
 from pathlib import Path
 
-from bindweed.errors import BindweedError
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("package", type=Path, help="the folder of a generated package")
@@ -13,13 +11,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    try:
-        from bindweed.docs.site.build import build
+    from bindweed.docs.site.build import build  # `bindweed --help` must work without Sphinx
 
-        build(args.package, args.manual, args.out)
-    except ModuleNotFoundError as error:
-        raise BindweedError(
-            f"building a site needs {error.name}: install bindweed with its `docs` extra"
-        ) from None
+    build(args.package, args.manual, args.out)
     print(args.out / "index.html")
     return 0

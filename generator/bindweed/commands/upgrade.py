@@ -12,24 +12,22 @@ from pathlib import Path
 from bindweed import api_json, diff, publish, sources
 from bindweed import preset as presets
 from bindweed.errors import BindweedError
-from bindweed.generate import generate
+from bindweed.generate import generate, package_folder
+from bindweed.programs import words_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("release", help="the version to pin")
-    parser.add_argument("--preset", type=Path, required=True, metavar="FILE")
-    parser.add_argument("--out", type=Path, required=True, metavar="DIR")
+    parser.add_argument("--preset", type=Path, required=True, metavar="FILE", help="a TOML file")
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="holds the package")
     parser.add_argument("--test", metavar="COMMAND", help="run this once the pin has moved")
-    parser.add_argument(
-        "--undo",
-        metavar="COMMAND",
-        help="what to suggest if the tests fail; {} stands for the previous version",
-    )
+    # Internal: the Makefile's own way back, with {} for the previous version.
+    parser.add_argument("--undo", help=argparse.SUPPRESS)
 
 
 def run(args: argparse.Namespace) -> int:
-    test = _words(args.test or "")
-    package = args.out / presets.load(args.preset).package
+    test = words_of(args.test or "", "--test")
+    package = package_folder(presets.load(args.preset), args.out)
     with publish.locked(package):
         preset = presets.load(args.preset)  # a run that we waited for may have moved the pin
         if preset.source is None:
@@ -39,7 +37,7 @@ def run(args: argparse.Namespace) -> int:
         if not (package / "api.json").exists():
             generate(preset, args.out, compile=False)
         old = api_json.load(package / "api.json")
-        _replace(package, preset, args.release)
+        _replace(package, preset, args.release, standalone=old.runtime != "bindweed_runtime")
         new = api_json.load(package / "api.json")
     print(diff.as_markdown(diff.compare(old, new)), end="", flush=True)
     print(f"the pin moved from {previous} to {args.release}", file=sys.stderr)
@@ -54,14 +52,15 @@ def run(args: argparse.Namespace) -> int:
     return 1
 
 
-def _replace(package: Path, preset: presets.Preset, release: str) -> None:
+def _replace(package: Path, preset: presets.Preset, release: str, *, standalone: bool) -> None:
     """The package and the pin move together, and only once the new package is whole."""
     with ExitStack() as last_steps, publish.staged(package) as folder:
-        built = generate(preset, folder / ".built", release=release)
+        built = generate(preset, folder / ".built", release=release, standalone=standalone)
         for entry in built.iterdir():
             entry.rename(folder / entry.name)
         built.rmdir()
         built.parent.rmdir()
+        # This lasts until after `staged` has swapped the folders.
         last_steps.enter_context(_ignoring_interrupts())
         sources.move_pin(preset.source_origin, release)
 
@@ -74,13 +73,6 @@ def _ignoring_interrupts() -> Iterator[None]:
     finally:
         for kind, handler in before.items():
             signal.signal(kind, handler)
-
-
-def _words(command: str) -> list[str]:
-    try:
-        return shlex.split(command)
-    except ValueError as error:
-        raise BindweedError(f"--test {command!r}: {error}") from None
 
 
 def _passes(command: list[str]) -> bool:

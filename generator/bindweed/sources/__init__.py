@@ -4,11 +4,11 @@ A prefix has `include/`, `lib/` and `licenses/`, wherever its files came from.
 """
 
 import hashlib
-import sys
+import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
-from bindweed import cache, publish
+from bindweed import cache, progress, publish
 from bindweed.sources.table import Archives, CondaPackage, Source
 
 __all__ = ["fetch", "move_pin"]
@@ -39,8 +39,7 @@ def move_pin(origin: Path, release: str) -> None:
         table["sha256"] = (prefix / _CHECKSUM_FILE).read_text()
     else:
         table.pop("sha256", None)  # archives carry their own checksums
-    with publish.drafted(origin) as draft:
-        draft.write_bytes(tomlkit.dumps(document).encode())
+    publish.write(origin, tomlkit.dumps(document).encode())
 
 
 def _fetch(source: Source, wanted: CondaPackage | Archives) -> Path:
@@ -62,11 +61,9 @@ def _holds(prefix: Path, wanted: CondaPackage | Archives) -> bool:
 
 
 def _download(source: Source, wanted: CondaPackage | Archives, prefix: Path) -> None:
-    import shutil
+    from bindweed.sources import archives, conda  # most runs find the prefix in the cache
 
-    from bindweed.sources import archives, conda
-
-    print(f"fetching {wanted.name} {wanted.version}", file=sys.stderr)
+    progress.say(f"fetching {wanted.name} {wanted.version}")
     with publish.staged(prefix) as folder:
         scratch = folder / "scratch"
         for part in (scratch, folder / "include", folder / "lib", folder / "licenses"):

@@ -3,7 +3,6 @@
 import io
 import re
 import shutil
-import sys
 import tempfile
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from sphinx.application import Sphinx
 from sphinx.errors import SphinxError
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
-from bindweed import publish
+from bindweed import progress, publish
 from bindweed.api import Module
 from bindweed.docs import header_text
 from bindweed.docs.site import extension
@@ -37,7 +36,7 @@ def build(package: Path, manual: Path | None, out: Path) -> None:
     catalog = Catalog(header_text.load(package), package)
     if manual and not (manual / "index.md").is_file():
         raise BindweedError(f"{manual}: a manual needs an index.md")
-    print(f"building a site with {len(catalog.pages)} pages of reference", file=sys.stderr)
+    progress.say(f"building a site with {len(catalog.pages)} pages of reference")
     with publish.staged(out) as staging, tempfile.TemporaryDirectory() as temporary:
         source = _lay_out(Path(temporary).resolve() / "project", manual, catalog)
         if warnings := _run_sphinx(source, staging, Path(temporary) / "doctrees", catalog):
