@@ -5,7 +5,6 @@ import json
 import multiprocessing
 import sys
 from concurrent.futures import ProcessPoolExecutor
-from pathlib import Path
 
 from benchmarks import ROOT, WORK, chart, groups, headline, machine, results, tables
 from benchmarks.results import Findings
@@ -16,7 +15,6 @@ def _arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     listed = ", ".join(groups.ALL)
     parser.add_argument("groups", nargs="*", help=f"any of {listed} (default: all but scale)")
-    parser.add_argument("--out", type=Path, default=WORK, help="default: build/bench")
     parser.add_argument(
         "--update-docs", action="store_true", help="put the figures into the manual and the README"
     )
@@ -27,7 +25,7 @@ def _arguments() -> argparse.Namespace:
     return arguments
 
 
-def _write_files(found: dict[str, Findings], measured_on: str, out: Path) -> None:
+def _write_files(found: dict[str, Findings], measured_on: str) -> None:
     document = {
         "format": results.FORMAT,
         "machine": measured_on,
@@ -36,13 +34,13 @@ def _write_files(found: dict[str, Findings], measured_on: str, out: Path) -> Non
             for name, group in found.items()
         },
     }
-    (out / "results.json").write_text(json.dumps(document, indent=1) + "\n")
+    (WORK / "results.json").write_text(json.dumps(document, indent=1) + "\n")
     rows = [row for group in found.values() for row in group.rows]
-    chart.draw(rows, measured_on, out / "chart.png")
+    chart.draw(rows, measured_on, WORK / "chart.png")
 
 
 def _run(arguments: argparse.Namespace) -> None:
-    arguments.out.mkdir(parents=True, exist_ok=True)
+    WORK.mkdir(parents=True, exist_ok=True)
     measured_on = machine.describe()
     found: dict[str, Findings] = {}
     for name in arguments.groups or groups.DEFAULT:
@@ -52,12 +50,12 @@ def _run(arguments: argparse.Namespace) -> None:
             found[name] = pool.submit(groups.measure, name).result()
         table = tables.markdown(found[name], measured_on)
         print(table, end="\n\n", flush=True)
-        _write_files(found, measured_on, arguments.out)
+        _write_files(found, measured_on)
         if arguments.update_docs:
-            tables.rewrite(ROOT / "docs" / "performance.md", {name: table})
+            tables.rewrite(ROOT / "docs" / "performance.md", name, table)
     if arguments.update_docs and found.keys() >= headline.GROUPS:
-        tables.rewrite(ROOT / "README.md", {"headline": headline.markdown(found, measured_on)})
-    print(f"wrote results.json and chart.png into {arguments.out}")
+        tables.rewrite(ROOT / "README.md", "headline", headline.markdown(found, measured_on))
+    print(f"wrote results.json and chart.png into {WORK}")
 
 
 if __name__ == "__main__":

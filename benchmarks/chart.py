@@ -1,5 +1,6 @@
 """A panel of bars for each row: medians, with whiskers to the quartiles."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -13,7 +14,7 @@ COLUMNS = 3
 
 
 def draw(rows: Sequence[Row], caption: str, file: Path) -> None:
-    lines = -(-len(rows) // COLUMNS)
+    lines = math.ceil(len(rows) / COLUMNS)
     figure = Figure(figsize=(4.6 * COLUMNS, 1.8 * lines + 0.4), layout="constrained")
     figure.suptitle(f"Shorter is better. {caption}", fontsize=10)
     for index, row in enumerate(rows, start=1):

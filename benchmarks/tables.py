@@ -1,10 +1,11 @@
 """Findings as Markdown, for the terminal and for the manual."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from benchmarks.results import Findings, Row, Spread, Target, Unit
+from bindweed import publish
 from bindweed.errors import BindweedError
 
 _SCALES = {"s": [(1.0, "s"), (1e-3, "ms"), (1e-9, "ns")], "B": [(2.0**20, "MiB")]}
@@ -13,7 +14,8 @@ _SCALES = {"s": [(1.0, "s"), (1e-3, "ms"), (1e-9, "ns")], "B": [(2.0**20, "MiB")
 def amount(value: float, unit: Unit) -> str:
     size, name = next((s for s in _SCALES[unit] if value >= s[0]), _SCALES[unit][-1])
     scaled = value / size
-    return f"{scaled:,.{0 if scaled >= 100 else 1 if scaled >= 10 else 2}f} {name}"
+    decimals = 0 if scaled >= 100 else 1 if scaled >= 10 else 2
+    return f"{scaled:,.{decimals}f} {name}"
 
 
 def markdown(findings: Findings, machine: str) -> str:
@@ -31,18 +33,14 @@ def markdown(findings: Findings, machine: str) -> str:
     )
 
 
-def rewrite(page: Path, blocks: Mapping[str, str]) -> None:
+def rewrite(page: Path, name: str, block: str) -> None:
     """Replace what stands between `<!-- figures: NAME -->` and `<!-- end -->`."""
     text = page.read_text(encoding="utf-8")
-    for name, block in blocks.items():
-        opening = f"<!-- figures: {name} -->"
-        found = re.search(f"{opening}((?:(?!<!-- figures).)*?)<!-- end -->", text, re.DOTALL)
-        if not found:
-            raise BindweedError(f"{page} lacks `{opening}` or its `<!-- end -->`")
-        text = f"{text[: found.start(1)]}\n\n{block}\n\n{text[found.end(1) :]}"
-    draft = page.with_name(f".{page.name}.new")
-    draft.write_text(text, encoding="utf-8")
-    draft.replace(page)
+    opening = f"<!-- figures: {name} -->"
+    found = re.search(f"{opening}((?:(?!<!-- figures).)*?)<!-- end -->", text, re.DOTALL)
+    if not found:
+        raise BindweedError(f"{page} lacks `{opening}` or its `<!-- end -->`")
+    publish.write(page, f"{text[: found.start(1)]}\n\n{block}\n\n{text[found.end(1) :]}".encode())
 
 
 def _cell(row: Row, name: str) -> str:

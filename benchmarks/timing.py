@@ -1,18 +1,10 @@
-"""Take samples from several contenders in turn, and check that they did the same work."""
+"""Take samples from several contenders in turn."""
 
-import os
 import random
-import subprocess
 import time
 import timeit
-from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
-from typing import Any, TypeVar
-
-import numpy as np
-
-from benchmarks import ROOT
-from bindweed.errors import BindweedError
+from collections.abc import Callable, Mapping
+from typing import TypeVar
 
 Sample = TypeVar("Sample")
 Sampler = Callable[[], float]
@@ -59,28 +51,3 @@ def warm(run: Callable[[], object], pause: float = 0.0) -> Sampler:
         return timeit.timeit(run, number=1)
 
     return sample
-
-
-def command(arguments: Sequence[str | Path], **variables: str) -> str:
-    """Run a program as from a shell at the project's root, and return what it prints."""
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith("MAKE")}
-    done = subprocess.run(
-        arguments, cwd=ROOT, env=inherited | variables, capture_output=True, text=True, check=False
-    )
-    if done.returncode != 0:
-        raise BindweedError(f"`{' '.join(map(str, arguments))}` failed:\n{done.stderr.strip()}")
-    return done.stdout
-
-
-def check_agreement(
-    work: str, expected: Any, results: Mapping[str, Any], tolerance: float = 0.0
-) -> None:
-    """Stop the run unless every result is within `tolerance` of what is expected."""
-    wanted = np.asarray(expected, np.float64)
-    for name, result in results.items():
-        given = np.asarray(result, np.float64)
-        if given.shape != wanted.shape:
-            raise BindweedError(f"{work}: {name} gave shape {given.shape}, not {wanted.shape}")
-        error = np.abs(given - wanted).max()
-        if not error <= tolerance:  # a NaN fails too
-            raise BindweedError(f"{work}: {name} is off by {error:g}; {tolerance:g} is allowed")

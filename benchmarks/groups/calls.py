@@ -6,9 +6,10 @@ import numpy as np
 
 import dnnl
 from benchmarks import machine
+from benchmarks.agreement import check_agreement
 from benchmarks.peers import build
 from benchmarks.results import Findings, Row, Target
-from benchmarks.timing import batched, check_agreement, interleave, statement
+from benchmarks.timing import batched, interleave, statement
 
 ROUNDS = 101
 PLAN_LENGTH = 100
@@ -118,10 +119,10 @@ def measure() -> Findings:
     # run on this thread in the same OpenMP runtime, so the count holds for them too.
     dnnl.set_num_threads(1)
     calls = Calls()
-    cpp, cpu, both = calls.native, dnnl.engine.kind.cpu, [NEAR_PYBIND11, BEATS_CPPYY]
-    size = 4 * np.prod(DIMS)
+    cpp, cpu, size = calls.native, dnnl.engine.kind.cpu, 4 * np.prod(DIMS)
+    near, both = [NEAR_PYBIND11], [NEAR_PYBIND11, BEATS_CPPYY]
     rows = [
-        calls.query("`get_kind()`", "engine.get_kind()", cpp.get_kind, both[:1], "int({})", cpu),
+        calls.query("`get_kind()`", "engine.get_kind()", cpp.get_kind, near, "int({})", cpu),
         calls.query("`memory.desc(...)`", NEW_DESC, cpp.new_desc, both, "{}.get_size()", size),
         calls.query("`get_dims()`", "md.get_dims()", cpp.get_dims, both, "list({})", DIMS),
         calls.execute(),

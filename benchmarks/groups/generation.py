@@ -1,13 +1,10 @@
 """Generating oneDNN, beside the time that libclang takes just to parse its headers."""
 
-import os
-import shlex
 import sys
 import tempfile
 import time
 import timeit
 import tomllib
-from collections.abc import Callable
 from pathlib import Path
 
 from clang import cindex
@@ -15,22 +12,22 @@ from clang import cindex
 from benchmarks import ROOT, machine
 from benchmarks.peers import build
 from benchmarks.results import Findings, Row, Target
-from benchmarks.timing import command, interleave
-from bindweed import cache
+from benchmarks.shell import command
+from benchmarks.timing import Sampler, interleave
+from bindweed import cache, toolchain
 from bindweed.errors import BindweedError
 
 PRESET = ROOT / "presets" / "onednn" / "preset.toml"
 PARSE = "libclang parse"
 
 
-def _parser() -> Callable[[], float]:
+def _parser() -> Sampler:
     """Only the parse is timed: not the start of Python, nor the loading of libclang."""
     headers = tomllib.loads(PRESET.read_text(encoding="utf-8"))
     source = "".join(
         f"#include <{name}>\n" for name in headers["headers"] + headers.get("optional_headers", [])
     )
-    compiler = shlex.split(os.environ.get("CXX") or "g++")
-    builtins = command([*compiler, "-print-file-name=include"]).strip()
+    builtins = command([*toolchain.compiler(), "-print-file-name=include"]).strip()
     options = ["-std=c++17", f"-I{build.include_dir()}", "-isystem", builtins]
     index = cindex.Index.create()
 
@@ -69,17 +66,14 @@ def measure() -> Findings:
     parse = _parser()
     parse()
     _unchanged()
+
+    def row(work: str, run: Sampler, *, rounds: int, limit: float) -> Row:
+        samples = interleave({PARSE: parse, "bindweed": run}, rounds)
+        return Row(work, samples, [Target(PARSE, limit)], subject="bindweed")
+
     rows = [
-        Row(
-            work,
-            interleave({PARSE: parse, "bindweed": run}, rounds),
-            [Target(PARSE, limit)],
-            "bindweed",
-        )
-        for work, run, rounds, limit in [
-            ("generating, compile excluded", _without_compile, 5, 5),
-            ("`make generate`, nothing changed", _unchanged, 7, 1),
-            ("`make generate`, cold", _cold, 3, 60),
-        ]
+        row("generating, compile excluded", _without_compile, rounds=5, limit=5),
+        row("`make generate`, nothing changed", _unchanged, rounds=7, limit=1),
+        row("`make generate`, cold", _cold, rounds=3, limit=60),
     ]
     return Findings(rows, machine.versions("libclang"))

@@ -5,7 +5,8 @@ from functools import partial
 
 from benchmarks import machine
 from benchmarks.results import Findings, Row, Target
-from benchmarks.timing import command, interleave
+from benchmarks.shell import command
+from benchmarks.timing import interleave
 
 ROUNDS = 21
 PROGRAM = "from time import perf_counter as now; t = now(); import {}; print(now() - t)"

@@ -7,9 +7,10 @@ import numpy as np
 
 import dnnl
 from benchmarks import machine
+from benchmarks.agreement import check_agreement
 from benchmarks.peers import build
 from benchmarks.results import Findings, Row, Target
-from benchmarks.timing import check_agreement, interleave, warm
+from benchmarks.timing import interleave, warm
 
 ROUNDS = 201
 SIZE = 1024

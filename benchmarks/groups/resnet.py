@@ -12,9 +12,10 @@ from safetensors.numpy import load_file
 
 import dnnl
 from benchmarks import machine
+from benchmarks.agreement import check_agreement
 from benchmarks.peers import build, torch_resnet
 from benchmarks.results import Findings, Row, Target
-from benchmarks.timing import check_agreement, interleave, warm
+from benchmarks.timing import interleave, warm
 from examples import resnet50
 
 ROUNDS = 61

@@ -10,8 +10,10 @@ from pathlib import Path
 
 import psutil
 
+from benchmarks.agreement import check_agreement
 from benchmarks.results import Findings, Row, Target, Unit
-from benchmarks.timing import check_agreement, command, interleave
+from benchmarks.shell import command
+from benchmarks.timing import interleave
 
 ROUNDS = 3
 SIZES = {"1,000 declarations": 1_000, "10,000 declarations": 10_000}
@@ -74,15 +76,9 @@ def _generate(declarations: int) -> dict[Unit, float]:
 def measure() -> Findings:
     runs = interleave({name: partial(_generate, size) for name, size in SIZES.items()}, ROUNDS)
     small, large = SIZES
-    measures: dict[str, Unit] = {"time": "s", "peak memory": "B"}
-    rows = [
-        Row(
-            work,
-            {n: [run[unit] for run in runs[n]] for n in runs},
-            [Target(small, 12)],
-            large,
-            unit,
-        )
-        for work, unit in measures.items()
-    ]
-    return Findings(rows, [])
+
+    def row(work: str, unit: Unit) -> Row:
+        samples = {size: [run[unit] for run in runs[size]] for size in SIZES}
+        return Row(work, samples, [Target(small, 12)], subject=large, unit=unit)
+
+    return Findings([row("time", "s"), row("peak memory", "B")], [])

@@ -2,8 +2,6 @@
 
 import ctypes
 import importlib
-import os
-import shlex
 import sys
 import sysconfig
 import tomllib
@@ -16,7 +14,7 @@ import cffi
 
 import dnnl
 from benchmarks import ROOT, WORK
-from bindweed import sources
+from bindweed import sources, toolchain
 from bindweed.programs import output_of
 from dnnl import _link
 
@@ -78,8 +76,8 @@ def with_cppyy() -> Any:
 
 def _load(name: str, files: list[Path], options: list[str]) -> ModuleType:
     module, record = BUILT / f"{name}.so", BUILT / f"{name}.inputs"
-    command = [*shlex.split(os.environ.get("CXX") or "g++"), *FLAGS, *options, "-shared"]
-    command += [f"-I{folder}" for folder in (HERE, include_dir(), sysconfig.get_path("include"))]
+    command = [*toolchain.compiler(), *FLAGS, *options, "-shared"]
+    command += [f"-I{folder}" for folder in (HERE, include_dir(), toolchain.python_include())]
     command += [*map(str, files), str(library()), "-o", str(module)]
     command += ["-Xlinker", "-rpath", "-Xlinker", str(library().parent)]
     inputs = ascii([command, [file.read_bytes() for file in (*files, HERE / "relu.hpp")]])

@@ -5,8 +5,9 @@ import math
 import pytest
 
 from benchmarks import ROOT, groups, tables
+from benchmarks.agreement import check_agreement
 from benchmarks.results import Findings, Row, Target
-from benchmarks.timing import check_agreement, interleave
+from benchmarks.timing import interleave
 from bindweed.errors import BindweedError
 
 ROW = Row("work", {"peer": [1.0, 2.0, 4.0], "dnnl": [0.5, 1.0, 3.0]})
@@ -52,7 +53,7 @@ def test_only_the_named_figures_are_rewritten(tmp_path):
     page = tmp_path / "page.md"
     other = "<!-- figures: b -->\nkept\n<!-- end -->\n"
     page.write_text(f"top\n<!-- figures: a -->\nold\n<!-- end -->\n{other}")
-    tables.rewrite(page, {"a": r"new \1"})
+    tables.rewrite(page, "a", r"new \1")
     assert page.read_text() == f"top\n<!-- figures: a -->\n\nnew \\1\n\n<!-- end -->\n{other}"
 
 
@@ -61,7 +62,7 @@ def test_a_page_that_lacks_a_marker_stays_whole(tmp_path):
     text = "<!-- figures: a -->\nprose\n<!-- figures: b -->\n<!-- end -->\n"
     page.write_text(text)
     with pytest.raises(BindweedError, match="figures: a"):
-        tables.rewrite(page, {"b": "new", "a": "new"})
+        tables.rewrite(page, "a", "new")
     assert page.read_text() == text
 
 
