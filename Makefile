@@ -1,4 +1,5 @@
-# Every target sets up what it needs. Set these on the command line, as in `make generate OUT=dir`.
+# Every target sets up what it needs. docs/commands.md describes the targets, and these variables,
+# which are set on the command line, as in `make generate OUT=dir`.
 PYTHON = python3
 ONEDNN =
 ONEDNN_ROOT =
@@ -8,6 +9,7 @@ BENCH =
 # Recipes read these from the environment, so a path may hold spaces and quotes.
 export ONEDNN ONEDNN_ROOT OUT
 
+# Internal.
 BIN = .venv/bin
 PRESET = presets/onednn/preset.toml
 BINDWEED = $(BIN)/python -m bindweed
@@ -16,7 +18,8 @@ PYTEST = $(BIN)/python -m pytest
 MAKEFLAGS += --no-builtin-rules
 .SILENT:
 .NOTPARALLEL:
-.PHONY: fuzz generate upgrade test test-install test-site test-memory test-versions check drift bench bench-scale docs clean
+.PHONY: generate upgrade test check drift docs bench clean
+.PHONY: test-install test-memory test-site test-versions fuzz
 
 generate: .venv/has-generator
 	$(BINDWEED) generate --preset $(PRESET) --out "$$OUT" \
@@ -59,9 +62,6 @@ drift: .venv/has-generator
 
 bench: generate .venv/has-test .venv/has-bench
 	$(BIN)/python -m benchmarks $(BENCH)
-
-bench-scale: generate .venv/has-test .venv/has-bench
-	$(BIN)/python -m benchmarks scale $(BENCH)
 
 docs: generate .venv/has-docs
 	$(BINDWEED) docs generated/dnnl --manual docs --out site
