@@ -19,7 +19,6 @@ class Inputs:
     language: str | None
     std: str | None
     bound_natives: dict[str, Path] = field(default_factory=dict)
-    preludes: list[str] = field(default_factory=list)
     hook_headers: list[str] = field(default_factory=list)
     read: set[Path] = field(default_factory=set)  # every file that the run has used so far
 
@@ -83,7 +82,6 @@ def add_natives(inputs: Inputs, preset: Preset) -> None:
         return os.path.relpath(path, preset.folder)
 
     for native in preset.natives:
-        inputs.preludes += map(named, native.prelude)
         inputs.hook_headers += map(named, native.headers)
         inputs.bound_natives |= {named(path): Path(path) for path in native.bind}
     if preset.natives:

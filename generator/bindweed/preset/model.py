@@ -95,7 +95,6 @@ class Rule(Entry):
     self_contained: bool | None = _one("bool", "class")
     handle: bool | None = _one("bool", "template")
     locked: bool | None = _one("bool", "class")
-    exclusive: list[str] = _many("name", "function")
 
     before: str | None = _one("hook", "function")
     after: str | None = _one("hook", "function")
@@ -107,12 +106,10 @@ class Rule(Entry):
 
 @dataclass(eq=False)
 class Native(Entry):
-    prelude: list[str] = _many("path")
     headers: list[str] = _many("path")
     bind: list[str] = _many("path")
     sources: list[str] = _many("path")
     together: bool | None = _one("bool")
-    libraries: list[str] = _many("library")
 
 
 @dataclass(eq=False)

@@ -21,7 +21,7 @@ _ARRAYS: dict[str, tuple[type[Entry], str]] = {
     "alias": (Link, "aliases"),
 }
 _STRUCTURE = ("format", "include", "source", "python", *_ARRAYS)
-_RELATIVE_TO_FILE = ("include_dirs", "library_dirs", "prelude", "bind", "sources", "folder")
+_RELATIVE_TO_FILE = ("include_dirs", "library_dirs", "bind", "sources", "folder")
 
 E = TypeVar("E", bound=Entry)
 
