@@ -123,8 +123,7 @@ def _link_arguments(
         folders.insert(0, options.fetched / "lib")
     if options.root:
         folders += libraries.folders_of(options.root)
-    names = [*preset.libraries, *(name for native in preset.natives for name in native.libraries)]
-    files = [libraries.find(name, folders) for name in names]
+    files = [libraries.find(name, folders) for name in preset.libraries]
     located.read.update(files)
     return bundle.link(files, folder, options.fetched)
 

@@ -158,7 +158,6 @@ class Function(Declaration):
 
     lifetimes: list[Lifetime] = field(default_factory=list)
     invalidates: list[str] = field(default_factory=list)
-    exclusive: list[str] = field(default_factory=list)
     before: list[str] = field(default_factory=list)
     after: list[str] = field(default_factory=list)
     replace: dict[str, str] = field(default_factory=dict)
@@ -206,8 +205,8 @@ class Function(Declaration):
         return replace(
             self,
             parameters=parameters,
-            lifetimes=[], invalidates=[], exclusive=[], before=[], after=[], replace={},
-            decorators=[], success=[],
+            lifetimes=[], invalidates=[], before=[], after=[], replace={}, decorators=[],
+            success=[],
         )  # fmt: skip
 
 

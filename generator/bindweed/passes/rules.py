@@ -124,7 +124,7 @@ def _names_in(rule: Rule) -> set[str]:
     calls = [rule.before, rule.after, rule.instead, *rule.replace.values()]
     names = {name for call in calls if call for name in hooks.names_in(call)}
     names |= {*rule.replace, *rule.buffers, *rule.buffers.values(), *rule.inputs}
-    names |= {*rule.invalidates, *rule.exclusive}
+    names |= set(rule.invalidates)
     names |= {name for key in _MARKS for name in getattr(rule, key)}
     for table in (rule.keeps, rule.inherits, rule.holds):
         names |= {*table, *(name for kept in table.values() for name in kept)}
@@ -164,7 +164,6 @@ def _apply_to_function(rule: Rule, function: Function) -> None:
         for keeper, kept in getattr(rule, how).items():
             function.lifetimes += [Lifetime(how, keeper, each) for each in kept]
     function.invalidates += rule.invalidates
-    function.exclusive += rule.exclusive
     function.replace |= rule.replace
     function.before += filter(None, [rule.before])
     function.after += filter(None, [rule.after])

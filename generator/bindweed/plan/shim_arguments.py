@@ -63,11 +63,11 @@ class Arguments:
         function, claims = self._function, []
         if function.kind == "method" and function.parent and function.parent.locked:
             changes = not function.const and not function.sharing
-            claims.append(("self_word", changes or "self" in function.exclusive))
+            claims.append(("self_word", changes))
         for parameter in function.inputs:
             record = self._library.record(parameter.type)
             if record and record.locked:
-                claims.append((word_of(parameter), parameter.name in function.exclusive))
+                claims.append((word_of(parameter), False))
         if claims:
             self._body.add("bindweed::Lock lock_")
             for word, exclusive in claims:
