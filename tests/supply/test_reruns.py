@@ -8,6 +8,7 @@ import subprocess
 import sys
 
 import pytest
+from support import installs
 from support.child import run_python, run_source
 
 # Logs each call. With STALL set, the link says so on that FIFO and waits for a line on another.
@@ -148,3 +149,12 @@ def test_a_missing_python_header_is_one_line(tmp_path):
     """
     (line,) = run_source(source, tmp_path, status=2).stderr.splitlines()
     assert line.startswith(f"bindweed: Python.h was not found in {tmp_path}")
+
+
+def test_a_relative_library_folder_means_another_one_from_elsewhere(tmp_path):
+    command = [sys.executable, "-m", "bindweed", "generate", "fnmatch.h", "--package", "m"]
+    command += ["-L", "lib", "--no-compile", "--out", tmp_path / "out"]
+    (tmp_path / "elsewhere").mkdir()
+    folders = [tmp_path, tmp_path, tmp_path / "elsewhere"]
+    messages = [installs.run(*command, cwd=folder).stderr for folder in folders]
+    assert ["up to date" in each for each in messages] == [False, True, False]
