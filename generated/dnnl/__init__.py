@@ -178,7 +178,7 @@ class engine(_package.extra("mixins.Described"), _rt.Object):
     def __init__(self):
         _t.engine.adopt(self, _lib.bw_engine_init_ba85b307())
 
-    @__init__.also(None, _t.engine_kind, _t.uint64)
+    @__init__._also(None, _t.engine_kind, _t.uint64)
     def __init__(self, akind, index):
         _t.engine.adopt(
             self,
@@ -188,7 +188,7 @@ class engine(_package.extra("mixins.Described"), _rt.Object):
             ),
         )
 
-    @__init__.also(None, _t.dnnl_engine_pointer, _t.bool)
+    @__init__._also(None, _t.dnnl_engine_pointer, _t.bool)
     def __init__(self, t, weak=False):
         if _rt.share(self, t):
             return
@@ -202,7 +202,7 @@ class engine(_package.extra("mixins.Described"), _rt.Object):
         )
         _rt.depend(self, t)
 
-    @__init__.also(None, _t.engine)
+    @__init__._also(None, _t.engine)
     def __init__(self, other):
         self._cell = _t.engine.send(other, "other")
 
@@ -259,7 +259,7 @@ class stream(_package.extra("mixins.Described"), _rt.Object):
     def __init__(self):
         _t.stream.adopt(self, _lib.bw_stream_init_4443c97c())
 
-    @__init__.also(None, _t.engine, _t.stream_flags)
+    @__init__._also(None, _t.engine, _t.stream_flags)
     def __init__(self, aengine, aflags=_rt.OMITTED):
         aengine_sent = _t.engine.send(aengine, "aengine")
         _t.stream.adopt(
@@ -272,7 +272,7 @@ class stream(_package.extra("mixins.Described"), _rt.Object):
             aengine_sent,
         )
 
-    @__init__.also(None, _t.dnnl_stream_pointer, _t.bool)
+    @__init__._also(None, _t.dnnl_stream_pointer, _t.bool)
     def __init__(self, t, weak=False):
         if _rt.share(self, t):
             return
@@ -286,7 +286,7 @@ class stream(_package.extra("mixins.Described"), _rt.Object):
         )
         _rt.depend(self, t)
 
-    @__init__.also(None, _t.stream)
+    @__init__._also(None, _t.stream)
     def __init__(self, other):
         self._cell = _t.stream.send(other, "other")
 
@@ -345,12 +345,12 @@ class primitive(_package.extra("mixins.Described"), _rt.Object):
     def __init__(self):
         _t.primitive.adopt(self, _lib.bw_primitive_init_14b7e255())
 
-    @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+    @__init__._also(None, _t.dnnl_primitive_desc_pointer)
     def __init__(self, c_pd):
         c_pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(c_pd, "c_pd"), "c_pd")
         _t.primitive.adopt(self, _lib.bw_primitive_init_761c2296(c_pd_sent), c_pd_sent)
 
-    @__init__.also(None, _t.dnnl_primitive_desc_pointer, _t.bytes)
+    @__init__._also(None, _t.dnnl_primitive_desc_pointer, _t.bytes)
     def __init__(self, c_pd, cache_blob):
         c_pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(c_pd, "c_pd"), "c_pd")
         _t.primitive.adopt(
@@ -359,12 +359,12 @@ class primitive(_package.extra("mixins.Described"), _rt.Object):
             c_pd_sent,
         )
 
-    @__init__.also(None, _t.primitive_desc)
+    @__init__._also(None, _t.primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.primitive_desc.send(pd, "pd")
         _t.primitive.adopt(self, _lib.bw_primitive_init_ac17902b(pd_sent), _rt.kept_by(pd_sent))
 
-    @__init__.also(None, _t.primitive_desc, _t.bytes)
+    @__init__._also(None, _t.primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.primitive_desc.send(pd, "pd")
         _t.primitive.adopt(
@@ -373,7 +373,7 @@ class primitive(_package.extra("mixins.Described"), _rt.Object):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.dnnl_primitive_pointer, _t.bool)
+    @__init__._also(None, _t.dnnl_primitive_pointer, _t.bool)
     def __init__(self, t, weak=False):
         if _rt.share(self, t):
             return
@@ -387,7 +387,7 @@ class primitive(_package.extra("mixins.Described"), _rt.Object):
         )
         _rt.depend(self, t)
 
-    @__init__.also(None, _t.primitive)
+    @__init__._also(None, _t.primitive)
     def __init__(self, other):
         self._cell = _t.primitive.send(other, "other")
 
@@ -466,7 +466,7 @@ class memory(_package.extra("mixins.Memory"), _package.extra("mixins.HostScalar"
         def __init__(self):
             _t.memory_desc.adopt(self, _lib.bw_memory_desc_init_a01e0bea())
 
-        @__init__.also(None, _t.list_of_int64, _t.memory_data_type, _t.memory_format_tag, _t.bool)
+        @__init__._also(None, _t.list_of_int64, _t.memory_data_type, _t.memory_format_tag, _t.bool)
         def __init__(self, adims, adata_type, aformat_tag, allow_empty=False):
             _t.memory_desc.adopt(
                 self,
@@ -478,7 +478,7 @@ class memory(_package.extra("mixins.Memory"), _package.extra("mixins.HostScalar"
                 ),
             )
 
-        @__init__.also(None, _t.list_of_int64, _t.memory_data_type, _t.list_of_int64, _t.bool)
+        @__init__._also(None, _t.list_of_int64, _t.memory_data_type, _t.list_of_int64, _t.bool)
         def __init__(self, adims, adata_type, strides, allow_empty=False):
             _t.memory_desc.adopt(
                 self,
@@ -490,7 +490,7 @@ class memory(_package.extra("mixins.Memory"), _package.extra("mixins.HostScalar"
                 ),
             )
 
-        @__init__.also(None, _t.dnnl_memory_desc_pointer)
+        @__init__._also(None, _t.dnnl_memory_desc_pointer)
         def __init__(self, md):
             if _rt.share(self, md, or_refuse=True):
                 return
@@ -502,14 +502,14 @@ class memory(_package.extra("mixins.Memory"), _package.extra("mixins.HostScalar"
             )
             _rt.depend(self, md)
 
-        @__init__.also(None, _t.bytes)
+        @__init__._also(None, _t.bytes)
         def __init__(self, blob):
             _t.memory_desc.adopt(
                 self,
                 _lib.bw_memory_desc_init_dbf27dbb(_t.bytes.send(blob, "blob")),
             )
 
-        @__init__.also(None, _t.dnnl_memory_desc_pointer, _t.bool)
+        @__init__._also(None, _t.dnnl_memory_desc_pointer, _t.bool)
         def __init__(self, t, weak=False):
             if _rt.share(self, t):
                 return
@@ -523,7 +523,7 @@ class memory(_package.extra("mixins.Memory"), _package.extra("mixins.HostScalar"
             )
             _rt.depend(self, t)
 
-        @__init__.also(None, _t.memory_desc)
+        @__init__._also(None, _t.memory_desc)
         def __init__(self, other):
             self._cell = _t.memory_desc.send(other, "other")
 
@@ -718,7 +718,7 @@ class memory(_package.extra("mixins.Memory"), _package.extra("mixins.HostScalar"
     def __init__(self):
         _t.memory.adopt(self, _lib.bw_memory_init_10f440a4())
 
-    @__init__.also(None, _t.memory_desc, _t.engine, _t.const_pointer_to_void)
+    @__init__._also(None, _t.memory_desc, _t.engine, _t.const_pointer_to_void)
     def __init__(self, md, aengine, handle):
         aengine_sent = _t.engine.send(aengine, "aengine")
         _t.memory.adopt(
@@ -731,7 +731,7 @@ class memory(_package.extra("mixins.Memory"), _package.extra("mixins.HostScalar"
             aengine_sent,
         )
 
-    @__init__.also(None, _t.memory_desc, _t.engine, _t.list_of_const_pointer_to_void)
+    @__init__._also(None, _t.memory_desc, _t.engine, _t.list_of_const_pointer_to_void)
     def __init__(self, md, aengine, handles):
         aengine_sent = _t.engine.send(aengine, "aengine")
         _t.memory.adopt(
@@ -744,7 +744,7 @@ class memory(_package.extra("mixins.Memory"), _package.extra("mixins.HostScalar"
             aengine_sent,
         )
 
-    @__init__.also(None, _t.memory_desc, _t.engine)
+    @__init__._also(None, _t.memory_desc, _t.engine)
     def __init__(self, md, aengine):
         aengine_sent = _t.engine.send(aengine, "aengine")
         _t.memory.adopt(
@@ -753,7 +753,7 @@ class memory(_package.extra("mixins.Memory"), _package.extra("mixins.HostScalar"
             aengine_sent,
         )
 
-    @__init__.also(None, _t.memory_desc, _t.uint64)
+    @__init__._also(None, _t.memory_desc, _t.uint64)
     def __init__(self, md, value):
         _t.memory.adopt(
             self,
@@ -763,7 +763,7 @@ class memory(_package.extra("mixins.Memory"), _package.extra("mixins.HostScalar"
             ),
         )
 
-    @__init__.also(None, _t.dnnl_memory_pointer, _t.bool)
+    @__init__._also(None, _t.dnnl_memory_pointer, _t.bool)
     def __init__(self, t, weak=False):
         if _rt.share(self, t):
             return
@@ -777,7 +777,7 @@ class memory(_package.extra("mixins.Memory"), _package.extra("mixins.HostScalar"
         )
         _rt.depend(self, t)
 
-    @__init__.also(None, _t.memory)
+    @__init__._also(None, _t.memory)
     def __init__(self, other):
         self._cell = _t.memory.send(other, "other")
 
@@ -841,7 +841,7 @@ class memory(_package.extra("mixins.Memory"), _package.extra("mixins.HostScalar"
             ),
         )
 
-    @convert_to_c.also(_t.memory_format_tag)
+    @convert_to_c._also(_t.memory_format_tag)
     def convert_to_c(format):
         return _t.c_dnnl_format_tag_t.receive(
             _lib.bw_memory_convert_to_c_da4bb570(_t.memory_format_tag.send(format, "format")),
@@ -891,7 +891,7 @@ class post_ops(_package.extra("mixins.Described"), _rt.Object):
     def __init__(self):
         _t.post_ops.adopt(self, _lib.bw_post_ops_init_3ee9a60e())
 
-    @__init__.also(None, _t.dnnl_post_ops_pointer)
+    @__init__._also(None, _t.dnnl_post_ops_pointer)
     def __init__(self, post_ops):
         if _rt.share(self, post_ops, or_refuse=True):
             return
@@ -903,7 +903,7 @@ class post_ops(_package.extra("mixins.Described"), _rt.Object):
         )
         _rt.depend(self, post_ops)
 
-    @__init__.also(None, _t.dnnl_post_ops_pointer, _t.bool)
+    @__init__._also(None, _t.dnnl_post_ops_pointer, _t.bool)
     def __init__(self, t, weak=False):
         if _rt.share(self, t):
             return
@@ -917,7 +917,7 @@ class post_ops(_package.extra("mixins.Described"), _rt.Object):
         )
         _rt.depend(self, t)
 
-    @__init__.also(None, _t.post_ops)
+    @__init__._also(None, _t.post_ops)
     def __init__(self, other):
         self._cell = _t.post_ops.send(other, "other")
 
@@ -1001,7 +1001,7 @@ class post_ops(_package.extra("mixins.Described"), _rt.Object):
             ),
         )
 
-    @append_binary.also(None, _t.algorithm, _t.memory_desc, _t.memory_desc)
+    @append_binary._also(None, _t.algorithm, _t.memory_desc, _t.memory_desc)
     def append_binary(self, aalgorithm, src1_desc, src2_desc):
         _t.void.receive(
             _lib.bw_post_ops_append_binary_acc81096(
@@ -1072,7 +1072,7 @@ class primitive_attr(_package.extra("mixins.Described"), _rt.Object):
     def __init__(self):
         _t.primitive_attr.adopt(self, _lib.bw_primitive_attr_init_0c41ab3f())
 
-    @__init__.also(None, _t.dnnl_primitive_attr_pointer)
+    @__init__._also(None, _t.dnnl_primitive_attr_pointer)
     def __init__(self, attr):
         if _rt.share(self, attr, or_refuse=True):
             return
@@ -1084,7 +1084,7 @@ class primitive_attr(_package.extra("mixins.Described"), _rt.Object):
         )
         _rt.depend(self, attr)
 
-    @__init__.also(None, _t.dnnl_primitive_attr_pointer, _t.bool)
+    @__init__._also(None, _t.dnnl_primitive_attr_pointer, _t.bool)
     def __init__(self, t, weak=False):
         if _rt.share(self, t):
             return
@@ -1098,7 +1098,7 @@ class primitive_attr(_package.extra("mixins.Described"), _rt.Object):
         )
         _rt.depend(self, t)
 
-    @__init__.also(None, _t.primitive_attr)
+    @__init__._also(None, _t.primitive_attr)
     def __init__(self, other):
         self._cell = _t.primitive_attr.send(other, "other")
 
@@ -1118,7 +1118,7 @@ class primitive_attr(_package.extra("mixins.Described"), _rt.Object):
             ),
         )
 
-    @set_dropout.also(None, _t.memory_desc, _t.memory_data_type, _t.bool, _t.bool)
+    @set_dropout._also(None, _t.memory_desc, _t.memory_data_type, _t.bool, _t.bool)
     def set_dropout(self, mask_desc, seed_dt, use_offset, use_host_scalars):
         _t.void.receive(
             _lib.bw_primitive_attr_set_dropout_65ded12f(
@@ -1394,7 +1394,7 @@ class primitive_desc_base(_package.extra("mixins.Described"), _rt.Object):
     def __init__(self):
         _t.primitive_desc_base.adopt(self, _lib.bw_primitive_desc_base_init_f5ad7b40())
 
-    @__init__.also(None, _t.dnnl_primitive_desc_pointer, _t.bool)
+    @__init__._also(None, _t.dnnl_primitive_desc_pointer, _t.bool)
     def __init__(self, t, weak=False):
         if _rt.share(self, t):
             return
@@ -1408,7 +1408,7 @@ class primitive_desc_base(_package.extra("mixins.Described"), _rt.Object):
         )
         _rt.depend(self, t)
 
-    @__init__.also(None, _t.primitive_desc_base)
+    @__init__._also(None, _t.primitive_desc_base)
     def __init__(self, other):
         self._cell = _t.primitive_desc_base.send(other, "other")
 
@@ -1515,7 +1515,7 @@ class primitive_desc_base(_package.extra("mixins.Described"), _rt.Object):
             _lib.bw_primitive_desc_base_src_desc_55e3dceb(self._cell, _t.int32.send(idx, "idx")),
         )
 
-    @src_desc.also(None)
+    @src_desc._also(None)
     def src_desc(self):
         return _t.memory_desc.receive(_lib.bw_primitive_desc_base_src_desc_de294004(self._cell))
 
@@ -1525,7 +1525,7 @@ class primitive_desc_base(_package.extra("mixins.Described"), _rt.Object):
             _lib.bw_primitive_desc_base_dst_desc_d57a9190(self._cell, _t.int32.send(idx, "idx")),
         )
 
-    @dst_desc.also(None)
+    @dst_desc._also(None)
     def dst_desc(self):
         return _t.memory_desc.receive(_lib.bw_primitive_desc_base_dst_desc_8f748534(self._cell))
 
@@ -1538,7 +1538,7 @@ class primitive_desc_base(_package.extra("mixins.Described"), _rt.Object):
             ),
         )
 
-    @weights_desc.also(None)
+    @weights_desc._also(None)
     def weights_desc(self):
         return _t.memory_desc.receive(_lib.bw_primitive_desc_base_weights_desc_402b0dde(self._cell))
 
@@ -1551,7 +1551,7 @@ class primitive_desc_base(_package.extra("mixins.Described"), _rt.Object):
             ),
         )
 
-    @diff_src_desc.also(None)
+    @diff_src_desc._also(None)
     def diff_src_desc(self):
         return _t.memory_desc.receive(
             _lib.bw_primitive_desc_base_diff_src_desc_63c3504f(self._cell),
@@ -1566,7 +1566,7 @@ class primitive_desc_base(_package.extra("mixins.Described"), _rt.Object):
             ),
         )
 
-    @diff_dst_desc.also(None)
+    @diff_dst_desc._also(None)
     def diff_dst_desc(self):
         return _t.memory_desc.receive(
             _lib.bw_primitive_desc_base_diff_dst_desc_2c9c4b80(self._cell),
@@ -1581,7 +1581,7 @@ class primitive_desc_base(_package.extra("mixins.Described"), _rt.Object):
             ),
         )
 
-    @diff_weights_desc.also(None)
+    @diff_weights_desc._also(None)
     def diff_weights_desc(self):
         return _t.memory_desc.receive(
             _lib.bw_primitive_desc_base_diff_weights_desc_16443f25(self._cell),
@@ -1665,7 +1665,7 @@ class reorder(primitive):
         def __init__(self):
             _t.reorder_primitive_desc.adopt(self, _lib.bw_reorder_primitive_desc_init_4335b981())
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.memory_desc,
@@ -1700,7 +1700,7 @@ class reorder(primitive):
                 dst_engine_sent,
             )
 
-        @__init__.also(None, _t.memory, _t.memory, _t.primitive_attr, _t.bool)
+        @__init__._also(None, _t.memory, _t.memory, _t.primitive_attr, _t.bool)
         def __init__(self, src, dst, attr=_rt.OMITTED, allow_empty=False):
             src_sent = _t.memory.send(src, "src")
             dst_sent = _t.memory.send(dst, "dst")
@@ -1717,7 +1717,7 @@ class reorder(primitive):
                 _rt.kept_by(dst_sent),
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer)
         def __init__(self, pd):
             pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
             _t.reorder_primitive_desc.adopt(
@@ -1726,7 +1726,7 @@ class reorder(primitive):
                 pd_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer, _t.bool)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer, _t.bool)
         def __init__(self, t, weak=False):
             if _rt.share(self, t):
                 return
@@ -1740,7 +1740,7 @@ class reorder(primitive):
             )
             _rt.depend(self, t)
 
-        @__init__.also(None, _t.reorder_primitive_desc)
+        @__init__._also(None, _t.reorder_primitive_desc)
         def __init__(self, other):
             self._cell = _t.reorder_primitive_desc.send(other, "other")
 
@@ -1774,12 +1774,12 @@ class reorder(primitive):
     def __init__(self):
         _t.reorder.adopt(self, _lib.bw_reorder_init_5264cacb())
 
-    @__init__.also(None, _t.reorder_primitive_desc)
+    @__init__._also(None, _t.reorder_primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.reorder_primitive_desc.send(pd, "pd")
         _t.reorder.adopt(self, _lib.bw_reorder_init_161ac4e8(pd_sent), _rt.kept_by(pd_sent))
 
-    @__init__.also(None, _t.reorder_primitive_desc, _t.bytes)
+    @__init__._also(None, _t.reorder_primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.reorder_primitive_desc.send(pd, "pd")
         _t.reorder.adopt(
@@ -1788,7 +1788,7 @@ class reorder(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.memory, _t.memory, _t.primitive_attr)
+    @__init__._also(None, _t.memory, _t.memory, _t.primitive_attr)
     def __init__(self, src, dst, attr=_rt.OMITTED):
         src_sent = _t.memory.send(src, "src")
         dst_sent = _t.memory.send(dst, "dst")
@@ -1804,7 +1804,7 @@ class reorder(primitive):
             _rt.kept_by(dst_sent),
         )
 
-    @__init__.also(None, _t.reorder)
+    @__init__._also(None, _t.reorder)
     def __init__(self, other):
         self._cell = _t.reorder.send(other, "other")
 
@@ -1819,7 +1819,7 @@ class reorder(primitive):
             ),
         )
 
-    @execute.also(None, _t.stream, _t.dict_of_int32_to_memory)
+    @execute._also(None, _t.stream, _t.dict_of_int32_to_memory)
     def execute(self, astream, args):
         _t.void.receive(
             _lib.bw_reorder_execute_b1dd637f(
@@ -1844,7 +1844,7 @@ class concat(primitive):
         def __init__(self):
             _t.concat_primitive_desc.adopt(self, _lib.bw_concat_primitive_desc_init_b2236671())
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.memory_desc,
@@ -1877,7 +1877,7 @@ class concat(primitive):
                 aengine_sent,
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.int32,
@@ -1900,7 +1900,7 @@ class concat(primitive):
                 aengine_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer)
         def __init__(self, pd):
             pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
             _t.concat_primitive_desc.adopt(
@@ -1909,7 +1909,7 @@ class concat(primitive):
                 pd_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer, _t.bool)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer, _t.bool)
         def __init__(self, t, weak=False):
             if _rt.share(self, t):
                 return
@@ -1923,7 +1923,7 @@ class concat(primitive):
             )
             _rt.depend(self, t)
 
-        @__init__.also(None, _t.concat_primitive_desc)
+        @__init__._also(None, _t.concat_primitive_desc)
         def __init__(self, other):
             self._cell = _t.concat_primitive_desc.send(other, "other")
 
@@ -1946,12 +1946,12 @@ class concat(primitive):
     def __init__(self):
         _t.concat.adopt(self, _lib.bw_concat_init_ceee0888())
 
-    @__init__.also(None, _t.concat_primitive_desc)
+    @__init__._also(None, _t.concat_primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.concat_primitive_desc.send(pd, "pd")
         _t.concat.adopt(self, _lib.bw_concat_init_78f95914(pd_sent), _rt.kept_by(pd_sent))
 
-    @__init__.also(None, _t.concat_primitive_desc, _t.bytes)
+    @__init__._also(None, _t.concat_primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.concat_primitive_desc.send(pd, "pd")
         _t.concat.adopt(
@@ -1960,7 +1960,7 @@ class concat(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.concat)
+    @__init__._also(None, _t.concat)
     def __init__(self, other):
         self._cell = _t.concat.send(other, "other")
 
@@ -1979,7 +1979,7 @@ class sum(primitive):
         def __init__(self):
             _t.sum_primitive_desc.adopt(self, _lib.bw_sum_primitive_desc_init_aa5cc8bb())
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.memory_desc,
@@ -2004,7 +2004,7 @@ class sum(primitive):
                 aengine_sent,
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.list_of_float,
@@ -2027,7 +2027,7 @@ class sum(primitive):
                 aengine_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer)
         def __init__(self, pd):
             pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
             _t.sum_primitive_desc.adopt(
@@ -2036,7 +2036,7 @@ class sum(primitive):
                 pd_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer, _t.bool)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer, _t.bool)
         def __init__(self, t, weak=False):
             if _rt.share(self, t):
                 return
@@ -2050,7 +2050,7 @@ class sum(primitive):
             )
             _rt.depend(self, t)
 
-        @__init__.also(None, _t.sum_primitive_desc)
+        @__init__._also(None, _t.sum_primitive_desc)
         def __init__(self, other):
             self._cell = _t.sum_primitive_desc.send(other, "other")
 
@@ -2068,12 +2068,12 @@ class sum(primitive):
     def __init__(self):
         _t.sum.adopt(self, _lib.bw_sum_init_71b2eaaf())
 
-    @__init__.also(None, _t.sum_primitive_desc)
+    @__init__._also(None, _t.sum_primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.sum_primitive_desc.send(pd, "pd")
         _t.sum.adopt(self, _lib.bw_sum_init_6bec149b(pd_sent), _rt.kept_by(pd_sent))
 
-    @__init__.also(None, _t.sum_primitive_desc, _t.bytes)
+    @__init__._also(None, _t.sum_primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.sum_primitive_desc.send(pd, "pd")
         _t.sum.adopt(
@@ -2082,7 +2082,7 @@ class sum(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.sum)
+    @__init__._also(None, _t.sum)
     def __init__(self, other):
         self._cell = _t.sum.send(other, "other")
 
@@ -2097,7 +2097,7 @@ class primitive_desc(primitive_desc_base):
     def __init__(self):
         _t.primitive_desc.adopt(self, _lib.bw_primitive_desc_init_b2a61f7c())
 
-    @__init__.also(None, _t.dnnl_primitive_desc_pointer, _t.bool)
+    @__init__._also(None, _t.dnnl_primitive_desc_pointer, _t.bool)
     def __init__(self, t, weak=False):
         if _rt.share(self, t):
             return
@@ -2111,7 +2111,7 @@ class primitive_desc(primitive_desc_base):
         )
         _rt.depend(self, t)
 
-    @__init__.also(None, _t.primitive_desc)
+    @__init__._also(None, _t.primitive_desc)
     def __init__(self, other):
         self._cell = _t.primitive_desc.send(other, "other")
 
@@ -2136,7 +2136,7 @@ class convolution_forward(primitive):
                 _lib.bw_convolution_forward_primitive_desc_init_83298426(),
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -2187,7 +2187,7 @@ class convolution_forward(primitive):
                 aengine_sent,
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -2235,7 +2235,7 @@ class convolution_forward(primitive):
                 aengine_sent,
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -2289,7 +2289,7 @@ class convolution_forward(primitive):
                 aengine_sent,
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -2340,7 +2340,7 @@ class convolution_forward(primitive):
                 aengine_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer)
         def __init__(self, pd):
             pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
             _t.convolution_forward_primitive_desc.adopt(
@@ -2349,7 +2349,7 @@ class convolution_forward(primitive):
                 pd_sent,
             )
 
-        @__init__.also(None, _t.convolution_forward_primitive_desc)
+        @__init__._also(None, _t.convolution_forward_primitive_desc)
         def __init__(self, other):
             self._cell = _t.convolution_forward_primitive_desc.send(other, "other")
 
@@ -2411,7 +2411,7 @@ class convolution_forward(primitive):
     def __init__(self):
         _t.convolution_forward.adopt(self, _lib.bw_convolution_forward_init_5af1505c())
 
-    @__init__.also(None, _t.convolution_forward_primitive_desc)
+    @__init__._also(None, _t.convolution_forward_primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.convolution_forward_primitive_desc.send(pd, "pd")
         _t.convolution_forward.adopt(
@@ -2420,7 +2420,7 @@ class convolution_forward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.convolution_forward_primitive_desc, _t.bytes)
+    @__init__._also(None, _t.convolution_forward_primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.convolution_forward_primitive_desc.send(pd, "pd")
         _t.convolution_forward.adopt(
@@ -2432,7 +2432,7 @@ class convolution_forward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.convolution_forward)
+    @__init__._also(None, _t.convolution_forward)
     def __init__(self, other):
         self._cell = _t.convolution_forward.send(other, "other")
 
@@ -2454,7 +2454,7 @@ class convolution_backward_data(primitive):
                 _lib.bw_convolution_backward_data_primitive_desc_init_26203955(),
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.algorithm,
@@ -2507,7 +2507,7 @@ class convolution_backward_data(primitive):
                 hint_fwd_pd_sent,
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.algorithm,
@@ -2563,7 +2563,7 @@ class convolution_backward_data(primitive):
                 hint_fwd_pd_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer)
         def __init__(self, pd):
             pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
             _t.convolution_backward_data_primitive_desc.adopt(
@@ -2572,7 +2572,7 @@ class convolution_backward_data(primitive):
                 pd_sent,
             )
 
-        @__init__.also(None, _t.convolution_backward_data_primitive_desc)
+        @__init__._also(None, _t.convolution_backward_data_primitive_desc)
         def __init__(self, other):
             self._cell = _t.convolution_backward_data_primitive_desc.send(other, "other")
 
@@ -2627,7 +2627,7 @@ class convolution_backward_data(primitive):
     def __init__(self):
         _t.convolution_backward_data.adopt(self, _lib.bw_convolution_backward_data_init_6dd86eb3())
 
-    @__init__.also(None, _t.convolution_backward_data_primitive_desc)
+    @__init__._also(None, _t.convolution_backward_data_primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.convolution_backward_data_primitive_desc.send(pd, "pd")
         _t.convolution_backward_data.adopt(
@@ -2636,7 +2636,7 @@ class convolution_backward_data(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.convolution_backward_data_primitive_desc, _t.bytes)
+    @__init__._also(None, _t.convolution_backward_data_primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.convolution_backward_data_primitive_desc.send(pd, "pd")
         _t.convolution_backward_data.adopt(
@@ -2648,7 +2648,7 @@ class convolution_backward_data(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.convolution_backward_data)
+    @__init__._also(None, _t.convolution_backward_data)
     def __init__(self, other):
         self._cell = _t.convolution_backward_data.send(other, "other")
 
@@ -2670,7 +2670,7 @@ class convolution_backward_weights(primitive):
                 _lib.bw_convolution_backward_weights_primitive_desc_init_f94d4bc4(),
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.algorithm,
@@ -2726,7 +2726,7 @@ class convolution_backward_weights(primitive):
                 hint_fwd_pd_sent,
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.algorithm,
@@ -2779,7 +2779,7 @@ class convolution_backward_weights(primitive):
                 hint_fwd_pd_sent,
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.algorithm,
@@ -2838,7 +2838,7 @@ class convolution_backward_weights(primitive):
                 hint_fwd_pd_sent,
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.algorithm,
@@ -2894,7 +2894,7 @@ class convolution_backward_weights(primitive):
                 hint_fwd_pd_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer)
         def __init__(self, pd):
             pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
             _t.convolution_backward_weights_primitive_desc.adopt(
@@ -2903,7 +2903,7 @@ class convolution_backward_weights(primitive):
                 pd_sent,
             )
 
-        @__init__.also(None, _t.convolution_backward_weights_primitive_desc)
+        @__init__._also(None, _t.convolution_backward_weights_primitive_desc)
         def __init__(self, other):
             self._cell = _t.convolution_backward_weights_primitive_desc.send(other, "other")
 
@@ -2984,7 +2984,7 @@ class convolution_backward_weights(primitive):
             _lib.bw_convolution_backward_weights_init_da618ead(),
         )
 
-    @__init__.also(None, _t.convolution_backward_weights_primitive_desc)
+    @__init__._also(None, _t.convolution_backward_weights_primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.convolution_backward_weights_primitive_desc.send(pd, "pd")
         _t.convolution_backward_weights.adopt(
@@ -2993,7 +2993,7 @@ class convolution_backward_weights(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.convolution_backward_weights_primitive_desc, _t.bytes)
+    @__init__._also(None, _t.convolution_backward_weights_primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.convolution_backward_weights_primitive_desc.send(pd, "pd")
         _t.convolution_backward_weights.adopt(
@@ -3005,7 +3005,7 @@ class convolution_backward_weights(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.convolution_backward_weights)
+    @__init__._also(None, _t.convolution_backward_weights)
     def __init__(self, other):
         self._cell = _t.convolution_backward_weights.send(other, "other")
 
@@ -3027,7 +3027,7 @@ class deconvolution_forward(primitive):
                 _lib.bw_deconvolution_forward_primitive_desc_init_4969cffe(),
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -3078,7 +3078,7 @@ class deconvolution_forward(primitive):
                 aengine_sent,
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -3126,7 +3126,7 @@ class deconvolution_forward(primitive):
                 aengine_sent,
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -3180,7 +3180,7 @@ class deconvolution_forward(primitive):
                 aengine_sent,
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -3231,7 +3231,7 @@ class deconvolution_forward(primitive):
                 aengine_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer)
         def __init__(self, pd):
             pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
             _t.deconvolution_forward_primitive_desc.adopt(
@@ -3240,7 +3240,7 @@ class deconvolution_forward(primitive):
                 pd_sent,
             )
 
-        @__init__.also(None, _t.deconvolution_forward_primitive_desc)
+        @__init__._also(None, _t.deconvolution_forward_primitive_desc)
         def __init__(self, other):
             self._cell = _t.deconvolution_forward_primitive_desc.send(other, "other")
 
@@ -3302,7 +3302,7 @@ class deconvolution_forward(primitive):
     def __init__(self):
         _t.deconvolution_forward.adopt(self, _lib.bw_deconvolution_forward_init_d01b9073())
 
-    @__init__.also(None, _t.deconvolution_forward_primitive_desc)
+    @__init__._also(None, _t.deconvolution_forward_primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.deconvolution_forward_primitive_desc.send(pd, "pd")
         _t.deconvolution_forward.adopt(
@@ -3311,7 +3311,7 @@ class deconvolution_forward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.deconvolution_forward_primitive_desc, _t.bytes)
+    @__init__._also(None, _t.deconvolution_forward_primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.deconvolution_forward_primitive_desc.send(pd, "pd")
         _t.deconvolution_forward.adopt(
@@ -3323,7 +3323,7 @@ class deconvolution_forward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.deconvolution_forward)
+    @__init__._also(None, _t.deconvolution_forward)
     def __init__(self, other):
         self._cell = _t.deconvolution_forward.send(other, "other")
 
@@ -3345,7 +3345,7 @@ class deconvolution_backward_data(primitive):
                 _lib.bw_deconvolution_backward_data_primitive_desc_init_4aa93652(),
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.algorithm,
@@ -3398,7 +3398,7 @@ class deconvolution_backward_data(primitive):
                 hint_fwd_pd_sent,
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.algorithm,
@@ -3454,7 +3454,7 @@ class deconvolution_backward_data(primitive):
                 hint_fwd_pd_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer)
         def __init__(self, pd):
             pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
             _t.deconvolution_backward_data_primitive_desc.adopt(
@@ -3463,7 +3463,7 @@ class deconvolution_backward_data(primitive):
                 pd_sent,
             )
 
-        @__init__.also(None, _t.deconvolution_backward_data_primitive_desc)
+        @__init__._also(None, _t.deconvolution_backward_data_primitive_desc)
         def __init__(self, other):
             self._cell = _t.deconvolution_backward_data_primitive_desc.send(other, "other")
 
@@ -3537,7 +3537,7 @@ class deconvolution_backward_data(primitive):
             _lib.bw_deconvolution_backward_data_init_0d4fffe9(),
         )
 
-    @__init__.also(None, _t.deconvolution_backward_data_primitive_desc)
+    @__init__._also(None, _t.deconvolution_backward_data_primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.deconvolution_backward_data_primitive_desc.send(pd, "pd")
         _t.deconvolution_backward_data.adopt(
@@ -3546,7 +3546,7 @@ class deconvolution_backward_data(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.deconvolution_backward_data_primitive_desc, _t.bytes)
+    @__init__._also(None, _t.deconvolution_backward_data_primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.deconvolution_backward_data_primitive_desc.send(pd, "pd")
         _t.deconvolution_backward_data.adopt(
@@ -3558,7 +3558,7 @@ class deconvolution_backward_data(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.deconvolution_backward_data)
+    @__init__._also(None, _t.deconvolution_backward_data)
     def __init__(self, other):
         self._cell = _t.deconvolution_backward_data.send(other, "other")
 
@@ -3580,7 +3580,7 @@ class deconvolution_backward_weights(primitive):
                 _lib.bw_deconvolution_backward_weights_primitive_desc_init_41a849f9(),
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.algorithm,
@@ -3636,7 +3636,7 @@ class deconvolution_backward_weights(primitive):
                 hint_fwd_pd_sent,
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.algorithm,
@@ -3689,7 +3689,7 @@ class deconvolution_backward_weights(primitive):
                 hint_fwd_pd_sent,
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.algorithm,
@@ -3748,7 +3748,7 @@ class deconvolution_backward_weights(primitive):
                 hint_fwd_pd_sent,
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.algorithm,
@@ -3804,7 +3804,7 @@ class deconvolution_backward_weights(primitive):
                 hint_fwd_pd_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer)
         def __init__(self, pd):
             pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
             _t.deconvolution_backward_weights_primitive_desc.adopt(
@@ -3813,7 +3813,7 @@ class deconvolution_backward_weights(primitive):
                 pd_sent,
             )
 
-        @__init__.also(None, _t.deconvolution_backward_weights_primitive_desc)
+        @__init__._also(None, _t.deconvolution_backward_weights_primitive_desc)
         def __init__(self, other):
             self._cell = _t.deconvolution_backward_weights_primitive_desc.send(other, "other")
 
@@ -3894,7 +3894,7 @@ class deconvolution_backward_weights(primitive):
             _lib.bw_deconvolution_backward_weights_init_9e49ff8a(),
         )
 
-    @__init__.also(None, _t.deconvolution_backward_weights_primitive_desc)
+    @__init__._also(None, _t.deconvolution_backward_weights_primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.deconvolution_backward_weights_primitive_desc.send(pd, "pd")
         _t.deconvolution_backward_weights.adopt(
@@ -3903,7 +3903,7 @@ class deconvolution_backward_weights(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.deconvolution_backward_weights_primitive_desc, _t.bytes)
+    @__init__._also(None, _t.deconvolution_backward_weights_primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.deconvolution_backward_weights_primitive_desc.send(pd, "pd")
         _t.deconvolution_backward_weights.adopt(
@@ -3915,7 +3915,7 @@ class deconvolution_backward_weights(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.deconvolution_backward_weights)
+    @__init__._also(None, _t.deconvolution_backward_weights)
     def __init__(self, other):
         self._cell = _t.deconvolution_backward_weights.send(other, "other")
 
@@ -3937,7 +3937,7 @@ class lrn_forward(primitive):
                 _lib.bw_lrn_forward_primitive_desc_init_6d89de99(),
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -3985,7 +3985,7 @@ class lrn_forward(primitive):
                 aengine_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer)
         def __init__(self, pd):
             pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
             _t.lrn_forward_primitive_desc.adopt(
@@ -3994,7 +3994,7 @@ class lrn_forward(primitive):
                 pd_sent,
             )
 
-        @__init__.also(None, _t.lrn_forward_primitive_desc)
+        @__init__._also(None, _t.lrn_forward_primitive_desc)
         def __init__(self, other):
             self._cell = _t.lrn_forward_primitive_desc.send(other, "other")
 
@@ -4049,12 +4049,12 @@ class lrn_forward(primitive):
     def __init__(self):
         _t.lrn_forward.adopt(self, _lib.bw_lrn_forward_init_881db9f5())
 
-    @__init__.also(None, _t.lrn_forward_primitive_desc)
+    @__init__._also(None, _t.lrn_forward_primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.lrn_forward_primitive_desc.send(pd, "pd")
         _t.lrn_forward.adopt(self, _lib.bw_lrn_forward_init_818efaa2(pd_sent), _rt.kept_by(pd_sent))
 
-    @__init__.also(None, _t.lrn_forward_primitive_desc, _t.bytes)
+    @__init__._also(None, _t.lrn_forward_primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.lrn_forward_primitive_desc.send(pd, "pd")
         _t.lrn_forward.adopt(
@@ -4063,7 +4063,7 @@ class lrn_forward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.lrn_forward)
+    @__init__._also(None, _t.lrn_forward)
     def __init__(self, other):
         self._cell = _t.lrn_forward.send(other, "other")
 
@@ -4085,7 +4085,7 @@ class lrn_backward(primitive):
                 _lib.bw_lrn_backward_primitive_desc_init_7ffdace4(),
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.algorithm,
@@ -4138,7 +4138,7 @@ class lrn_backward(primitive):
                 hint_fwd_pd_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer)
         def __init__(self, pd):
             pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
             _t.lrn_backward_primitive_desc.adopt(
@@ -4147,7 +4147,7 @@ class lrn_backward(primitive):
                 pd_sent,
             )
 
-        @__init__.also(None, _t.lrn_backward_primitive_desc)
+        @__init__._also(None, _t.lrn_backward_primitive_desc)
         def __init__(self, other):
             self._cell = _t.lrn_backward_primitive_desc.send(other, "other")
 
@@ -4200,7 +4200,7 @@ class lrn_backward(primitive):
     def __init__(self):
         _t.lrn_backward.adopt(self, _lib.bw_lrn_backward_init_761cb5a9())
 
-    @__init__.also(None, _t.lrn_backward_primitive_desc)
+    @__init__._also(None, _t.lrn_backward_primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.lrn_backward_primitive_desc.send(pd, "pd")
         _t.lrn_backward.adopt(
@@ -4209,7 +4209,7 @@ class lrn_backward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.lrn_backward_primitive_desc, _t.bytes)
+    @__init__._also(None, _t.lrn_backward_primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.lrn_backward_primitive_desc.send(pd, "pd")
         _t.lrn_backward.adopt(
@@ -4218,7 +4218,7 @@ class lrn_backward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.lrn_backward)
+    @__init__._also(None, _t.lrn_backward)
     def __init__(self, other):
         self._cell = _t.lrn_backward.send(other, "other")
 
@@ -4240,7 +4240,7 @@ class eltwise_forward(primitive):
                 _lib.bw_eltwise_forward_primitive_desc_init_4b9e48a8(),
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -4276,7 +4276,7 @@ class eltwise_forward(primitive):
                 aengine_sent,
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -4315,7 +4315,7 @@ class eltwise_forward(primitive):
                 aengine_sent,
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -4357,7 +4357,7 @@ class eltwise_forward(primitive):
                 aengine_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer)
         def __init__(self, pd):
             pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
             _t.eltwise_forward_primitive_desc.adopt(
@@ -4366,7 +4366,7 @@ class eltwise_forward(primitive):
                 pd_sent,
             )
 
-        @__init__.also(None, _t.eltwise_forward_primitive_desc)
+        @__init__._also(None, _t.eltwise_forward_primitive_desc)
         def __init__(self, other):
             self._cell = _t.eltwise_forward_primitive_desc.send(other, "other")
 
@@ -4408,7 +4408,7 @@ class eltwise_forward(primitive):
     def __init__(self):
         _t.eltwise_forward.adopt(self, _lib.bw_eltwise_forward_init_c0684581())
 
-    @__init__.also(None, _t.eltwise_forward_primitive_desc)
+    @__init__._also(None, _t.eltwise_forward_primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.eltwise_forward_primitive_desc.send(pd, "pd")
         _t.eltwise_forward.adopt(
@@ -4417,7 +4417,7 @@ class eltwise_forward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.eltwise_forward_primitive_desc, _t.bytes)
+    @__init__._also(None, _t.eltwise_forward_primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.eltwise_forward_primitive_desc.send(pd, "pd")
         _t.eltwise_forward.adopt(
@@ -4426,7 +4426,7 @@ class eltwise_forward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.eltwise_forward)
+    @__init__._also(None, _t.eltwise_forward)
     def __init__(self, other):
         self._cell = _t.eltwise_forward.send(other, "other")
 
@@ -4448,7 +4448,7 @@ class eltwise_backward(primitive):
                 _lib.bw_eltwise_backward_primitive_desc_init_72b853e5(),
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.algorithm,
@@ -4489,7 +4489,7 @@ class eltwise_backward(primitive):
                 hint_fwd_pd_sent,
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.algorithm,
@@ -4533,7 +4533,7 @@ class eltwise_backward(primitive):
                 hint_fwd_pd_sent,
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.algorithm,
@@ -4580,7 +4580,7 @@ class eltwise_backward(primitive):
                 hint_fwd_pd_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer)
         def __init__(self, pd):
             pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
             _t.eltwise_backward_primitive_desc.adopt(
@@ -4589,7 +4589,7 @@ class eltwise_backward(primitive):
                 pd_sent,
             )
 
-        @__init__.also(None, _t.eltwise_backward_primitive_desc)
+        @__init__._also(None, _t.eltwise_backward_primitive_desc)
         def __init__(self, other):
             self._cell = _t.eltwise_backward_primitive_desc.send(other, "other")
 
@@ -4634,7 +4634,7 @@ class eltwise_backward(primitive):
     def __init__(self):
         _t.eltwise_backward.adopt(self, _lib.bw_eltwise_backward_init_ef6eb883())
 
-    @__init__.also(None, _t.eltwise_backward_primitive_desc)
+    @__init__._also(None, _t.eltwise_backward_primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.eltwise_backward_primitive_desc.send(pd, "pd")
         _t.eltwise_backward.adopt(
@@ -4643,7 +4643,7 @@ class eltwise_backward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.eltwise_backward_primitive_desc, _t.bytes)
+    @__init__._also(None, _t.eltwise_backward_primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.eltwise_backward_primitive_desc.send(pd, "pd")
         _t.eltwise_backward.adopt(
@@ -4655,7 +4655,7 @@ class eltwise_backward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.eltwise_backward)
+    @__init__._also(None, _t.eltwise_backward)
     def __init__(self, other):
         self._cell = _t.eltwise_backward.send(other, "other")
 
@@ -4677,7 +4677,7 @@ class softmax_forward(primitive):
                 _lib.bw_softmax_forward_primitive_desc_init_bd411d2e(),
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -4716,7 +4716,7 @@ class softmax_forward(primitive):
                 aengine_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer)
         def __init__(self, pd):
             pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
             _t.softmax_forward_primitive_desc.adopt(
@@ -4725,7 +4725,7 @@ class softmax_forward(primitive):
                 pd_sent,
             )
 
-        @__init__.also(None, _t.softmax_forward_primitive_desc)
+        @__init__._also(None, _t.softmax_forward_primitive_desc)
         def __init__(self, other):
             self._cell = _t.softmax_forward_primitive_desc.send(other, "other")
 
@@ -4762,7 +4762,7 @@ class softmax_forward(primitive):
     def __init__(self):
         _t.softmax_forward.adopt(self, _lib.bw_softmax_forward_init_1aeb3adc())
 
-    @__init__.also(None, _t.softmax_forward_primitive_desc)
+    @__init__._also(None, _t.softmax_forward_primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.softmax_forward_primitive_desc.send(pd, "pd")
         _t.softmax_forward.adopt(
@@ -4771,7 +4771,7 @@ class softmax_forward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.softmax_forward_primitive_desc, _t.bytes)
+    @__init__._also(None, _t.softmax_forward_primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.softmax_forward_primitive_desc.send(pd, "pd")
         _t.softmax_forward.adopt(
@@ -4780,7 +4780,7 @@ class softmax_forward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.softmax_forward)
+    @__init__._also(None, _t.softmax_forward)
     def __init__(self, other):
         self._cell = _t.softmax_forward.send(other, "other")
 
@@ -4802,7 +4802,7 @@ class softmax_backward(primitive):
                 _lib.bw_softmax_backward_primitive_desc_init_0d51f8a6(),
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.algorithm,
@@ -4846,7 +4846,7 @@ class softmax_backward(primitive):
                 hint_fwd_pd_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer)
         def __init__(self, pd):
             pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
             _t.softmax_backward_primitive_desc.adopt(
@@ -4855,7 +4855,7 @@ class softmax_backward(primitive):
                 pd_sent,
             )
 
-        @__init__.also(None, _t.softmax_backward_primitive_desc)
+        @__init__._also(None, _t.softmax_backward_primitive_desc)
         def __init__(self, other):
             self._cell = _t.softmax_backward_primitive_desc.send(other, "other")
 
@@ -4895,7 +4895,7 @@ class softmax_backward(primitive):
     def __init__(self):
         _t.softmax_backward.adopt(self, _lib.bw_softmax_backward_init_e4964ea0())
 
-    @__init__.also(None, _t.softmax_backward_primitive_desc)
+    @__init__._also(None, _t.softmax_backward_primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.softmax_backward_primitive_desc.send(pd, "pd")
         _t.softmax_backward.adopt(
@@ -4904,7 +4904,7 @@ class softmax_backward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.softmax_backward_primitive_desc, _t.bytes)
+    @__init__._also(None, _t.softmax_backward_primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.softmax_backward_primitive_desc.send(pd, "pd")
         _t.softmax_backward.adopt(
@@ -4916,7 +4916,7 @@ class softmax_backward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.softmax_backward)
+    @__init__._also(None, _t.softmax_backward)
     def __init__(self, other):
         self._cell = _t.softmax_backward.send(other, "other")
 
@@ -4938,7 +4938,7 @@ class batch_normalization_forward(primitive):
                 _lib.bw_batch_normalization_forward_primitive_desc_init_fd15c787(),
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -4977,7 +4977,7 @@ class batch_normalization_forward(primitive):
                 aengine_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer)
         def __init__(self, pd):
             pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
             _t.batch_normalization_forward_primitive_desc.adopt(
@@ -4986,7 +4986,7 @@ class batch_normalization_forward(primitive):
                 pd_sent,
             )
 
-        @__init__.also(None, _t.batch_normalization_forward_primitive_desc)
+        @__init__._also(None, _t.batch_normalization_forward_primitive_desc)
         def __init__(self, other):
             self._cell = _t.batch_normalization_forward_primitive_desc.send(other, "other")
 
@@ -5054,7 +5054,7 @@ class batch_normalization_forward(primitive):
             _lib.bw_batch_normalization_forward_init_626c7038(),
         )
 
-    @__init__.also(None, _t.batch_normalization_forward_primitive_desc)
+    @__init__._also(None, _t.batch_normalization_forward_primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.batch_normalization_forward_primitive_desc.send(pd, "pd")
         _t.batch_normalization_forward.adopt(
@@ -5063,7 +5063,7 @@ class batch_normalization_forward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.batch_normalization_forward_primitive_desc, _t.bytes)
+    @__init__._also(None, _t.batch_normalization_forward_primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.batch_normalization_forward_primitive_desc.send(pd, "pd")
         _t.batch_normalization_forward.adopt(
@@ -5075,7 +5075,7 @@ class batch_normalization_forward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.batch_normalization_forward)
+    @__init__._also(None, _t.batch_normalization_forward)
     def __init__(self, other):
         self._cell = _t.batch_normalization_forward.send(other, "other")
 
@@ -5097,7 +5097,7 @@ class batch_normalization_backward(primitive):
                 _lib.bw_batch_normalization_backward_primitive_desc_init_0efb8674(),
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -5147,7 +5147,7 @@ class batch_normalization_backward(primitive):
                 hint_fwd_pd_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer)
         def __init__(self, pd):
             pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
             _t.batch_normalization_backward_primitive_desc.adopt(
@@ -5156,7 +5156,7 @@ class batch_normalization_backward(primitive):
                 pd_sent,
             )
 
-        @__init__.also(None, _t.batch_normalization_backward_primitive_desc)
+        @__init__._also(None, _t.batch_normalization_backward_primitive_desc)
         def __init__(self, other):
             self._cell = _t.batch_normalization_backward_primitive_desc.send(other, "other")
 
@@ -5245,7 +5245,7 @@ class batch_normalization_backward(primitive):
             _lib.bw_batch_normalization_backward_init_efd45666(),
         )
 
-    @__init__.also(None, _t.batch_normalization_backward_primitive_desc)
+    @__init__._also(None, _t.batch_normalization_backward_primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.batch_normalization_backward_primitive_desc.send(pd, "pd")
         _t.batch_normalization_backward.adopt(
@@ -5254,7 +5254,7 @@ class batch_normalization_backward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.batch_normalization_backward_primitive_desc, _t.bytes)
+    @__init__._also(None, _t.batch_normalization_backward_primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.batch_normalization_backward_primitive_desc.send(pd, "pd")
         _t.batch_normalization_backward.adopt(
@@ -5266,7 +5266,7 @@ class batch_normalization_backward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.batch_normalization_backward)
+    @__init__._also(None, _t.batch_normalization_backward)
     def __init__(self, other):
         self._cell = _t.batch_normalization_backward.send(other, "other")
 
@@ -5288,7 +5288,7 @@ class group_normalization_forward(primitive):
                 _lib.bw_group_normalization_forward_primitive_desc_init_4902f234(),
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -5330,7 +5330,7 @@ class group_normalization_forward(primitive):
                 aengine_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer)
         def __init__(self, pd):
             pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
             _t.group_normalization_forward_primitive_desc.adopt(
@@ -5339,7 +5339,7 @@ class group_normalization_forward(primitive):
                 pd_sent,
             )
 
-        @__init__.also(None, _t.group_normalization_forward_primitive_desc)
+        @__init__._also(None, _t.group_normalization_forward_primitive_desc)
         def __init__(self, other):
             self._cell = _t.group_normalization_forward_primitive_desc.send(other, "other")
 
@@ -5414,7 +5414,7 @@ class group_normalization_forward(primitive):
             _lib.bw_group_normalization_forward_init_dc1f46f7(),
         )
 
-    @__init__.also(None, _t.group_normalization_forward_primitive_desc)
+    @__init__._also(None, _t.group_normalization_forward_primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.group_normalization_forward_primitive_desc.send(pd, "pd")
         _t.group_normalization_forward.adopt(
@@ -5423,7 +5423,7 @@ class group_normalization_forward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.group_normalization_forward_primitive_desc, _t.bytes)
+    @__init__._also(None, _t.group_normalization_forward_primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.group_normalization_forward_primitive_desc.send(pd, "pd")
         _t.group_normalization_forward.adopt(
@@ -5435,7 +5435,7 @@ class group_normalization_forward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.group_normalization_forward)
+    @__init__._also(None, _t.group_normalization_forward)
     def __init__(self, other):
         self._cell = _t.group_normalization_forward.send(other, "other")
 
@@ -5457,7 +5457,7 @@ class group_normalization_backward(primitive):
                 _lib.bw_group_normalization_backward_primitive_desc_init_f7ca2cea(),
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -5510,7 +5510,7 @@ class group_normalization_backward(primitive):
                 hint_fwd_pd_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer)
         def __init__(self, pd):
             pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
             _t.group_normalization_backward_primitive_desc.adopt(
@@ -5519,7 +5519,7 @@ class group_normalization_backward(primitive):
                 pd_sent,
             )
 
-        @__init__.also(None, _t.group_normalization_backward_primitive_desc)
+        @__init__._also(None, _t.group_normalization_backward_primitive_desc)
         def __init__(self, other):
             self._cell = _t.group_normalization_backward_primitive_desc.send(other, "other")
 
@@ -5615,7 +5615,7 @@ class group_normalization_backward(primitive):
             _lib.bw_group_normalization_backward_init_8db0a257(),
         )
 
-    @__init__.also(None, _t.group_normalization_backward_primitive_desc)
+    @__init__._also(None, _t.group_normalization_backward_primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.group_normalization_backward_primitive_desc.send(pd, "pd")
         _t.group_normalization_backward.adopt(
@@ -5624,7 +5624,7 @@ class group_normalization_backward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.group_normalization_backward_primitive_desc, _t.bytes)
+    @__init__._also(None, _t.group_normalization_backward_primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.group_normalization_backward_primitive_desc.send(pd, "pd")
         _t.group_normalization_backward.adopt(
@@ -5636,7 +5636,7 @@ class group_normalization_backward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.group_normalization_backward)
+    @__init__._also(None, _t.group_normalization_backward)
     def __init__(self, other):
         self._cell = _t.group_normalization_backward.send(other, "other")
 
@@ -5658,7 +5658,7 @@ class layer_normalization_forward(primitive):
                 _lib.bw_layer_normalization_forward_primitive_desc_init_ea125b0f(),
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -5700,7 +5700,7 @@ class layer_normalization_forward(primitive):
                 aengine_sent,
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -5739,7 +5739,7 @@ class layer_normalization_forward(primitive):
                 aengine_sent,
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -5784,7 +5784,7 @@ class layer_normalization_forward(primitive):
                 aengine_sent,
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -5826,7 +5826,7 @@ class layer_normalization_forward(primitive):
                 aengine_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer)
         def __init__(self, pd):
             pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
             _t.layer_normalization_forward_primitive_desc.adopt(
@@ -5835,7 +5835,7 @@ class layer_normalization_forward(primitive):
                 pd_sent,
             )
 
-        @__init__.also(None, _t.layer_normalization_forward_primitive_desc)
+        @__init__._also(None, _t.layer_normalization_forward_primitive_desc)
         def __init__(self, other):
             self._cell = _t.layer_normalization_forward_primitive_desc.send(other, "other")
 
@@ -5903,7 +5903,7 @@ class layer_normalization_forward(primitive):
             _lib.bw_layer_normalization_forward_init_edbba76e(),
         )
 
-    @__init__.also(None, _t.layer_normalization_forward_primitive_desc)
+    @__init__._also(None, _t.layer_normalization_forward_primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.layer_normalization_forward_primitive_desc.send(pd, "pd")
         _t.layer_normalization_forward.adopt(
@@ -5912,7 +5912,7 @@ class layer_normalization_forward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.layer_normalization_forward_primitive_desc, _t.bytes)
+    @__init__._also(None, _t.layer_normalization_forward_primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.layer_normalization_forward_primitive_desc.send(pd, "pd")
         _t.layer_normalization_forward.adopt(
@@ -5924,7 +5924,7 @@ class layer_normalization_forward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.layer_normalization_forward)
+    @__init__._also(None, _t.layer_normalization_forward)
     def __init__(self, other):
         self._cell = _t.layer_normalization_forward.send(other, "other")
 
@@ -5946,7 +5946,7 @@ class layer_normalization_backward(primitive):
                 _lib.bw_layer_normalization_backward_primitive_desc_init_399a6a96(),
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -5999,7 +5999,7 @@ class layer_normalization_backward(primitive):
                 hint_fwd_pd_sent,
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -6049,7 +6049,7 @@ class layer_normalization_backward(primitive):
                 hint_fwd_pd_sent,
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -6111,7 +6111,7 @@ class layer_normalization_backward(primitive):
                 hint_fwd_pd_sent,
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -6170,7 +6170,7 @@ class layer_normalization_backward(primitive):
                 hint_fwd_pd_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer)
         def __init__(self, pd):
             pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
             _t.layer_normalization_backward_primitive_desc.adopt(
@@ -6179,7 +6179,7 @@ class layer_normalization_backward(primitive):
                 pd_sent,
             )
 
-        @__init__.also(None, _t.layer_normalization_backward_primitive_desc)
+        @__init__._also(None, _t.layer_normalization_backward_primitive_desc)
         def __init__(self, other):
             self._cell = _t.layer_normalization_backward_primitive_desc.send(other, "other")
 
@@ -6268,7 +6268,7 @@ class layer_normalization_backward(primitive):
             _lib.bw_layer_normalization_backward_init_0bf72f41(),
         )
 
-    @__init__.also(None, _t.layer_normalization_backward_primitive_desc)
+    @__init__._also(None, _t.layer_normalization_backward_primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.layer_normalization_backward_primitive_desc.send(pd, "pd")
         _t.layer_normalization_backward.adopt(
@@ -6277,7 +6277,7 @@ class layer_normalization_backward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.layer_normalization_backward_primitive_desc, _t.bytes)
+    @__init__._also(None, _t.layer_normalization_backward_primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.layer_normalization_backward_primitive_desc.send(pd, "pd")
         _t.layer_normalization_backward.adopt(
@@ -6289,7 +6289,7 @@ class layer_normalization_backward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.layer_normalization_backward)
+    @__init__._also(None, _t.layer_normalization_backward)
     def __init__(self, other):
         self._cell = _t.layer_normalization_backward.send(other, "other")
 
@@ -6311,7 +6311,7 @@ class inner_product_forward(primitive):
                 _lib.bw_inner_product_forward_primitive_desc_init_590c8285(),
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -6350,7 +6350,7 @@ class inner_product_forward(primitive):
                 aengine_sent,
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -6386,7 +6386,7 @@ class inner_product_forward(primitive):
                 aengine_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer)
         def __init__(self, pd):
             pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
             _t.inner_product_forward_primitive_desc.adopt(
@@ -6395,7 +6395,7 @@ class inner_product_forward(primitive):
                 pd_sent,
             )
 
-        @__init__.also(None, _t.inner_product_forward_primitive_desc)
+        @__init__._also(None, _t.inner_product_forward_primitive_desc)
         def __init__(self, other):
             self._cell = _t.inner_product_forward_primitive_desc.send(other, "other")
 
@@ -6432,7 +6432,7 @@ class inner_product_forward(primitive):
     def __init__(self):
         _t.inner_product_forward.adopt(self, _lib.bw_inner_product_forward_init_ac207d30())
 
-    @__init__.also(None, _t.inner_product_forward_primitive_desc)
+    @__init__._also(None, _t.inner_product_forward_primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.inner_product_forward_primitive_desc.send(pd, "pd")
         _t.inner_product_forward.adopt(
@@ -6441,7 +6441,7 @@ class inner_product_forward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.inner_product_forward_primitive_desc, _t.bytes)
+    @__init__._also(None, _t.inner_product_forward_primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.inner_product_forward_primitive_desc.send(pd, "pd")
         _t.inner_product_forward.adopt(
@@ -6453,7 +6453,7 @@ class inner_product_forward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.inner_product_forward)
+    @__init__._also(None, _t.inner_product_forward)
     def __init__(self, other):
         self._cell = _t.inner_product_forward.send(other, "other")
 
@@ -6475,7 +6475,7 @@ class inner_product_backward_data(primitive):
                 _lib.bw_inner_product_backward_data_primitive_desc_init_fdf90f11(),
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.memory_desc,
@@ -6516,7 +6516,7 @@ class inner_product_backward_data(primitive):
                 hint_fwd_pd_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer)
         def __init__(self, pd):
             pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
             _t.inner_product_backward_data_primitive_desc.adopt(
@@ -6525,7 +6525,7 @@ class inner_product_backward_data(primitive):
                 pd_sent,
             )
 
-        @__init__.also(None, _t.inner_product_backward_data_primitive_desc)
+        @__init__._also(None, _t.inner_product_backward_data_primitive_desc)
         def __init__(self, other):
             self._cell = _t.inner_product_backward_data_primitive_desc.send(other, "other")
 
@@ -6566,7 +6566,7 @@ class inner_product_backward_data(primitive):
             _lib.bw_inner_product_backward_data_init_5797e9e3(),
         )
 
-    @__init__.also(None, _t.inner_product_backward_data_primitive_desc)
+    @__init__._also(None, _t.inner_product_backward_data_primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.inner_product_backward_data_primitive_desc.send(pd, "pd")
         _t.inner_product_backward_data.adopt(
@@ -6575,7 +6575,7 @@ class inner_product_backward_data(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.inner_product_backward_data_primitive_desc, _t.bytes)
+    @__init__._also(None, _t.inner_product_backward_data_primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.inner_product_backward_data_primitive_desc.send(pd, "pd")
         _t.inner_product_backward_data.adopt(
@@ -6587,7 +6587,7 @@ class inner_product_backward_data(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.inner_product_backward_data)
+    @__init__._also(None, _t.inner_product_backward_data)
     def __init__(self, other):
         self._cell = _t.inner_product_backward_data.send(other, "other")
 
@@ -6609,7 +6609,7 @@ class inner_product_backward_weights(primitive):
                 _lib.bw_inner_product_backward_weights_primitive_desc_init_446332bf(),
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.memory_desc,
@@ -6653,7 +6653,7 @@ class inner_product_backward_weights(primitive):
                 hint_fwd_pd_sent,
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.memory_desc,
@@ -6694,7 +6694,7 @@ class inner_product_backward_weights(primitive):
                 hint_fwd_pd_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer)
         def __init__(self, pd):
             pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
             _t.inner_product_backward_weights_primitive_desc.adopt(
@@ -6703,7 +6703,7 @@ class inner_product_backward_weights(primitive):
                 pd_sent,
             )
 
-        @__init__.also(None, _t.inner_product_backward_weights_primitive_desc)
+        @__init__._also(None, _t.inner_product_backward_weights_primitive_desc)
         def __init__(self, other):
             self._cell = _t.inner_product_backward_weights_primitive_desc.send(other, "other")
 
@@ -6749,7 +6749,7 @@ class inner_product_backward_weights(primitive):
             _lib.bw_inner_product_backward_weights_init_ec286334(),
         )
 
-    @__init__.also(None, _t.inner_product_backward_weights_primitive_desc)
+    @__init__._also(None, _t.inner_product_backward_weights_primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.inner_product_backward_weights_primitive_desc.send(pd, "pd")
         _t.inner_product_backward_weights.adopt(
@@ -6758,7 +6758,7 @@ class inner_product_backward_weights(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.inner_product_backward_weights_primitive_desc, _t.bytes)
+    @__init__._also(None, _t.inner_product_backward_weights_primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.inner_product_backward_weights_primitive_desc.send(pd, "pd")
         _t.inner_product_backward_weights.adopt(
@@ -6770,7 +6770,7 @@ class inner_product_backward_weights(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.inner_product_backward_weights)
+    @__init__._also(None, _t.inner_product_backward_weights)
     def __init__(self, other):
         self._cell = _t.inner_product_backward_weights.send(other, "other")
 
@@ -6785,7 +6785,7 @@ class rnn_primitive_desc_base(primitive_desc):
     def __init__(self):
         _t.rnn_primitive_desc_base.adopt(self, _lib.bw_rnn_primitive_desc_base_init_35d30f0a())
 
-    @__init__.also(None, _t.dnnl_primitive_desc_pointer, _t.prop_kind, _t.algorithm)
+    @__init__._also(None, _t.dnnl_primitive_desc_pointer, _t.prop_kind, _t.algorithm)
     def __init__(self, pd, aprop_kind, cell_kind):
         pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
         _t.rnn_primitive_desc_base.adopt(
@@ -6798,7 +6798,7 @@ class rnn_primitive_desc_base(primitive_desc):
             pd_sent,
         )
 
-    @__init__.also(None, _t.dnnl_primitive_desc_pointer, _t.bool)
+    @__init__._also(None, _t.dnnl_primitive_desc_pointer, _t.bool)
     def __init__(self, t, weak=False):
         if _rt.share(self, t):
             return
@@ -6812,7 +6812,7 @@ class rnn_primitive_desc_base(primitive_desc):
         )
         _rt.depend(self, t)
 
-    @__init__.also(None, _t.rnn_primitive_desc_base)
+    @__init__._also(None, _t.rnn_primitive_desc_base)
     def __init__(self, other):
         self._cell = _t.rnn_primitive_desc_base.send(other, "other")
 
@@ -6954,7 +6954,7 @@ class vanilla_rnn_forward(primitive):
                 _lib.bw_vanilla_rnn_forward_primitive_desc_init_80016a35(),
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -7008,7 +7008,7 @@ class vanilla_rnn_forward(primitive):
                 aengine_sent,
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -7065,7 +7065,7 @@ class vanilla_rnn_forward(primitive):
                 aengine_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer)
         def __init__(self, pd):
             pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
             _t.vanilla_rnn_forward_primitive_desc.adopt(
@@ -7074,7 +7074,7 @@ class vanilla_rnn_forward(primitive):
                 pd_sent,
             )
 
-        @__init__.also(None, _t.vanilla_rnn_forward_primitive_desc)
+        @__init__._also(None, _t.vanilla_rnn_forward_primitive_desc)
         def __init__(self, other):
             self._cell = _t.vanilla_rnn_forward_primitive_desc.send(other, "other")
 
@@ -7156,7 +7156,7 @@ class vanilla_rnn_forward(primitive):
     def __init__(self):
         _t.vanilla_rnn_forward.adopt(self, _lib.bw_vanilla_rnn_forward_init_1adc1bca())
 
-    @__init__.also(None, _t.vanilla_rnn_forward_primitive_desc)
+    @__init__._also(None, _t.vanilla_rnn_forward_primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.vanilla_rnn_forward_primitive_desc.send(pd, "pd")
         _t.vanilla_rnn_forward.adopt(
@@ -7165,7 +7165,7 @@ class vanilla_rnn_forward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.vanilla_rnn_forward_primitive_desc, _t.bytes)
+    @__init__._also(None, _t.vanilla_rnn_forward_primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.vanilla_rnn_forward_primitive_desc.send(pd, "pd")
         _t.vanilla_rnn_forward.adopt(
@@ -7177,7 +7177,7 @@ class vanilla_rnn_forward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.vanilla_rnn_forward)
+    @__init__._also(None, _t.vanilla_rnn_forward)
     def __init__(self, other):
         self._cell = _t.vanilla_rnn_forward.send(other, "other")
 
@@ -7199,7 +7199,7 @@ class vanilla_rnn_backward(primitive):
                 _lib.bw_vanilla_rnn_backward_primitive_desc_init_3c7d5d82(),
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -7282,7 +7282,7 @@ class vanilla_rnn_backward(primitive):
                 hint_fwd_pd_sent,
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -7368,7 +7368,7 @@ class vanilla_rnn_backward(primitive):
                 hint_fwd_pd_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer)
         def __init__(self, pd):
             pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
             _t.vanilla_rnn_backward_primitive_desc.adopt(
@@ -7377,7 +7377,7 @@ class vanilla_rnn_backward(primitive):
                 pd_sent,
             )
 
-        @__init__.also(None, _t.vanilla_rnn_backward_primitive_desc)
+        @__init__._also(None, _t.vanilla_rnn_backward_primitive_desc)
         def __init__(self, other):
             self._cell = _t.vanilla_rnn_backward_primitive_desc.send(other, "other")
 
@@ -7502,7 +7502,7 @@ class vanilla_rnn_backward(primitive):
     def __init__(self):
         _t.vanilla_rnn_backward.adopt(self, _lib.bw_vanilla_rnn_backward_init_d381e9f3())
 
-    @__init__.also(None, _t.vanilla_rnn_backward_primitive_desc)
+    @__init__._also(None, _t.vanilla_rnn_backward_primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.vanilla_rnn_backward_primitive_desc.send(pd, "pd")
         _t.vanilla_rnn_backward.adopt(
@@ -7511,7 +7511,7 @@ class vanilla_rnn_backward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.vanilla_rnn_backward_primitive_desc, _t.bytes)
+    @__init__._also(None, _t.vanilla_rnn_backward_primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.vanilla_rnn_backward_primitive_desc.send(pd, "pd")
         _t.vanilla_rnn_backward.adopt(
@@ -7523,7 +7523,7 @@ class vanilla_rnn_backward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.vanilla_rnn_backward)
+    @__init__._also(None, _t.vanilla_rnn_backward)
     def __init__(self, other):
         self._cell = _t.vanilla_rnn_backward.send(other, "other")
 
@@ -7545,7 +7545,7 @@ class lstm_forward(primitive):
                 _lib.bw_lstm_forward_primitive_desc_init_f3f8fcd5(),
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -7608,7 +7608,7 @@ class lstm_forward(primitive):
                 aengine_sent,
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -7668,7 +7668,7 @@ class lstm_forward(primitive):
                 aengine_sent,
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -7725,7 +7725,7 @@ class lstm_forward(primitive):
                 aengine_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer)
         def __init__(self, pd):
             pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
             _t.lstm_forward_primitive_desc.adopt(
@@ -7734,7 +7734,7 @@ class lstm_forward(primitive):
                 pd_sent,
             )
 
-        @__init__.also(None, _t.lstm_forward_primitive_desc)
+        @__init__._also(None, _t.lstm_forward_primitive_desc)
         def __init__(self, other):
             self._cell = _t.lstm_forward_primitive_desc.send(other, "other")
 
@@ -7821,7 +7821,7 @@ class lstm_forward(primitive):
     def __init__(self):
         _t.lstm_forward.adopt(self, _lib.bw_lstm_forward_init_5034680e())
 
-    @__init__.also(None, _t.lstm_forward_primitive_desc)
+    @__init__._also(None, _t.lstm_forward_primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.lstm_forward_primitive_desc.send(pd, "pd")
         _t.lstm_forward.adopt(
@@ -7830,7 +7830,7 @@ class lstm_forward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.lstm_forward_primitive_desc, _t.bytes)
+    @__init__._also(None, _t.lstm_forward_primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.lstm_forward_primitive_desc.send(pd, "pd")
         _t.lstm_forward.adopt(
@@ -7839,7 +7839,7 @@ class lstm_forward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.lstm_forward)
+    @__init__._also(None, _t.lstm_forward)
     def __init__(self, other):
         self._cell = _t.lstm_forward.send(other, "other")
 
@@ -7861,7 +7861,7 @@ class lstm_backward(primitive):
                 _lib.bw_lstm_backward_primitive_desc_init_ce06e801(),
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -7965,7 +7965,7 @@ class lstm_backward(primitive):
                 hint_fwd_pd_sent,
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -8060,7 +8060,7 @@ class lstm_backward(primitive):
                 hint_fwd_pd_sent,
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -8149,7 +8149,7 @@ class lstm_backward(primitive):
                 hint_fwd_pd_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer)
         def __init__(self, pd):
             pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
             _t.lstm_backward_primitive_desc.adopt(
@@ -8158,7 +8158,7 @@ class lstm_backward(primitive):
                 pd_sent,
             )
 
-        @__init__.also(None, _t.lstm_backward_primitive_desc)
+        @__init__._also(None, _t.lstm_backward_primitive_desc)
         def __init__(self, other):
             self._cell = _t.lstm_backward_primitive_desc.send(other, "other")
 
@@ -8302,7 +8302,7 @@ class lstm_backward(primitive):
     def __init__(self):
         _t.lstm_backward.adopt(self, _lib.bw_lstm_backward_init_28107570())
 
-    @__init__.also(None, _t.lstm_backward_primitive_desc)
+    @__init__._also(None, _t.lstm_backward_primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.lstm_backward_primitive_desc.send(pd, "pd")
         _t.lstm_backward.adopt(
@@ -8311,7 +8311,7 @@ class lstm_backward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.lstm_backward_primitive_desc, _t.bytes)
+    @__init__._also(None, _t.lstm_backward_primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.lstm_backward_primitive_desc.send(pd, "pd")
         _t.lstm_backward.adopt(
@@ -8320,7 +8320,7 @@ class lstm_backward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.lstm_backward)
+    @__init__._also(None, _t.lstm_backward)
     def __init__(self, other):
         self._cell = _t.lstm_backward.send(other, "other")
 
@@ -8342,7 +8342,7 @@ class gru_forward(primitive):
                 _lib.bw_gru_forward_primitive_desc_init_3e5f3581(),
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -8393,7 +8393,7 @@ class gru_forward(primitive):
                 aengine_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer)
         def __init__(self, pd):
             pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
             _t.gru_forward_primitive_desc.adopt(
@@ -8402,7 +8402,7 @@ class gru_forward(primitive):
                 pd_sent,
             )
 
-        @__init__.also(None, _t.gru_forward_primitive_desc)
+        @__init__._also(None, _t.gru_forward_primitive_desc)
         def __init__(self, other):
             self._cell = _t.gru_forward_primitive_desc.send(other, "other")
 
@@ -8469,12 +8469,12 @@ class gru_forward(primitive):
     def __init__(self):
         _t.gru_forward.adopt(self, _lib.bw_gru_forward_init_ef3dbe4c())
 
-    @__init__.also(None, _t.gru_forward_primitive_desc)
+    @__init__._also(None, _t.gru_forward_primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.gru_forward_primitive_desc.send(pd, "pd")
         _t.gru_forward.adopt(self, _lib.bw_gru_forward_init_3658803d(pd_sent), _rt.kept_by(pd_sent))
 
-    @__init__.also(None, _t.gru_forward_primitive_desc, _t.bytes)
+    @__init__._also(None, _t.gru_forward_primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.gru_forward_primitive_desc.send(pd, "pd")
         _t.gru_forward.adopt(
@@ -8483,7 +8483,7 @@ class gru_forward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.gru_forward)
+    @__init__._also(None, _t.gru_forward)
     def __init__(self, other):
         self._cell = _t.gru_forward.send(other, "other")
 
@@ -8505,7 +8505,7 @@ class gru_backward(primitive):
                 _lib.bw_gru_backward_primitive_desc_init_1ae55edb(),
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -8582,7 +8582,7 @@ class gru_backward(primitive):
                 hint_fwd_pd_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer)
         def __init__(self, pd):
             pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
             _t.gru_backward_primitive_desc.adopt(
@@ -8591,7 +8591,7 @@ class gru_backward(primitive):
                 pd_sent,
             )
 
-        @__init__.also(None, _t.gru_backward_primitive_desc)
+        @__init__._also(None, _t.gru_backward_primitive_desc)
         def __init__(self, other):
             self._cell = _t.gru_backward_primitive_desc.send(other, "other")
 
@@ -8691,7 +8691,7 @@ class gru_backward(primitive):
     def __init__(self):
         _t.gru_backward.adopt(self, _lib.bw_gru_backward_init_e78e5da5())
 
-    @__init__.also(None, _t.gru_backward_primitive_desc)
+    @__init__._also(None, _t.gru_backward_primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.gru_backward_primitive_desc.send(pd, "pd")
         _t.gru_backward.adopt(
@@ -8700,7 +8700,7 @@ class gru_backward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.gru_backward_primitive_desc, _t.bytes)
+    @__init__._also(None, _t.gru_backward_primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.gru_backward_primitive_desc.send(pd, "pd")
         _t.gru_backward.adopt(
@@ -8709,7 +8709,7 @@ class gru_backward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.gru_backward)
+    @__init__._also(None, _t.gru_backward)
     def __init__(self, other):
         self._cell = _t.gru_backward.send(other, "other")
 
@@ -8731,7 +8731,7 @@ class lbr_gru_forward(primitive):
                 _lib.bw_lbr_gru_forward_primitive_desc_init_67184bdc(),
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -8782,7 +8782,7 @@ class lbr_gru_forward(primitive):
                 aengine_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer)
         def __init__(self, pd):
             pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
             _t.lbr_gru_forward_primitive_desc.adopt(
@@ -8791,7 +8791,7 @@ class lbr_gru_forward(primitive):
                 pd_sent,
             )
 
-        @__init__.also(None, _t.lbr_gru_forward_primitive_desc)
+        @__init__._also(None, _t.lbr_gru_forward_primitive_desc)
         def __init__(self, other):
             self._cell = _t.lbr_gru_forward_primitive_desc.send(other, "other")
 
@@ -8858,7 +8858,7 @@ class lbr_gru_forward(primitive):
     def __init__(self):
         _t.lbr_gru_forward.adopt(self, _lib.bw_lbr_gru_forward_init_91cc6ff6())
 
-    @__init__.also(None, _t.lbr_gru_forward_primitive_desc)
+    @__init__._also(None, _t.lbr_gru_forward_primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.lbr_gru_forward_primitive_desc.send(pd, "pd")
         _t.lbr_gru_forward.adopt(
@@ -8867,7 +8867,7 @@ class lbr_gru_forward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.lbr_gru_forward_primitive_desc, _t.bytes)
+    @__init__._also(None, _t.lbr_gru_forward_primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.lbr_gru_forward_primitive_desc.send(pd, "pd")
         _t.lbr_gru_forward.adopt(
@@ -8876,7 +8876,7 @@ class lbr_gru_forward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.lbr_gru_forward)
+    @__init__._also(None, _t.lbr_gru_forward)
     def __init__(self, other):
         self._cell = _t.lbr_gru_forward.send(other, "other")
 
@@ -8898,7 +8898,7 @@ class lbr_gru_backward(primitive):
                 _lib.bw_lbr_gru_backward_primitive_desc_init_87d27d8c(),
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -8975,7 +8975,7 @@ class lbr_gru_backward(primitive):
                 hint_fwd_pd_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer)
         def __init__(self, pd):
             pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
             _t.lbr_gru_backward_primitive_desc.adopt(
@@ -8984,7 +8984,7 @@ class lbr_gru_backward(primitive):
                 pd_sent,
             )
 
-        @__init__.also(None, _t.lbr_gru_backward_primitive_desc)
+        @__init__._also(None, _t.lbr_gru_backward_primitive_desc)
         def __init__(self, other):
             self._cell = _t.lbr_gru_backward_primitive_desc.send(other, "other")
 
@@ -9086,7 +9086,7 @@ class lbr_gru_backward(primitive):
     def __init__(self):
         _t.lbr_gru_backward.adopt(self, _lib.bw_lbr_gru_backward_init_e12b685d())
 
-    @__init__.also(None, _t.lbr_gru_backward_primitive_desc)
+    @__init__._also(None, _t.lbr_gru_backward_primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.lbr_gru_backward_primitive_desc.send(pd, "pd")
         _t.lbr_gru_backward.adopt(
@@ -9095,7 +9095,7 @@ class lbr_gru_backward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.lbr_gru_backward_primitive_desc, _t.bytes)
+    @__init__._also(None, _t.lbr_gru_backward_primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.lbr_gru_backward_primitive_desc.send(pd, "pd")
         _t.lbr_gru_backward.adopt(
@@ -9107,7 +9107,7 @@ class lbr_gru_backward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.lbr_gru_backward)
+    @__init__._also(None, _t.lbr_gru_backward)
     def __init__(self, other):
         self._cell = _t.lbr_gru_backward.send(other, "other")
 
@@ -9129,7 +9129,7 @@ class augru_forward(primitive):
                 _lib.bw_augru_forward_primitive_desc_init_a0f9ce61(),
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -9183,7 +9183,7 @@ class augru_forward(primitive):
                 aengine_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer)
         def __init__(self, pd):
             pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
             _t.augru_forward_primitive_desc.adopt(
@@ -9192,7 +9192,7 @@ class augru_forward(primitive):
                 pd_sent,
             )
 
-        @__init__.also(None, _t.augru_forward_primitive_desc)
+        @__init__._also(None, _t.augru_forward_primitive_desc)
         def __init__(self, other):
             self._cell = _t.augru_forward_primitive_desc.send(other, "other")
 
@@ -9264,7 +9264,7 @@ class augru_forward(primitive):
     def __init__(self):
         _t.augru_forward.adopt(self, _lib.bw_augru_forward_init_b896f5bd())
 
-    @__init__.also(None, _t.augru_forward_primitive_desc)
+    @__init__._also(None, _t.augru_forward_primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.augru_forward_primitive_desc.send(pd, "pd")
         _t.augru_forward.adopt(
@@ -9273,7 +9273,7 @@ class augru_forward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.augru_forward_primitive_desc, _t.bytes)
+    @__init__._also(None, _t.augru_forward_primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.augru_forward_primitive_desc.send(pd, "pd")
         _t.augru_forward.adopt(
@@ -9282,7 +9282,7 @@ class augru_forward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.augru_forward)
+    @__init__._also(None, _t.augru_forward)
     def __init__(self, other):
         self._cell = _t.augru_forward.send(other, "other")
 
@@ -9304,7 +9304,7 @@ class augru_backward(primitive):
                 _lib.bw_augru_backward_primitive_desc_init_96b2bc55(),
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -9387,7 +9387,7 @@ class augru_backward(primitive):
                 hint_fwd_pd_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer)
         def __init__(self, pd):
             pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
             _t.augru_backward_primitive_desc.adopt(
@@ -9396,7 +9396,7 @@ class augru_backward(primitive):
                 pd_sent,
             )
 
-        @__init__.also(None, _t.augru_backward_primitive_desc)
+        @__init__._also(None, _t.augru_backward_primitive_desc)
         def __init__(self, other):
             self._cell = _t.augru_backward_primitive_desc.send(other, "other")
 
@@ -9506,7 +9506,7 @@ class augru_backward(primitive):
     def __init__(self):
         _t.augru_backward.adopt(self, _lib.bw_augru_backward_init_5b385b1f())
 
-    @__init__.also(None, _t.augru_backward_primitive_desc)
+    @__init__._also(None, _t.augru_backward_primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.augru_backward_primitive_desc.send(pd, "pd")
         _t.augru_backward.adopt(
@@ -9515,7 +9515,7 @@ class augru_backward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.augru_backward_primitive_desc, _t.bytes)
+    @__init__._also(None, _t.augru_backward_primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.augru_backward_primitive_desc.send(pd, "pd")
         _t.augru_backward.adopt(
@@ -9524,7 +9524,7 @@ class augru_backward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.augru_backward)
+    @__init__._also(None, _t.augru_backward)
     def __init__(self, other):
         self._cell = _t.augru_backward.send(other, "other")
 
@@ -9546,7 +9546,7 @@ class lbr_augru_forward(primitive):
                 _lib.bw_lbr_augru_forward_primitive_desc_init_6a018a08(),
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -9600,7 +9600,7 @@ class lbr_augru_forward(primitive):
                 aengine_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer)
         def __init__(self, pd):
             pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
             _t.lbr_augru_forward_primitive_desc.adopt(
@@ -9609,7 +9609,7 @@ class lbr_augru_forward(primitive):
                 pd_sent,
             )
 
-        @__init__.also(None, _t.lbr_augru_forward_primitive_desc)
+        @__init__._also(None, _t.lbr_augru_forward_primitive_desc)
         def __init__(self, other):
             self._cell = _t.lbr_augru_forward_primitive_desc.send(other, "other")
 
@@ -9681,7 +9681,7 @@ class lbr_augru_forward(primitive):
     def __init__(self):
         _t.lbr_augru_forward.adopt(self, _lib.bw_lbr_augru_forward_init_64078b76())
 
-    @__init__.also(None, _t.lbr_augru_forward_primitive_desc)
+    @__init__._also(None, _t.lbr_augru_forward_primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.lbr_augru_forward_primitive_desc.send(pd, "pd")
         _t.lbr_augru_forward.adopt(
@@ -9690,7 +9690,7 @@ class lbr_augru_forward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.lbr_augru_forward_primitive_desc, _t.bytes)
+    @__init__._also(None, _t.lbr_augru_forward_primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.lbr_augru_forward_primitive_desc.send(pd, "pd")
         _t.lbr_augru_forward.adopt(
@@ -9702,7 +9702,7 @@ class lbr_augru_forward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.lbr_augru_forward)
+    @__init__._also(None, _t.lbr_augru_forward)
     def __init__(self, other):
         self._cell = _t.lbr_augru_forward.send(other, "other")
 
@@ -9724,7 +9724,7 @@ class lbr_augru_backward(primitive):
                 _lib.bw_lbr_augru_backward_primitive_desc_init_f8a4ba38(),
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -9807,7 +9807,7 @@ class lbr_augru_backward(primitive):
                 hint_fwd_pd_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer)
         def __init__(self, pd):
             pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
             _t.lbr_augru_backward_primitive_desc.adopt(
@@ -9816,7 +9816,7 @@ class lbr_augru_backward(primitive):
                 pd_sent,
             )
 
-        @__init__.also(None, _t.lbr_augru_backward_primitive_desc)
+        @__init__._also(None, _t.lbr_augru_backward_primitive_desc)
         def __init__(self, other):
             self._cell = _t.lbr_augru_backward_primitive_desc.send(other, "other")
 
@@ -9930,7 +9930,7 @@ class lbr_augru_backward(primitive):
     def __init__(self):
         _t.lbr_augru_backward.adopt(self, _lib.bw_lbr_augru_backward_init_09cedeb7())
 
-    @__init__.also(None, _t.lbr_augru_backward_primitive_desc)
+    @__init__._also(None, _t.lbr_augru_backward_primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.lbr_augru_backward_primitive_desc.send(pd, "pd")
         _t.lbr_augru_backward.adopt(
@@ -9939,7 +9939,7 @@ class lbr_augru_backward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.lbr_augru_backward_primitive_desc, _t.bytes)
+    @__init__._also(None, _t.lbr_augru_backward_primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.lbr_augru_backward_primitive_desc.send(pd, "pd")
         _t.lbr_augru_backward.adopt(
@@ -9951,7 +9951,7 @@ class lbr_augru_backward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.lbr_augru_backward)
+    @__init__._also(None, _t.lbr_augru_backward)
     def __init__(self, other):
         self._cell = _t.lbr_augru_backward.send(other, "other")
 
@@ -9973,7 +9973,7 @@ class shuffle_forward(primitive):
                 _lib.bw_shuffle_forward_primitive_desc_init_e7a53def(),
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -10012,7 +10012,7 @@ class shuffle_forward(primitive):
                 aengine_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer)
         def __init__(self, pd):
             pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
             _t.shuffle_forward_primitive_desc.adopt(
@@ -10021,7 +10021,7 @@ class shuffle_forward(primitive):
                 pd_sent,
             )
 
-        @__init__.also(None, _t.shuffle_forward_primitive_desc)
+        @__init__._also(None, _t.shuffle_forward_primitive_desc)
         def __init__(self, other):
             self._cell = _t.shuffle_forward_primitive_desc.send(other, "other")
 
@@ -10058,7 +10058,7 @@ class shuffle_forward(primitive):
     def __init__(self):
         _t.shuffle_forward.adopt(self, _lib.bw_shuffle_forward_init_eb1b6cc1())
 
-    @__init__.also(None, _t.shuffle_forward_primitive_desc)
+    @__init__._also(None, _t.shuffle_forward_primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.shuffle_forward_primitive_desc.send(pd, "pd")
         _t.shuffle_forward.adopt(
@@ -10067,7 +10067,7 @@ class shuffle_forward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.shuffle_forward_primitive_desc, _t.bytes)
+    @__init__._also(None, _t.shuffle_forward_primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.shuffle_forward_primitive_desc.send(pd, "pd")
         _t.shuffle_forward.adopt(
@@ -10076,7 +10076,7 @@ class shuffle_forward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.shuffle_forward)
+    @__init__._also(None, _t.shuffle_forward)
     def __init__(self, other):
         self._cell = _t.shuffle_forward.send(other, "other")
 
@@ -10098,7 +10098,7 @@ class shuffle_backward(primitive):
                 _lib.bw_shuffle_backward_primitive_desc_init_7328b314(),
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.memory_desc,
@@ -10139,7 +10139,7 @@ class shuffle_backward(primitive):
                 hint_fwd_pd_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer)
         def __init__(self, pd):
             pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
             _t.shuffle_backward_primitive_desc.adopt(
@@ -10148,7 +10148,7 @@ class shuffle_backward(primitive):
                 pd_sent,
             )
 
-        @__init__.also(None, _t.shuffle_backward_primitive_desc)
+        @__init__._also(None, _t.shuffle_backward_primitive_desc)
         def __init__(self, other):
             self._cell = _t.shuffle_backward_primitive_desc.send(other, "other")
 
@@ -10183,7 +10183,7 @@ class shuffle_backward(primitive):
     def __init__(self):
         _t.shuffle_backward.adopt(self, _lib.bw_shuffle_backward_init_2b1f94ab())
 
-    @__init__.also(None, _t.shuffle_backward_primitive_desc)
+    @__init__._also(None, _t.shuffle_backward_primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.shuffle_backward_primitive_desc.send(pd, "pd")
         _t.shuffle_backward.adopt(
@@ -10192,7 +10192,7 @@ class shuffle_backward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.shuffle_backward_primitive_desc, _t.bytes)
+    @__init__._also(None, _t.shuffle_backward_primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.shuffle_backward_primitive_desc.send(pd, "pd")
         _t.shuffle_backward.adopt(
@@ -10204,7 +10204,7 @@ class shuffle_backward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.shuffle_backward)
+    @__init__._also(None, _t.shuffle_backward)
     def __init__(self, other):
         self._cell = _t.shuffle_backward.send(other, "other")
 
@@ -10223,7 +10223,7 @@ class binary(primitive):
         def __init__(self):
             _t.binary_primitive_desc.adopt(self, _lib.bw_binary_primitive_desc_init_7f1c3c7a())
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.algorithm,
@@ -10259,7 +10259,7 @@ class binary(primitive):
                 aengine_sent,
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.algorithm,
@@ -10298,7 +10298,7 @@ class binary(primitive):
                 aengine_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer)
         def __init__(self, pd):
             pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
             _t.binary_primitive_desc.adopt(
@@ -10307,7 +10307,7 @@ class binary(primitive):
                 pd_sent,
             )
 
-        @__init__.also(None, _t.binary_primitive_desc)
+        @__init__._also(None, _t.binary_primitive_desc)
         def __init__(self, other):
             self._cell = _t.binary_primitive_desc.send(other, "other")
 
@@ -10350,12 +10350,12 @@ class binary(primitive):
     def __init__(self):
         _t.binary.adopt(self, _lib.bw_binary_init_c1a0d9a6())
 
-    @__init__.also(None, _t.binary_primitive_desc)
+    @__init__._also(None, _t.binary_primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.binary_primitive_desc.send(pd, "pd")
         _t.binary.adopt(self, _lib.bw_binary_init_174a963c(pd_sent), _rt.kept_by(pd_sent))
 
-    @__init__.also(None, _t.binary_primitive_desc, _t.bytes)
+    @__init__._also(None, _t.binary_primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.binary_primitive_desc.send(pd, "pd")
         _t.binary.adopt(
@@ -10364,7 +10364,7 @@ class binary(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.binary)
+    @__init__._also(None, _t.binary)
     def __init__(self, other):
         self._cell = _t.binary.send(other, "other")
 
@@ -10383,7 +10383,7 @@ class matmul(primitive):
         def __init__(self):
             _t.matmul_primitive_desc.adopt(self, _lib.bw_matmul_primitive_desc_init_acbf5e54())
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.memory_desc,
@@ -10416,7 +10416,7 @@ class matmul(primitive):
                 aengine_sent,
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.memory_desc,
@@ -10452,7 +10452,7 @@ class matmul(primitive):
                 aengine_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer)
         def __init__(self, pd):
             pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
             _t.matmul_primitive_desc.adopt(
@@ -10461,7 +10461,7 @@ class matmul(primitive):
                 pd_sent,
             )
 
-        @__init__.also(None, _t.matmul_primitive_desc)
+        @__init__._also(None, _t.matmul_primitive_desc)
         def __init__(self, other):
             self._cell = _t.matmul_primitive_desc.send(other, "other")
 
@@ -10491,12 +10491,12 @@ class matmul(primitive):
     def __init__(self):
         _t.matmul.adopt(self, _lib.bw_matmul_init_088102f4())
 
-    @__init__.also(None, _t.matmul_primitive_desc)
+    @__init__._also(None, _t.matmul_primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.matmul_primitive_desc.send(pd, "pd")
         _t.matmul.adopt(self, _lib.bw_matmul_init_67b38c33(pd_sent), _rt.kept_by(pd_sent))
 
-    @__init__.also(None, _t.matmul_primitive_desc, _t.bytes)
+    @__init__._also(None, _t.matmul_primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.matmul_primitive_desc.send(pd, "pd")
         _t.matmul.adopt(
@@ -10505,7 +10505,7 @@ class matmul(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.matmul)
+    @__init__._also(None, _t.matmul)
     def __init__(self, other):
         self._cell = _t.matmul.send(other, "other")
 
@@ -10527,7 +10527,7 @@ class resampling_forward(primitive):
                 _lib.bw_resampling_forward_primitive_desc_init_43669511(),
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -10563,7 +10563,7 @@ class resampling_forward(primitive):
                 aengine_sent,
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -10599,7 +10599,7 @@ class resampling_forward(primitive):
                 aengine_sent,
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -10638,7 +10638,7 @@ class resampling_forward(primitive):
                 aengine_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer)
         def __init__(self, pd):
             pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
             _t.resampling_forward_primitive_desc.adopt(
@@ -10647,7 +10647,7 @@ class resampling_forward(primitive):
                 pd_sent,
             )
 
-        @__init__.also(None, _t.resampling_forward_primitive_desc)
+        @__init__._also(None, _t.resampling_forward_primitive_desc)
         def __init__(self, other):
             self._cell = _t.resampling_forward_primitive_desc.send(other, "other")
 
@@ -10669,7 +10669,7 @@ class resampling_forward(primitive):
     def __init__(self):
         _t.resampling_forward.adopt(self, _lib.bw_resampling_forward_init_a988f277())
 
-    @__init__.also(None, _t.resampling_forward_primitive_desc)
+    @__init__._also(None, _t.resampling_forward_primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.resampling_forward_primitive_desc.send(pd, "pd")
         _t.resampling_forward.adopt(
@@ -10678,7 +10678,7 @@ class resampling_forward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.resampling_forward_primitive_desc, _t.bytes)
+    @__init__._also(None, _t.resampling_forward_primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.resampling_forward_primitive_desc.send(pd, "pd")
         _t.resampling_forward.adopt(
@@ -10690,7 +10690,7 @@ class resampling_forward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.resampling_forward)
+    @__init__._also(None, _t.resampling_forward)
     def __init__(self, other):
         self._cell = _t.resampling_forward.send(other, "other")
 
@@ -10712,7 +10712,7 @@ class resampling_backward(primitive):
                 _lib.bw_resampling_backward_primitive_desc_init_d34b5553(),
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.algorithm,
@@ -10750,7 +10750,7 @@ class resampling_backward(primitive):
                 hint_fwd_pd_sent,
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.algorithm,
@@ -10791,7 +10791,7 @@ class resampling_backward(primitive):
                 hint_fwd_pd_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer)
         def __init__(self, pd):
             pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
             _t.resampling_backward_primitive_desc.adopt(
@@ -10800,7 +10800,7 @@ class resampling_backward(primitive):
                 pd_sent,
             )
 
-        @__init__.also(None, _t.resampling_backward_primitive_desc)
+        @__init__._also(None, _t.resampling_backward_primitive_desc)
         def __init__(self, other):
             self._cell = _t.resampling_backward_primitive_desc.send(other, "other")
 
@@ -10820,7 +10820,7 @@ class resampling_backward(primitive):
     def __init__(self):
         _t.resampling_backward.adopt(self, _lib.bw_resampling_backward_init_25cd15a5())
 
-    @__init__.also(None, _t.resampling_backward_primitive_desc)
+    @__init__._also(None, _t.resampling_backward_primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.resampling_backward_primitive_desc.send(pd, "pd")
         _t.resampling_backward.adopt(
@@ -10829,7 +10829,7 @@ class resampling_backward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.resampling_backward_primitive_desc, _t.bytes)
+    @__init__._also(None, _t.resampling_backward_primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.resampling_backward_primitive_desc.send(pd, "pd")
         _t.resampling_backward.adopt(
@@ -10841,7 +10841,7 @@ class resampling_backward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.resampling_backward)
+    @__init__._also(None, _t.resampling_backward)
     def __init__(self, other):
         self._cell = _t.resampling_backward.send(other, "other")
 
@@ -10863,7 +10863,7 @@ class pooling_forward(primitive):
                 _lib.bw_pooling_forward_primitive_desc_init_81910237(),
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -10914,7 +10914,7 @@ class pooling_forward(primitive):
                 aengine_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer)
         def __init__(self, pd):
             pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
             _t.pooling_forward_primitive_desc.adopt(
@@ -10923,7 +10923,7 @@ class pooling_forward(primitive):
                 pd_sent,
             )
 
-        @__init__.also(None, _t.pooling_forward_primitive_desc)
+        @__init__._also(None, _t.pooling_forward_primitive_desc)
         def __init__(self, other):
             self._cell = _t.pooling_forward_primitive_desc.send(other, "other")
 
@@ -10985,7 +10985,7 @@ class pooling_forward(primitive):
     def __init__(self):
         _t.pooling_forward.adopt(self, _lib.bw_pooling_forward_init_ee1b4e0a())
 
-    @__init__.also(None, _t.pooling_forward_primitive_desc)
+    @__init__._also(None, _t.pooling_forward_primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.pooling_forward_primitive_desc.send(pd, "pd")
         _t.pooling_forward.adopt(
@@ -10994,7 +10994,7 @@ class pooling_forward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.pooling_forward_primitive_desc, _t.bytes)
+    @__init__._also(None, _t.pooling_forward_primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.pooling_forward_primitive_desc.send(pd, "pd")
         _t.pooling_forward.adopt(
@@ -11003,7 +11003,7 @@ class pooling_forward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.pooling_forward)
+    @__init__._also(None, _t.pooling_forward)
     def __init__(self, other):
         self._cell = _t.pooling_forward.send(other, "other")
 
@@ -11025,7 +11025,7 @@ class pooling_backward(primitive):
                 _lib.bw_pooling_backward_primitive_desc_init_bf6fdbed(),
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.algorithm,
@@ -11078,7 +11078,7 @@ class pooling_backward(primitive):
                 hint_fwd_pd_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer)
         def __init__(self, pd):
             pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
             _t.pooling_backward_primitive_desc.adopt(
@@ -11087,7 +11087,7 @@ class pooling_backward(primitive):
                 pd_sent,
             )
 
-        @__init__.also(None, _t.pooling_backward_primitive_desc)
+        @__init__._also(None, _t.pooling_backward_primitive_desc)
         def __init__(self, other):
             self._cell = _t.pooling_backward_primitive_desc.send(other, "other")
 
@@ -11147,7 +11147,7 @@ class pooling_backward(primitive):
     def __init__(self):
         _t.pooling_backward.adopt(self, _lib.bw_pooling_backward_init_f5b68e6c())
 
-    @__init__.also(None, _t.pooling_backward_primitive_desc)
+    @__init__._also(None, _t.pooling_backward_primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.pooling_backward_primitive_desc.send(pd, "pd")
         _t.pooling_backward.adopt(
@@ -11156,7 +11156,7 @@ class pooling_backward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.pooling_backward_primitive_desc, _t.bytes)
+    @__init__._also(None, _t.pooling_backward_primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.pooling_backward_primitive_desc.send(pd, "pd")
         _t.pooling_backward.adopt(
@@ -11168,7 +11168,7 @@ class pooling_backward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.pooling_backward)
+    @__init__._also(None, _t.pooling_backward)
     def __init__(self, other):
         self._cell = _t.pooling_backward.send(other, "other")
 
@@ -11190,7 +11190,7 @@ class prelu_forward(primitive):
                 _lib.bw_prelu_forward_primitive_desc_init_a6a05d5e(),
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.prop_kind,
@@ -11226,7 +11226,7 @@ class prelu_forward(primitive):
                 aengine_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer)
         def __init__(self, pd):
             pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
             _t.prelu_forward_primitive_desc.adopt(
@@ -11235,7 +11235,7 @@ class prelu_forward(primitive):
                 pd_sent,
             )
 
-        @__init__.also(None, _t.prelu_forward_primitive_desc)
+        @__init__._also(None, _t.prelu_forward_primitive_desc)
         def __init__(self, other):
             self._cell = _t.prelu_forward_primitive_desc.send(other, "other")
 
@@ -11262,7 +11262,7 @@ class prelu_forward(primitive):
     def __init__(self):
         _t.prelu_forward.adopt(self, _lib.bw_prelu_forward_init_e2c45020())
 
-    @__init__.also(None, _t.prelu_forward_primitive_desc)
+    @__init__._also(None, _t.prelu_forward_primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.prelu_forward_primitive_desc.send(pd, "pd")
         _t.prelu_forward.adopt(
@@ -11271,7 +11271,7 @@ class prelu_forward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.prelu_forward_primitive_desc, _t.bytes)
+    @__init__._also(None, _t.prelu_forward_primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.prelu_forward_primitive_desc.send(pd, "pd")
         _t.prelu_forward.adopt(
@@ -11280,7 +11280,7 @@ class prelu_forward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.prelu_forward)
+    @__init__._also(None, _t.prelu_forward)
     def __init__(self, other):
         self._cell = _t.prelu_forward.send(other, "other")
 
@@ -11302,7 +11302,7 @@ class prelu_backward(primitive):
                 _lib.bw_prelu_backward_primitive_desc_init_cebc4425(),
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.memory_desc,
@@ -11346,7 +11346,7 @@ class prelu_backward(primitive):
                 hint_fwd_pd_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer)
         def __init__(self, pd):
             pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
             _t.prelu_backward_primitive_desc.adopt(
@@ -11355,7 +11355,7 @@ class prelu_backward(primitive):
                 pd_sent,
             )
 
-        @__init__.also(None, _t.prelu_backward_primitive_desc)
+        @__init__._also(None, _t.prelu_backward_primitive_desc)
         def __init__(self, other):
             self._cell = _t.prelu_backward_primitive_desc.send(other, "other")
 
@@ -11385,7 +11385,7 @@ class prelu_backward(primitive):
     def __init__(self):
         _t.prelu_backward.adopt(self, _lib.bw_prelu_backward_init_4720f9b4())
 
-    @__init__.also(None, _t.prelu_backward_primitive_desc)
+    @__init__._also(None, _t.prelu_backward_primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.prelu_backward_primitive_desc.send(pd, "pd")
         _t.prelu_backward.adopt(
@@ -11394,7 +11394,7 @@ class prelu_backward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.prelu_backward_primitive_desc, _t.bytes)
+    @__init__._also(None, _t.prelu_backward_primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.prelu_backward_primitive_desc.send(pd, "pd")
         _t.prelu_backward.adopt(
@@ -11403,7 +11403,7 @@ class prelu_backward(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.prelu_backward)
+    @__init__._also(None, _t.prelu_backward)
     def __init__(self, other):
         self._cell = _t.prelu_backward.send(other, "other")
 
@@ -11425,7 +11425,7 @@ class reduction(primitive):
                 _lib.bw_reduction_primitive_desc_init_c1abfeb9(),
             )
 
-        @__init__.also(
+        @__init__._also(
             None,
             _t.engine,
             _t.algorithm,
@@ -11464,7 +11464,7 @@ class reduction(primitive):
                 aengine_sent,
             )
 
-        @__init__.also(None, _t.dnnl_primitive_desc_pointer)
+        @__init__._also(None, _t.dnnl_primitive_desc_pointer)
         def __init__(self, pd):
             pd_sent = _t.dnnl_primitive_desc_pointer.send(_rt.not_null(pd, "pd"), "pd")
             _t.reduction_primitive_desc.adopt(
@@ -11473,7 +11473,7 @@ class reduction(primitive):
                 pd_sent,
             )
 
-        @__init__.also(None, _t.reduction_primitive_desc)
+        @__init__._also(None, _t.reduction_primitive_desc)
         def __init__(self, other):
             self._cell = _t.reduction_primitive_desc.send(other, "other")
 
@@ -11506,12 +11506,12 @@ class reduction(primitive):
     def __init__(self):
         _t.reduction.adopt(self, _lib.bw_reduction_init_18b88744())
 
-    @__init__.also(None, _t.reduction_primitive_desc)
+    @__init__._also(None, _t.reduction_primitive_desc)
     def __init__(self, pd):
         pd_sent = _t.reduction_primitive_desc.send(pd, "pd")
         _t.reduction.adopt(self, _lib.bw_reduction_init_1f561de4(pd_sent), _rt.kept_by(pd_sent))
 
-    @__init__.also(None, _t.reduction_primitive_desc, _t.bytes)
+    @__init__._also(None, _t.reduction_primitive_desc, _t.bytes)
     def __init__(self, pd, cache_blob):
         pd_sent = _t.reduction_primitive_desc.send(pd, "pd")
         _t.reduction.adopt(
@@ -11520,7 +11520,7 @@ class reduction(primitive):
             _rt.kept_by(pd_sent),
         )
 
-    @__init__.also(None, _t.reduction)
+    @__init__._also(None, _t.reduction)
     def __init__(self, other):
         self._cell = _t.reduction.send(other, "other")
 
@@ -11534,89 +11534,89 @@ def convert_to_c(akind):
     )
 
 
-@convert_to_c.also(_t.fpmath_mode)
+@convert_to_c._also(_t.fpmath_mode)
 def convert_to_c(mode):
     return _t.c_dnnl_fpmath_mode_t.receive(
         _lib.bw_convert_to_c_411b2b25(_t.fpmath_mode.send(mode, "mode")),
     )
 
 
-@convert_to_c.also(_t.accumulation_mode)
+@convert_to_c._also(_t.accumulation_mode)
 def convert_to_c(mode):
     return _t.c_dnnl_accumulation_mode_t.receive(
         _lib.bw_convert_to_c_24b4100f(_t.accumulation_mode.send(mode, "mode")),
     )
 
 
-@convert_to_c.also(_t.primitive_kind)
+@convert_to_c._also(_t.primitive_kind)
 def convert_to_c(akind):
     return _t.c_dnnl_primitive_kind_t.receive(
         _lib.bw_convert_to_c_55ff9cf2(_t.primitive_kind.send(akind, "akind")),
     )
 
 
-@convert_to_c.also(_t.scratchpad_mode)
+@convert_to_c._also(_t.scratchpad_mode)
 def convert_to_c(mode):
     return _t.c_dnnl_scratchpad_mode_t.receive(
         _lib.bw_convert_to_c_8ce6de6e(_t.scratchpad_mode.send(mode, "mode")),
     )
 
 
-@convert_to_c.also(_t.rounding_mode)
+@convert_to_c._also(_t.rounding_mode)
 def convert_to_c(mode):
     return _t.c_dnnl_rounding_mode_t.receive(
         _lib.bw_convert_to_c_2f0ef533(_t.rounding_mode.send(mode, "mode")),
     )
 
 
-@convert_to_c.also(_t.quantization_mode)
+@convert_to_c._also(_t.quantization_mode)
 def convert_to_c(qmode):
     return _t.c_dnnl_quantization_mode_t.receive(
         _lib.bw_convert_to_c_d8d87bf3(_t.quantization_mode.send(qmode, "qmode")),
     )
 
 
-@convert_to_c.also(_t.prop_kind)
+@convert_to_c._also(_t.prop_kind)
 def convert_to_c(akind):
     return _t.c_dnnl_prop_kind_t.receive(
         _lib.bw_convert_to_c_83837d76(_t.prop_kind.send(akind, "akind")),
     )
 
 
-@convert_to_c.also(_t.algorithm)
+@convert_to_c._also(_t.algorithm)
 def convert_to_c(aalgorithm):
     return _t.c_dnnl_alg_kind_t.receive(
         _lib.bw_convert_to_c_73b7df19(_t.algorithm.send(aalgorithm, "aalgorithm")),
     )
 
 
-@convert_to_c.also(_t.normalization_flags)
+@convert_to_c._also(_t.normalization_flags)
 def convert_to_c(flags):
     return _t.c_dnnl_normalization_flags_t.receive(
         _lib.bw_convert_to_c_3e6886c5(_t.normalization_flags.send(flags, "flags")),
     )
 
 
-@convert_to_c.also(_t.rnn_flags)
+@convert_to_c._also(_t.rnn_flags)
 def convert_to_c(flags):
     return _t.c_dnnl_rnn_flags_t.receive(
         _lib.bw_convert_to_c_b9862990(_t.rnn_flags.send(flags, "flags")),
     )
 
 
-@convert_to_c.also(_t.rnn_direction)
+@convert_to_c._also(_t.rnn_direction)
 def convert_to_c(dir):
     return _t.c_dnnl_rnn_direction_t.receive(
         _lib.bw_convert_to_c_336336b4(_t.rnn_direction.send(dir, "dir")),
     )
 
 
-@convert_to_c.also(_t.query)
+@convert_to_c._also(_t.query)
 def convert_to_c(aquery):
     return _t.c_dnnl_query_t.receive(_lib.bw_convert_to_c_8032f506(_t.query.send(aquery, "aquery")))
 
 
-@convert_to_c.also(_t.list_of_memory_desc)
+@convert_to_c._also(_t.list_of_memory_desc)
 def convert_to_c(mds):
     return _t.list_of_dnnl_memory_desc_pointer.receive(
         _lib.bw_convert_to_c_566c6584(_t.list_of_memory_desc.send(mds, "mds")),

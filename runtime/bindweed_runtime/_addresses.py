@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 from . import _native, _numbers
+from ._converter import CONVERTED, EXACT, NO, Converter
 from ._elements import Element, Members
-from ._pointer import UNKNOWN, Pointer
-from ._scalars import CONVERTED, EXACT, NO, Converter, is_buffer, to_bytes, to_text
+from ._pointer import UNKNOWN, Pointer, export_plain
+from ._scalars import is_buffer, to_bytes, to_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, SupportsInt
 
     from ._enums import Enum
-
-_LINKS = _native.Cell | _native.Wire
-_BYTE_CODES = ("b", "B", "c")
 
 
 class Address(Converter):
@@ -30,7 +28,7 @@ class Address(Converter):
         self._code: str | None = getattr(item, "code", None) or _numbers.format_of(item)
 
     @property
-    def label(self) -> str:  # type: ignore[override]
+    def label(self) -> str:
         items = f" of {_numbers.name_of(self._code)}" if self._code else ""
         return f"{'' if self._const else 'writable '}buffer{items} | Pointer | None"
 
@@ -43,21 +41,25 @@ class Address(Converter):
         """What `value` points to; None for `void`."""
         if isinstance(value, Pointer):
             element = value._element
-            return None if element is None else element.name if element.cls else element.code
+            if element is None:
+                return None
+            return element.name if element.cls else element.code
         if self.package.is_cdata(value):
             return self.package.handles.code_in(value)
         return _numbers.format_in(value) or str(getattr(value, "dtype", "another type"))
 
     def score(self, value: Any) -> int:
-        if value is None or not self.admits(value):
-            return EXACT if value is None else NO
-        code = self._code_in(value)
-        if self._code is None:
+        if not self.admits(value):
+            return NO
+        if value is None or self._code is None:
             return EXACT
+        code = self._code_in(value)
         if code == self._code:
             return EXACT + 5
-        same_bytes = code in _BYTE_CODES and self._code in _BYTE_CODES and "B" in (code, self._code)
-        return CONVERTED if code is None or same_bytes or self._code == "c" else NO
+        # `char *` takes anything, `void *` goes anywhere, and uint8 stands for any kind of byte.
+        codes = {code, self._code}
+        same_bytes = "B" in codes and codes.issubset(_numbers.BYTE_CODES)
+        return CONVERTED if self._code == "c" or code is None or same_bytes else NO
 
     def _convert(self, value: Any) -> SupportsInt:
         if value is None:
@@ -67,13 +69,11 @@ class Address(Converter):
             found = _numbers.name_of(code) if len(code) == 1 else code
             raise TypeError(f"expected {self.label}, got one of {found}")
         memory = self._memory_of(value)
-        assert memory.extent
-        address, size, readonly = memory.extent
-        if readonly and not self._const:
+        if memory.readonly and not self._const:
             raise TypeError("expected a writable buffer, got a read-only one")
-        if self._least and address and size != UNKNOWN:
+        if self._least and memory.address and memory.nbytes != UNKNOWN:
             assert self._code
-            count = size // Element(self._code).size
+            count = memory.nbytes // Element(self._code).size
             if count < self._least:
                 raise ValueError(f"expected at least {self._least} items, got {count}")
         return memory
@@ -85,12 +85,7 @@ class Address(Converter):
             return value._window()
         if self.package.is_cdata(value):
             return self.package.handles.memory_of(value)
-        if getattr(getattr(value, "dtype", None), "hasobject", False):
-            raise TypeError("expected a buffer of plain data, got one of Python objects")
-        try:
-            return _native.export(value)
-        except (BufferError, ValueError):
-            raise ValueError("the buffer is not C-contiguous: pass a contiguous copy") from None
+        return export_plain(value)
 
     def _element(self) -> Element | None:
         if self._code is None:
@@ -102,20 +97,20 @@ class Address(Converter):
             return None
         address, size, readonly = _numbers.unsigned(word), UNKNOWN, self._const
         # What an owner holds now is kept too, as the owner may come to hold something else.
-        owners = [*kept, *(owner.needs() for owner in kept if isinstance(owner, _native.Cell))]
-        for wire in (each for owner in owners for each in _spans_in(owner)):
-            assert wire.extent
-            start, known, constant = wire.extent
-            if start <= address < start + known:
-                size, readonly = start + known - address, readonly or constant
-        owner = _native.pack(tuple(o for o in owners if isinstance(o, _LINKS)), 0)
-        return Pointer._over(address, size, owner, readonly, self._element())
+        held = [owner.needs() for owner in kept if isinstance(owner, _native.Cell)]
+        links = [each for each in kept if isinstance(each, _native.Cell | _native.Wire)]
+        owners = _native.pack(links + held)
+        for span in _spans_in(owners):
+            end = span.address + span.nbytes
+            if span.address <= address < end:
+                size, readonly = end - address, readonly or span.readonly
+        return Pointer._over(address, size, owners, readonly, self._element())
 
 
 def _spans_in(thing: object) -> list[_native.Wire]:
     if not isinstance(thing, _native.Wire):
         return []
-    return [thing] if thing.extent else [span for part in thing.refs for span in _spans_in(part)]
+    return [thing] if thing.is_span else [span for part in thing.refs for span in _spans_in(part)]
 
 
 class CString(Address):
@@ -126,7 +121,7 @@ class CString(Address):
         self._sized = sized
 
     @property
-    def label(self) -> str:  # type: ignore[override]
+    def label(self) -> str:
         return "str | bytes | None" if self._const else "writable buffer | Pointer | None"
 
     def admits(self, value: Any) -> bool:
@@ -166,12 +161,14 @@ class Opaque(Converter):
     by_type = False
 
     def __init__(self, c_type: str) -> None:
-        self._c_type, self.label = c_type, f"<cdata '{c_type}'> | None"
+        self._c_type = c_type
+
+    @property
+    def label(self) -> str:
+        return f"<cdata '{self._c_type}'> | None"
 
     def admits(self, value: Any) -> bool:
-        if value is None or isinstance(value, Pointer):
-            return True
-        return self.package.is_cdata(value)
+        return value is None or isinstance(value, Pointer) or self.package.is_cdata(value)
 
     def score(self, value: Any) -> int:
         if value is None:
@@ -179,15 +176,16 @@ class Opaque(Converter):
         if isinstance(value, Pointer):
             pointers = value._element and value._element.code == "P" and "* *" in self._c_type
             return CONVERTED if pointers or not value else NO
-        return (
-            EXACT if self.admits(value) and self.package.handles.fits(value, self._c_type) else NO
-        )
+        fits = self.package.is_cdata(value) and self.package.handles.fits(value, self._c_type)
+        return EXACT if fits else NO
 
     def _convert(self, value: Any) -> SupportsInt:
         if not self.score(value):
             raise self._mismatch(value)
-        if value is None or isinstance(value, Pointer):
-            return 0 if value is None else value._window()
+        if value is None:
+            return 0
+        if isinstance(value, Pointer):
+            return value._window()
         return self.package.handles.memory_of(value)
 
     def _decode(self, word: int, kept: tuple[object, ...]) -> Any:

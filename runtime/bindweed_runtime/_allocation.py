@@ -12,9 +12,8 @@ def zeroed(size: int, alignment: int) -> tuple[object, int]:
     """What owns the memory, and its first address that has the alignment."""
     if size >= _HUGE_PAGE:
         return _on_huge_pages(size, max(alignment, _HUGE_PAGE))
-    storage = _ffi.buffer(_ffi.new("char[]", size + alignment))
-    address = _native.buffer_address(storage)
-    return storage, address + -address % alignment
+    storage = _native.export(_ffi.buffer(_ffi.new("char[]", size + alignment)))
+    return storage, storage.address + -storage.address % alignment
 
 
 def _on_huge_pages(size: int, alignment: int) -> tuple[object, int]:
@@ -23,11 +22,11 @@ def _on_huge_pages(size: int, alignment: int) -> tuple[object, int]:
     import mmap
 
     try:
-        storage = mmap.mmap(-1, size + alignment, flags=mmap.MAP_PRIVATE)
+        mapped = mmap.mmap(-1, size + alignment, flags=mmap.MAP_PRIVATE)
     except OSError:
         raise MemoryError(f"cannot allocate {size} bytes") from None
-    address = _native.buffer_address(storage)
-    skipped = -address % alignment
+    storage = _native.export(mapped)
+    skipped = -storage.address % alignment
     with contextlib.suppress(OSError):  # a kernel without huge pages
-        storage.madvise(mmap.MADV_HUGEPAGE, skipped, size)
-    return storage, address + skipped
+        mapped.madvise(mmap.MADV_HUGEPAGE, skipped, size)
+    return storage, storage.address + skipped

@@ -7,7 +7,9 @@ import sys
 import weakref
 
 from . import _native, _numbers
-from ._scalars import EXACT, NO, Converter, Void
+from ._converter import EXACT, NO, Converter
+from ._pointer import Pointer
+from ._scalars import Void
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,6 +29,8 @@ def keep_forever(encoded: object) -> None:
 class _Target:
     """A callable, and what C++ may still be using of its last result on each thread."""
 
+    wire: _native.Wire  # its closure, if it is a C callback
+
     def __init__(self, function: Callable[..., Any]) -> None:
         self.function = function
         self.results: dict[int, object] = {}
@@ -44,7 +48,7 @@ class Function(Converter):
         self._result, self._parameters, self._call = result, parameters, call
 
     @property
-    def label(self) -> str:  # type: ignore[override]
+    def label(self) -> str:
         taken = ", ".join(each.label for each in self._parameters)
         return f"Callable[[{taken}], {self._result.label}] | None"
 
@@ -79,7 +83,7 @@ class Function(Converter):
 
     def _note_sender(self, target: _Target) -> None:
         frame: Any = sys._getframe()
-        while frame and not self.package.generated(frame):
+        while frame and not self.package.is_generated(frame):
             frame = frame.f_back
         target.sent_from = _thread.get_ident(), id(frame)
 
@@ -131,26 +135,24 @@ class FunctionPointer(Function):
         self._made: weakref.WeakValueDictionary[object, _Target] = weakref.WeakValueDictionary()
 
     def score(self, value: Any) -> int:
-        return EXACT if hasattr(value, "_window") else super().score(value)
+        return EXACT if isinstance(value, Pointer) else super().score(value)
 
     def _convert(self, value: Any) -> SupportsInt:
         if value is None:
             return 0
         if self.package.is_cdata(value):
             return self.package.handles.memory_of(value)
-        if not callable(value):
-            window: _native.Wire = value._window()  # a Pointer, such as a library's sentinel
-            return window
+        if isinstance(value, Pointer):  # such as a library's sentinel
+            return value._window()
         # One closure for each callable, as C may compare them.
         bound = hasattr(value, "__func__")
         key = (id(value.__self__), id(value.__func__)) if bound else id(value)
         target = self._made.get(key)
         if target is None:
             target = self._made[key] = _Target(value)
-            vars(target)["wire"] = self._closure(target)
+            target.wire = self._closure(target)
         self._note_sender(target)
-        wire: _native.Wire = vars(target)["wire"]
-        return wire
+        return target.wire
 
     def _closure(self, target: _Target) -> _native.Wire:
         entry, relay, ffi = self._entry(target), self._relay, self.package.shim.ffi
@@ -160,7 +162,7 @@ class FunctionPointer(Function):
             words = [
                 _numbers.bits_of(x) if isinstance(x, float) else _numbers.signed(x) for x in raw
             ]
-            word = relay(id(entry), _native.pack(tuple(words), len(words)))
+            word = relay(id(entry), _native.pack(words))
             if word == _native.FAILED:
                 package.failures.raise_recorded(sys._getframe())
             if result in ("float", "double"):
@@ -183,8 +185,7 @@ class Overrides:
     def of(self, instance: Any) -> SupportsInt:
         """What the constructor is given: 0 if Python overrides nothing."""
         kind, bound = type(instance), self._instance.cls
-        generated = {cls for cls in kind.__mro__ if "_converter_" in vars(cls)}
-        own = [cls for cls in kind.__mro__ if cls not in generated and cls not in bound.__mro__]
+        own = [c for c in kind.__mro__ if "_converter_" not in vars(c) and c not in bound.__mro__]
         targets: list[SupportsInt] = []
         missing = set()
         for name, converter, pure in self._methods:
@@ -195,7 +196,7 @@ class Overrides:
         if missing:
             names = ", ".join(sorted(missing))
             raise TypeError(f"{kind.__qualname__} is abstract: a subclass must define {names}")
-        return _native.pack(tuple(targets), len(targets)) if own else 0
+        return _native.pack(targets) if own else 0
 
 
 def _method(instance: object, name: str) -> Callable[..., Any]:

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from . import _native
-from ._errors import brief
+from ._converter import BAD_VALUE, CONVERTED, EXACT, NO, Converter
 from ._pointer import Pointer
-from ._scalars import CONVERTED, EXACT, NO, Converter
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
     from typing import Any, SupportsInt
+
+_LONGEST_KEY = 200
 
 
 def _is_sequence(value: object) -> bool:
@@ -23,13 +24,18 @@ def _is_sequence(value: object) -> bool:
     return hasattr(kind, "__len__") and hasattr(kind, "__getitem__")
 
 
-def _encode_part(converter: Converter, value: object, place: str, label: object) -> SupportsInt:
+def _encode_part(converter: Converter, value: object, place: str, key: object) -> SupportsInt:
     try:
         return converter.encode(value)
-    except (TypeError, ValueError, OverflowError) as error:
-        if type(error) not in (TypeError, ValueError, OverflowError):
+    except BAD_VALUE as error:
+        if type(error) not in BAD_VALUE:
             raise
-        raise type(error)(f"{place} {brief(label)}: {error}") from None
+        raise type(error)(f"{place} {_brief(key)}: {error}") from None
+
+
+def _brief(key: object) -> str:
+    text = " ".join(repr(key).split())
+    return text if len(text) <= _LONGEST_KEY else f"{text[:_LONGEST_KEY]}..."
 
 
 def _worst(scores: Iterable[int], best: int) -> int:
@@ -51,7 +57,7 @@ class Sequence(Converter):
             self._configure(_native.LIST, item=item)
 
     @property
-    def label(self) -> str:  # type: ignore[override]
+    def label(self) -> str:
         return f"Sequence[{self._item.label}]"
 
     def admits(self, value: Any) -> bool:
@@ -66,12 +72,12 @@ class Sequence(Converter):
         return _worst(map(self._item.score, value), best)
 
     def _convert(self, value: Any) -> SupportsInt:
-        if self._size is None or len(value) == self._size:
-            value = tuple(value)
+        if self._size in (None, len(value)):
+            value = tuple(value)  # whose length is checked again, as `len` may have lied
         if self._size not in (None, len(value)):
             raise ValueError(f"expected {self._size} items, got {len(value)}")
         items = [_encode_part(self._item, item, "item", i) for i, item in enumerate(value)]
-        return _native.pack(tuple(items), len(items))
+        return _native.pack(items)
 
     def _decode(self, word: int, kept: tuple[object, ...]) -> Any:
         return [self._item.decode(item, *kept) for item in _native.unpack(word)]
@@ -95,7 +101,7 @@ class Tuple(Converter):
         self._items = items
 
     @property
-    def label(self) -> str:  # type: ignore[override]
+    def label(self) -> str:
         return f"tuple[{', '.join(item.label for item in self._items)}]"
 
     def admits(self, value: Any) -> bool:
@@ -112,7 +118,7 @@ class Tuple(Converter):
         if len(value) != len(self._items):
             raise TypeError(f"expected {len(self._items)} items, got {len(value)}")
         items = [_encode_part(item, value[i], "item", i) for i, item in enumerate(self._items)]
-        return _native.pack(tuple(items), len(items))
+        return _native.pack(items)
 
     def _decode(self, word: int, kept: tuple[object, ...]) -> tuple[Any, ...]:
         words = _native.unpack(word)
@@ -127,7 +133,7 @@ class Mapping(Converter):
         self._configure(_native.DICT, key=key, item=item)
 
     @property
-    def label(self) -> str:  # type: ignore[override]
+    def label(self) -> str:
         return f"Mapping[{self._key.label}, {self._item.label}]"
 
     def admits(self, value: Any) -> bool:
@@ -144,7 +150,7 @@ class Mapping(Converter):
         for key, item in list(value.items()):
             words.append(_encode_part(self._key, key, "key", key))
             words.append(_encode_part(self._item, item, "value at", key))
-        return _native.pack(tuple(words), len(words) // 2)
+        return _native.pack(words, len(words) // 2)
 
     def _decode(self, word: int, kept: tuple[object, ...]) -> dict[Any, Any]:
         words = _native.unpack(word)
@@ -159,7 +165,7 @@ class Optional(Converter):
         self._item, self.by_type = item, item.by_type
 
     @property
-    def label(self) -> str:  # type: ignore[override]
+    def label(self) -> str:
         return f"{self._item.label} | None"
 
     def admits(self, value: Any) -> bool:
@@ -169,7 +175,7 @@ class Optional(Converter):
         return EXACT if value is None else self._item.score(value)
 
     def _convert(self, value: Any) -> SupportsInt:
-        return 0 if value is None else _native.pack((self._item.encode(value),), 1)
+        return 0 if value is None else _native.pack([self._item.encode(value)])
 
     def _decode(self, word: int, kept: tuple[object, ...]) -> Any:
         return self._item.decode(_native.unpack(word)[0], *kept) if word else None

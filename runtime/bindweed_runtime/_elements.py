@@ -9,10 +9,11 @@ from . import _native, _numbers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
     from typing import Any
 
     from ._instances import Instance
+
+_PAGE = 4096
 
 
 class Element:
@@ -21,7 +22,6 @@ class Element:
     alignment = 64
     cls: type | None = None
     plain = True  # its bytes may be read and overwritten freely
-    placed = False  # it has a constructor to run
 
     def __init__(self, code: str) -> None:
         self.code = code
@@ -45,15 +45,10 @@ class Element:
         except struct.error:
             raise TypeError(f"expected {self.name}, got {type(value).__name__}") from None
 
-    def place(self, address: int, construct: bool) -> None:
-        """Numbers need no constructor."""
-
-    def destroy(self, addresses: Iterable[int]) -> None:
-        for address in addresses:
-            self.place(address, construct=False)
-
 
 class Members(Element):
+    """Members of a bound enum."""
+
     def __init__(self, converter: Any) -> None:
         super().__init__(converter.code)
         self.name = converter.label
@@ -68,44 +63,46 @@ class Members(Element):
 
 
 class Objects(Element):
+    """Objects of a bound class."""
+
     def __init__(self, converter: Instance) -> None:
         if not converter.size:
             raise TypeError(f"{converter.label} is opaque: its size is not known")
         self.code = "B"
         self.size, self.name, self.cls = converter.size, converter.label, converter.cls
-        self.alignment = max(self.alignment, converter.size & -converter.size & 0x1FFF)
-        self.plain, self.placed = converter.plain, not converter.zeroed
-        self._converter = converter
+        # A class's alignment divides its size. None is taken to be larger than a page.
+        self.alignment = max(self.alignment, min(self.size & -self.size, _PAGE))
+        self.plain, self.converter = converter.plain, converter
 
     def read(self, memory: _native.Wire) -> Any:
-        assert memory.extent
-        address, _, readonly = memory.extent
         # What an element's fields point to must outlast the object that stands for the element.
         attached = getattr(memory.refs[0], "attached", {})
-        anchor = attached.setdefault("anchor", self._converter.anchor())
-        return self._converter.at(address, readonly, anchor, memory)
+        anchor = attached.setdefault("anchor", self.converter.anchor())
+        return self.converter.at(memory.address, memory.readonly, anchor, memory)
 
     def write(self, memory: _native.Wire, value: Any) -> None:
         if not self.plain:
             raise TypeError(f"{self.name} cannot be assigned: change the element in place")
-        source = self._converter.encode(value)
+        source = self.converter.encode(value)
         assert isinstance(source, _native.Cell)
         if source.cls is not self.cls or not source.object:
             raise TypeError(f"expected exactly {self.name}, and one that has not expired")
         memoryview(memory)[:] = memoryview(_native.span(source.object, self.size, True, source))
         owner = memory.refs[0]
         if hasattr(owner, "attached"):
-            owner.attached[memory.extent] = source.needs()
-
-    def place(self, address: int, construct: bool) -> None:
-        self._converter.place(address, construct)
+            owner.attached[memory.address] = source.needs()
 
 
-def element_of(kind: object) -> Element:
-    converter = getattr(kind, "_converter_", None)
-    if converter is not None:
-        is_class = isinstance(kind, type) and issubclass(kind, _native.Object)
-        return Objects(converter) if is_class else Members(converter)
+def is_bound_class(kind: object) -> bool:
+    is_class = isinstance(kind, type) and issubclass(kind, _native.Object)
+    return is_class and hasattr(kind, "_converter_")
+
+
+def element_of(kind: Any) -> Element:
+    if is_bound_class(kind):
+        return Objects(kind._converter_)
+    if hasattr(kind, "_converter_") and not isinstance(kind, _native.Object):
+        return Members(kind._converter_)
     code = _numbers.format_of(kind)
     if code is None:
         raise TypeError(

@@ -28,18 +28,16 @@ class _Member:
 
     def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
         """By name, as libraries renumber their enums. What has no name goes as a number."""
-        cls = self._converter_.cls
-        names: list[str] = []
-        rest = self._value_
-        for name, member in cls.__members__.items():
-            part = isinstance(self, enum.Flag) and member.bit_count() == 1 and member & rest
-            if member is self and not names:
-                names, rest = [name], 0
-                break
-            if part:
-                names.append(name)
-                rest &= ~member.value
         converter = self._converter_
+        members = converter.cls.__members__
+        names, rest = [], self._value_
+        if members.get(self._name_) is self:
+            names, rest = [self._name_], 0
+        elif isinstance(self, enum.Flag):
+            for name, member in members.items():
+                if member.bit_count() == 1 and member.value & rest:
+                    names.append(name)
+                    rest &= ~member.value
         return restore, (PICKLE_FORMAT, converter.package.name, converter.path, names, rest)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import importlib
 
 from . import _finishing, _native, _numbers
-from ._scalars import EXACT, NO, Converter
+from ._converter import EXACT, NO, Converter
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ class Enum(Converter):
         self._cls: Any = None
 
     @property
-    def label(self) -> str:  # type: ignore[override]
+    def label(self) -> str:
         return f"{self.package.name}.{self.path}"
 
     @property
@@ -67,14 +67,14 @@ class Enum(Converter):
             members[word] = member
         low, high = (0, 1) if self.code == "?" else _numbers.range_of(self.code)
         self._configure(_native.ENUM, low, min(high, 2**63 - 1), exact=cls, members=members)
-        self._range = low, high
+        self._low, self._high = low, high
         return cls
 
     def score(self, value: Any) -> int:
         return EXACT + 20 if getattr(type(value), "_converter_", None) is self else NO
 
     def _convert(self, value: Any) -> int:
-        if not self._range[0] <= value <= self._range[1]:
+        if not self._low <= value <= self._high:
             raise OverflowError(f"{int(value)} is out of range for {self.label}")
         return _numbers.signed(int(value))
 

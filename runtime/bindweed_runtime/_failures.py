@@ -7,7 +7,7 @@ import builtins
 import sys
 
 from . import _finishing, _native
-from ._errors import Call, StatusError
+from ._errors import StatusError
 from ._scalars import to_text
 
 TYPE_CHECKING = False
@@ -18,6 +18,21 @@ if TYPE_CHECKING:
 
     from ._containers import Tuple
     from ._package import Package
+
+
+class Call:
+    """The generated function that is running in `frame`, for a preset's `errors` hook."""
+
+    def __init__(self, frame: FrameType, package: str, refused: bool = False) -> None:
+        code, values = frame.f_code, frame.f_locals
+        name = code.co_qualname.rpartition("<locals>.")[2]
+        self.path = f"{frame.f_globals['__name__']}.{name}".removeprefix(f"{package}.")
+        self.arguments = {
+            parameter: values[parameter]
+            for parameter in code.co_varnames[: code.co_argcount]
+            if values[parameter] is not _native.OMITTED
+        }
+        self.refused = refused
 
 
 class Failures:
@@ -52,7 +67,7 @@ class Failures:
         kind, message = to_text(kind_word), to_text(message_word)
         if kind == "python":
             return self.pending.pop(_thread.get_ident())
-        if kind.startswith("."):
+        if kind.startswith("."):  # the path of a bound exception class follows
             self._package.load(kind[1:])
             cls, converter, names = self.classes[kind[1:]]
             values = converter.decode(fields)

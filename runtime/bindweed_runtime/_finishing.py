@@ -22,8 +22,8 @@ def complete_class(package: Package, cls: Any, converter: Instance) -> None:
     name_and_document(package, cls, converter.path)
     for name, shortcut in _shortcuts.among(vars(cls)).items():
         setattr(cls, name, shortcut)
-    mixins = [base for base in cls.__mro__[:-1] if not issubclass(base, _native.Object)]
-    if vars(cls).get("__hash__", True) is None:  # Python's doing, beside an __eq__
+    if "__hash__" in vars(cls) and cls.__hash__ is None:  # Python's doing, beside an __eq__
+        mixins = [base for base in cls.__mro__[:-1] if not issubclass(base, _native.Object)]
         cls.__hash__ = next((m.__hash__ for m in mixins if "__hash__" in vars(m)), None)
     if cls.__repr__ is object.__repr__:
         cls.__repr__ = _members.default_repr
@@ -34,7 +34,7 @@ def complete_class(package: Package, cls: Any, converter: Instance) -> None:
 def name_and_document(package: Package, cls: Any, path: str) -> None:
     mangled = f"_{cls.__name__.lstrip('_')}__"  # what a class statement makes of `__name`
     for name in [each for each in vars(cls) if each.startswith(mangled)]:
-        setattr(cls, name[len(mangled) - 2 :], vars(cls)[name])
+        setattr(cls, f"__{name.removeprefix(mangled)}", vars(cls)[name])
         delattr(cls, name)
     cls.__qualname__ = package.split(path)[1]
     cls.__name__ = path.rpartition(".")[2]
@@ -75,8 +75,9 @@ def complete_module(package: Package, names: dict[str, Any], *unscoped: Any) -> 
         for name, value in list(names.items())
         if isinstance(value, _members.lazy | _members.variable)
     }
-    deferred |= _renamed_in(package, path)
     members = {name: enum for enum in unscoped for name in package.enumerators[enum.path]}
+    on_demand = [*deferred, *members]
+    deferred |= _renamed_in(package, path)  # these work, but are not listed
 
     def find(name: str) -> Any:
         source = deferred.get(name)
@@ -88,10 +89,9 @@ def complete_module(package: Package, names: dict[str, Any], *unscoped: Any) -> 
             raise AttributeError(f"module {module!r} has no attribute {name!r}")
         return names.setdefault(name, source.value() if source else members[name].cls[name])
 
-    current = [name for name in deferred if not isinstance(deferred[name], _members.renamed)]
     names["__getattr__"] = find
-    names["__dir__"] = lambda: sorted({*names, *current, *members})
-    names["__all__"] = [n for n in {**names, **dict.fromkeys(current), **members} if n[0] != "_"]
+    names["__dir__"] = lambda: sorted({*names, *on_demand})
+    names["__all__"] = [name for name in dict.fromkeys([*names, *on_demand]) if name[0] != "_"]
     variables = {k: v for k, v in deferred.items() if type(v) is _members.variable}
     if variables:  # only a module's class can see an assignment
         sys.modules[module].__class__ = type("module", (type(sys),), variables)

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from . import _finishing, _native, _numbers
+from ._converter import CONVERTED, EXACT, NO, Converter
 from ._pointer import Pointer
-from ._scalars import CONVERTED, EXACT, NO, Converter
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ class Instance(Converter):
             type_of()  # from now on, results come as this class rather than as its base
 
     @property
-    def label(self) -> str:  # type: ignore[override]
+    def label(self) -> str:
         return f"{self.package.name}.{self.path}"
 
     @property
@@ -59,29 +59,29 @@ class Instance(Converter):
     def _class_at(self, path: str) -> Any:
         return self.package.classes[path].cls
 
-    def _sources(self) -> list[Converter]:
-        return [self.package.converters[name] for name in self._implicit]
-
     def score(self, value: Any) -> int:
         if self._cls is not None and isinstance(value, self._cls):
-            return EXACT + max(20 - type(value).__mro__.index(self._cls), 2)
-        converts = any(source.score(value) >= EXACT for source in self._sources())
-        return CONVERTED if converts else NO
+            distance = type(value).__mro__.index(self._cls)  # the nearest base wins
+            return EXACT + max(20 - distance, 2)
+        sources = (self.package.converters[name] for name in self._implicit)
+        return CONVERTED if any(source.score(value) >= EXACT for source in sources) else NO
 
     def _convert(self, value: Any) -> SupportsInt:
         if not isinstance(value, self.cls):
             value = self.cls(value)
-        if value._cell is _native.CLOSED:
-            raise ValueError(f"the {self.label} object is closed")
         cell: _native.Cell = value._cell
+        if cell is _native.CLOSED:
+            raise ValueError(f"the {self.label} object is closed")
         return cell
 
     def at(self, address: int, readonly: bool, *owners: object) -> Any:
+        """The object at `address`, borrowed from `owners`."""
         if not self._type_of:
             raise TypeError(f"{self.label} is missing from the library")
         return self.decode(_native.box_at(self._type_of(), address, readonly), *owners)
 
     def place(self, address: int, construct: bool) -> None:
+        """Construct, or else destroy, an object in the memory at `address`."""
         if not self._place:
             raise TypeError(f"{self.label} has no default constructor")
         if self._place(_numbers.signed(address), construct) == _native.FAILED:
@@ -99,7 +99,7 @@ class Reference(Converter):
         self._configure(_native.OBJECT)
 
     @property
-    def label(self) -> str:  # type: ignore[override]
+    def label(self) -> str:
         return self._instance.label
 
     @property
@@ -113,7 +113,7 @@ class Reference(Converter):
         score = self._instance.score(value)
         if score < EXACT or (self.writable and value._cell.readonly):
             return NO
-        return score + self.writable
+        return score + 1 if self.writable else score
 
     def _convert(self, value: Any) -> SupportsInt:
         return self._instance._convert(value)
@@ -127,7 +127,7 @@ class Nullable(Reference):
         self.writable = not const
 
     @property
-    def label(self) -> str:  # type: ignore[override]
+    def label(self) -> str:
         return f"{self._instance.label} | None"
 
     def score(self, value: Any) -> int:
@@ -162,7 +162,7 @@ class InstancePointer(Nullable):
             memory = value._window()
             if value and not len(value):
                 raise ValueError("the Pointer has no elements from its position on")
-            if self.writable and value._extent()[2]:
+            if self.writable and memory.readonly:
                 raise TypeError("the Pointer is read-only")
         else:
             memory = self.package.handles.memory_of(value)
@@ -180,9 +180,11 @@ class GivenAway(Nullable):
 
     def _convert(self, value: Any) -> SupportsInt:
         cell = super()._convert(value)
-        if isinstance(cell, _native.Cell) and not cell.owned:
+        if not isinstance(cell, _native.Cell):
+            return cell
+        if not cell.owned:
             raise ValueError(f"this {self._instance.label} is not Python's to give away")
-        if isinstance(cell, _native.Cell) and cell.keepers:
+        if cell.keepers:
             raise ValueError(f"this {self._instance.label} is still needed by another object")
         return cell
 

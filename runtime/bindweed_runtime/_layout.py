@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from . import _native
-from ._elements import element_of
+from ._elements import element_of, is_bound_class
 from ._pointer import Pointer, blocks
 
 
@@ -14,9 +14,9 @@ def sizeof(T: object) -> int:
 
 def offsetof(T: type, field: str) -> int:
     """The offset in bytes of a field of a bound class."""
-    converter = getattr(T, "_converter_", None)
-    if converter is None or not issubclass(T, _native.Object):
+    if not is_bound_class(T):
         raise TypeError(f"expected a bound class, got {T!r}")
+    converter = T._converter_  # type: ignore[attr-defined]
     if field not in converter.offsets:
         if isinstance(getattr(T, field, None), property):
             raise ValueError(f"{converter.label}.{field} has no fixed offset in bytes")
@@ -29,9 +29,11 @@ def addressof(obj: object) -> int:
     """The address of a bound object, or that of a Pointer."""
     if isinstance(obj, Pointer):
         return obj.address
-    address = _native.keeper(obj).object
+    if not isinstance(obj, _native.Object):
+        raise TypeError(f"expected a bound object or a Pointer, got {type(obj).__name__}")
+    address = obj._cell.object
     if not address:
-        raise ValueError("the object has expired")
+        raise ValueError("the object is closed, or has expired")
     return address
 
 

@@ -1,4 +1,4 @@
-"""Attributes of generated classes and modules that are more than a function."""
+"""Attributes of generated classes and modules that need no generated code of their own."""
 
 from __future__ import annotations
 
@@ -66,48 +66,6 @@ class renamed(variable):
         return value.__get__(instance, owner) if is_method else value
 
 
-class ArrayField(list):  # type: ignore[type-arg]
-    """The elements of a fixed array. Assigning to one assigns to the array."""
-
-    def __init__(self, items: list[Any], store: Callable[[Any, Any], None]) -> None:
-        super().__init__(
-            ArrayField(item, self._store_within(index)) if type(item) is list else item
-            for index, item in enumerate(items)
-        )
-        self._store = store
-
-    def _store_within(self, outer: int) -> Callable[[Any, Any], None]:
-        def store(index: Any, value: Any) -> None:
-            row = list(self[outer])
-            row[index] = value
-            self._store(outer, row)
-
-        return store
-
-    def __setitem__(self, index: Any, value: Any) -> None:
-        value = list(value) if isinstance(index, slice) else value
-        self._store(index, value)
-        super().__setitem__(index, value)
-
-    def _fixed(self, *arguments: object, **keywords: object) -> NoReturn:
-        raise TypeError("a fixed array can only be assigned to, as a whole or by index")
-
-    append = extend = insert = pop = remove = clear = reverse = sort = _fixed
-    __delitem__ = __iadd__ = __imul__ = _fixed
-
-    def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
-        return list, (list(self),)
-
-
-def array_field(instance: object, name: str, items: list[Any]) -> ArrayField:
-    def store(index: Any, value: Any) -> None:
-        current = list(getattr(instance, name))
-        current[index] = value
-        setattr(instance, name, current)
-
-    return ArrayField(items, store)
-
-
 def partly_static(overloads: Callable[..., Any]) -> Callable[..., Any]:
     """Overloads of which some are static. Those can be called on an object too."""
 
@@ -146,3 +104,12 @@ def default_repr(self: Any) -> str:
 
 def refuse_pickling(self: object) -> NoReturn:
     raise TypeError(f"{type(self).__qualname__} wraps a native object, and cannot be pickled")
+
+
+def copy(self: Any) -> Any:
+    """A copy, made by the C++ copy constructor."""
+    return self._converter_.cls(self)
+
+
+def hash_handle(self: Any) -> int:
+    return hash(self._identity())

@@ -14,14 +14,16 @@ _NAMES = {
     "H": ("uint16_t", "uint16", "unsigned short", "char16_t"),
     "i": ("int32_t", "int32", "int", "wchar_t"),
     "I": ("uint32_t", "uint32", "unsigned int", "unsigned", "char32_t"),
-    "q": ("int64_t", "int64", "long", "long long", "ssize_t", "ptrdiff_t", "intptr_t", "l", "n"),
+    "q": ("int64_t", "int64", "long", "long long", "ssize_t", "ptrdiff_t", "intptr_t", "l", "n",
+          "longlong"),
     "Q": ("uint64_t", "uint64", "unsigned long", "unsigned long long", "size_t", "uintptr_t",
-          "L", "N"),
+          "L", "N", "ulonglong"),
     "f": ("float", "float32"),
     "d": ("double", "float64"),
     "P": ("void *", "void*"),
 }  # fmt: skip
-_FORMATS = {name: code for code, names in _NAMES.items() for name in (code, *names)}
+FORMATS = {name: code for code, names in _NAMES.items() for name in (code, *names)}
+BYTE_CODES = ("b", "B", "c")
 
 
 def format_of(number_type: object) -> str | None:
@@ -32,8 +34,8 @@ def format_of(number_type: object) -> str | None:
         getattr(number_type, "__name__", None),
         getattr(number_type, "name", None) if getattr(number_type, "isnative", False) else None,
     ):
-        if isinstance(name, str) and name in _FORMATS:
-            return _FORMATS[name]
+        if isinstance(name, str) and name in FORMATS:
+            return FORMATS[name]
     return None
 
 
@@ -44,7 +46,7 @@ def format_in(buffer: object) -> str | None:
             code, size = view.format.lstrip("@=<"), view.itemsize
     except (ValueError, BufferError):  # NumPy cannot name bfloat16
         return None
-    found = _FORMATS.get(code)
+    found = FORMATS.get(code)
     return found if found and struct.calcsize(found) == size else None
 
 

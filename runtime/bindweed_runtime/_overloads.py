@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from . import _native
-from ._errors import describe
-from ._scalars import EXACT, NO, Converter, Integer
+from ._converter import BAD_VALUE, EXACT, NO, Converter, describe
+from ._scalars import Integer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,13 +36,14 @@ class Overload:
         return typed if all(converter.admits(value) for converter, value in typed) else None
 
     def __str__(self) -> str:
-        code, defaults = self.function.__code__, self.function.__defaults__ or ()
+        code = self.function.__code__
+        names = code.co_varnames[: code.co_argcount]
+        defaults = dict(zip(names[::-1], (self.function.__defaults__ or ())[::-1], strict=False))
         shown = []
-        for index, converter in enumerate(self.converters):
-            name, default = code.co_varnames[index], index - code.co_argcount + len(defaults)
+        for name, converter in zip(names, self.converters, strict=True):
             if converter is not None and name != "self":
-                shown.append(f"{name}: {converter.label}")
-                shown[-1] += f" = {defaults[default]!r}" if default >= 0 else ""
+                default = f" = {defaults[name]!r}" if name in defaults else ""
+                shown.append(f"{name}: {converter.label}{default}")
         return f"{_name_of(self.function)}({', '.join(shown)})"
 
 
@@ -56,6 +57,8 @@ def _not_implemented(*arguments: object) -> Any:
 
 
 class Table:
+    """The overloads of one name. Its Dispatcher calls `adder` and `choose`."""
+
     def __init__(self, binary_operator: bool) -> None:
         self.overloads: list[Overload] = []
         self._binary_operator = binary_operator
@@ -98,23 +101,26 @@ class Table:
         admitted: list[tuple[Overload, Pairs]],
     ) -> TypeError:
         first = self.overloads[0].function
-        is_method = first.__code__.co_varnames[:1] == ("self",)
-        given = [describe(value) for value in arguments[is_method:]]
+        if first.__code__.co_varnames[:1] == ("self",):
+            arguments = arguments[1:]
+        given = [describe(value) for value in arguments]
         given += [f"{name}={describe(value)}" for name, value in keywords.items()]
         lines = [
             f"no overload of {_name_of(first)} takes ({', '.join(given)}). The signatures are:"
         ]
         lines += dict.fromkeys(f"    {overload}" for overload in self.overloads)
-        for converter, value in admitted[0][1] if admitted else ():
-            try:
-                converter.encode(value) if converter.score(value) == NO else None
-            except (TypeError, ValueError, OverflowError) as error:
-                lines.append(f"The nearest fails with: {error}")
-                break
+        nearest = admitted[0][1] if admitted else []
+        try:
+            for converter, value in nearest:
+                if converter.score(value) == NO:
+                    converter.encode(value)
+        except BAD_VALUE as error:
+            lines.append(f"The nearest fails with: {error}")
         return TypeError("\n".join(lines))
 
 
 def _settled_by_types(candidates: list[Pairs]) -> bool:
+    """Whether other values of the same types would choose the same candidate."""
     if len({len(pairs) for pairs in candidates}) > 1:
         return False
     for column in zip(*candidates, strict=True):
@@ -126,10 +132,10 @@ def _settled_by_types(candidates: list[Pairs]) -> bool:
 
 
 def overloaded(*converters: Converter | None) -> Callable[[Any], _native.Dispatcher]:
-    """Decorate the first overload. The others follow as `@name.also(...)`."""
-    return _native.dispatcher(Table(binary_operator=False)).also(*converters)
+    """Decorate the first overload. The others follow as `@name._also(...)`."""
+    return _native.dispatcher(Table(binary_operator=False))._also(*converters)
 
 
 def operator(*converters: Converter | None) -> Callable[[Any], _native.Dispatcher]:
     """As `overloaded`, but an operand that fits no overload gives `NotImplemented`."""
-    return _native.dispatcher(Table(binary_operator=True)).also(*converters)
+    return _native.dispatcher(Table(binary_operator=True))._also(*converters)

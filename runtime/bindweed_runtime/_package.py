@@ -8,9 +8,9 @@ import importlib
 import sys
 
 from . import _finishing, _native
+from ._converter import Converter
 from ._failures import Failures
 from ._instances import Instance
-from ._scalars import Converter
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
     from ._handles import Handles
 
-# Raised whenever generated code and the runtime stop understanding each other.
+# It goes up whenever generated code and the runtime stop understanding each other.
 PROTOCOL = 1
 
 
@@ -112,7 +112,7 @@ class Package:
             found = getattr(found, name)
         return found
 
-    def generated(self, frame: FrameType) -> bool:
+    def is_generated(self, frame: FrameType) -> bool:
         return frame.f_globals.get("_lib") is self.lib
 
     def is_cdata(self, value: object) -> bool:

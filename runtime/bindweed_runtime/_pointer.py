@@ -6,15 +6,16 @@ import operator
 import weakref
 
 from . import _allocation, _native, _numbers, _scope
-from ._elements import Element, element_of
+from ._elements import Element, Objects, element_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
     from typing import Any, NoReturn, Self
 
-UNKNOWN = -1
-BYTES = Element("B")
+UNKNOWN = -1  # the size of memory whose bounds C did not give
+_BYTES = Element("B")
+_FILL_CHUNK = 1 << 16
 
 blocks: weakref.WeakSet[Block] = weakref.WeakSet()
 
@@ -27,6 +28,19 @@ class Block:
         self.storage: object = None
         self.attached: dict[object, object] = {}  # what its elements point to
         blocks.add(self)
+
+    def construct(self, element: Objects, start: int) -> None:
+        """If a constructor throws, only the objects before that one are destroyed."""
+        made: list[int] = []
+
+        def destroy() -> None:
+            for address in reversed(made):
+                element.converter.place(address, construct=False)
+
+        self.release = destroy
+        for address in range(start, start + self.size, element.size):
+            element.converter.place(address, construct=True)
+            made.append(address)
 
     def __del__(self) -> None:
         if self.release:
@@ -81,22 +95,16 @@ class Pointer:
             raise MemoryError(f"cannot allocate {size} bytes")
         block = Block(size, element, None)
         block.storage, address = _allocation.zeroed(size, element.alignment)
-        if element.cls:
-            made: list[int] = []
-            block.release = lambda: element.destroy(reversed(made))
-            for each in range(address, address + size, element.size) if element.placed else ():
-                element.place(each, True)
-                made.append(each)
+        if isinstance(element, Objects) and not element.converter.zeroed:
+            block.construct(element, address)
         return cls._over(address, size, block, element=element)
 
     @classmethod
     def from_buffer(cls, obj: object) -> Self:
         """A pointer into a C-contiguous Python buffer, which it keeps alive."""
-        exported = _native.export(obj)
-        assert exported.extent
-        address, size, readonly = exported.extent
-        code = _numbers.format_in(obj)
-        return cls._over(address, size, exported, readonly, Element(code) if code else None)
+        memory, code = export_plain(obj), _numbers.format_in(obj)
+        element = Element(code) if code else None
+        return cls._over(memory.address, memory.nbytes, memory, memory.readonly, element)
 
     @classmethod
     def from_address(
@@ -115,20 +123,21 @@ class Pointer:
     def cast(self, T: object) -> Pointer:
         """The same memory, from `position` on, as elements of `T`. Unguarded."""
         element, window = element_of(T), self._window()
-        assert window.extent
-        address, size, readonly = window.extent
-        return Pointer._over(address, size, window.refs[0], readonly, element)
+        owner = window.refs[0]
+        return Pointer._over(window.address, window.nbytes, owner, window.readonly, element)
 
     @property
     def address(self) -> int:
         """Of element 0, whatever `position` is."""
-        return self._extent()[0]
+        return self._open().address
 
     @property
     def capacity(self) -> int:
         """How many elements there are. Where C did not say, one; none for `void *`."""
-        size = self._extent()[1]
-        return size // self._item_size if size != UNKNOWN else int(self._element is not None)
+        size = self._open().nbytes
+        if size == UNKNOWN:
+            return 1 if self._element else 0
+        return size // self._item_size
 
     @property
     def position(self) -> int:
@@ -136,9 +145,10 @@ class Pointer:
 
     @position.setter
     def position(self, position: int) -> None:
-        if not 0 <= operator.index(position) <= self._limit:
+        position = operator.index(position)
+        if not 0 <= position <= self._limit:
             raise IndexError(f"position {position} is outside 0 to the limit, {self._limit}")
-        self._position = operator.index(position)
+        self._position = position
 
     @property
     def limit(self) -> int:
@@ -148,21 +158,18 @@ class Pointer:
     @limit.setter
     def limit(self, limit: int) -> None:
         limit = operator.index(limit)
-        address, size, readonly = self._extent()
-        if size == UNKNOWN and limit > 0:
-            assert self._memory
-            owner = self._memory.refs[0]
-            self._memory = _native.span(address, limit * self._item_size, readonly, owner)
+        if self._is_unbounded and limit > 0:
+            self._memory = self._slice(0, limit)
         if not 0 <= limit <= self.capacity:
             raise IndexError(f"limit {limit} is outside 0 to the capacity, {self.capacity}")
         self._limit, self._position = limit, min(self._position, limit)
 
     def view(self) -> memoryview:
         """The elements, without a copy; structs as bytes. It keeps the memory alive."""
-        element = self._element or BYTES
+        element = self._element or _BYTES
         if not element.plain:
             raise TypeError(f"{element.name} is no plain data: its bytes cannot be used directly")
-        if self._element is None and self._extent()[1] == UNKNOWN:
+        if self._element is None and self._is_unbounded:
             raise ValueError("the size of this memory is not known: set `limit` first")
         view = memoryview(self._slice(self._position, self._limit))
         return view.cast(element.code) if view else view  # type: ignore[call-overload]
@@ -170,8 +177,8 @@ class Pointer:
     def fill(self, byte: int) -> Self:
         """Set each byte to `byte`."""
         view = self.view().cast("B")
-        pattern = bytes([byte]) * min(len(view), 1 << 16)
-        for start in range(0, len(view), 1 << 16):
+        pattern = bytes([byte]) * min(len(view), _FILL_CHUNK)
+        for start in range(0, len(view), _FILL_CHUNK):
             view[start : start + len(pattern)] = pattern[: len(view) - start]
         return self
 
@@ -180,7 +187,7 @@ class Pointer:
         self._memory = None
 
     def __enter__(self) -> Self:
-        self._extent()
+        self._open()
         return self
 
     def __exit__(self, *exception: object) -> None:
@@ -190,19 +197,19 @@ class Pointer:
         return self._memory is not None and self.address != 0
 
     def __len__(self) -> int:
-        self._extent()
+        self._open()
         return self._limit - self._position
 
     def __iter__(self) -> Iterator[Any]:
         return (self[index] for index in range(len(self)))
 
     def __getitem__(self, index: int) -> Any:
-        return (self._element or BYTES).read(self._at(index))
+        return (self._element or _BYTES).read(self._at(index))
 
     def __setitem__(self, index: int, value: object) -> None:
-        if self._extent()[2]:
+        if self._open().readonly:
             raise TypeError("the memory is read-only")
-        (self._element or BYTES).write(self._at(index), value)
+        (self._element or _BYTES).write(self._at(index), value)
 
     def __reduce__(self) -> NoReturn:
         raise TypeError("a Pointer cannot be pickled or copied: use bytes(p.view())")
@@ -211,34 +218,48 @@ class Pointer:
         if self._memory is None:
             return "<Pointer, closed>"
         name = self._element.name if self._element else "void"
-        count = "?" if self._extent()[1] == UNKNOWN else self.capacity
+        count = "?" if self._is_unbounded else self.capacity
         return f"<Pointer to {name}[{count}] at {self.address:#x}>"
 
     @property
     def _item_size(self) -> int:
-        return (self._element or BYTES).size
+        return (self._element or _BYTES).size
 
-    def _extent(self) -> tuple[int, int, bool]:
-        extent = self._memory and self._memory.extent
-        if not extent:
+    @property
+    def _is_unbounded(self) -> bool:
+        return self._open().nbytes == UNKNOWN
+
+    def _open(self) -> _native.Wire:
+        memory = self._memory
+        if memory is None:
             raise ValueError("the Pointer is closed")
-        return extent
+        return memory
 
     def _slice(self, start: int, stop: int | None) -> _native.Wire:
-        memory, (address, _, readonly) = self._memory, self._extent()
-        assert memory
-        size = UNKNOWN if stop is None else (stop - start) * self._item_size
-        return _native.span(address + start * self._item_size, size, readonly, memory.refs[0])
+        memory, step = self._open(), self._item_size
+        size = UNKNOWN if stop is None else (stop - start) * step
+        return _native.span(memory.address + start * step, size, memory.readonly, memory.refs[0])
 
     def _window(self) -> _native.Wire:
         """What a function that is given this pointer may use."""
-        return self._slice(self._position, None if self._extent()[1] == UNKNOWN else self._limit)
+        return self._slice(self._position, None if self._is_unbounded else self._limit)
 
     def _at(self, index: int) -> _native.Wire:
-        if not 0 <= operator.index(index) < len(self):
-            hint = "; set `limit` to say how many there are" * (self._extent()[1] == UNKNOWN)
+        index = operator.index(index)
+        if not 0 <= index < len(self):
+            hint = "; set `limit` to say how many there are" if self._is_unbounded else ""
             raise IndexError(f"index {index} is outside the pointer's {len(self)} elements{hint}")
         return self._slice(self._position + index, self._position + index + 1)
+
+
+def export_plain(buffer: object) -> _native.Wire:
+    """The bytes of a Python buffer, for C to read and write."""
+    if getattr(getattr(buffer, "dtype", None), "hasobject", False):
+        raise TypeError("expected a buffer of plain data, got one of Python objects")
+    try:
+        return _native.export(buffer)
+    except (BufferError, ValueError):
+        raise ValueError("the buffer is not C-contiguous: pass a contiguous copy") from None
 
 
 def _count(n: int) -> int:

@@ -1,64 +1,18 @@
-"""The base of all converters, and those for numbers and text.
-
-A converter knows one C++ type. It encodes a Python value as the word that crosses cffi, decodes
-a word, and says how well a value fits, so that overloads can be told apart.
-"""
+"""Converters for numbers, text and bytes."""
 
 from __future__ import annotations
 
 import operator
-import sys
 
 from . import _native, _numbers
-from ._errors import describe
+from ._converter import CONVERTED, EXACT, NO, Converter
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, SupportsInt
 
-    from ._package import Package
-
-# Scores. A few points more rank the overloads of one level.
-NO, CONVERTED, EXACT = 0, 50, 100
-
+_INTEGERS_BY_RANK = "BbHhIQiq"  # where none is the value's own type, the last that fits wins
 _FLOAT_MAX = 3.4028235677973362e38  # the largest double that rounds to a finite float
-
-
-class Converter(_native.Converter):
-    package: Package  # set for all of a package's converters at once
-    label = ""
-    by_type = True  # whether the score of a value follows from its type
-
-    def admits(self, value: Any) -> bool:
-        """Whether any value of this one's type could fit."""
-        return self.score(value) > NO
-
-    def score(self, value: Any) -> int:
-        raise NotImplementedError
-
-    def _encode(self, value: Any) -> SupportsInt:
-        if not self.admits(value):
-            raise self._mismatch(value)
-        return self._convert(value)
-
-    def _convert(self, value: Any) -> SupportsInt:
-        raise NotImplementedError
-
-    def _mismatch(self, value: object) -> TypeError:
-        return TypeError(f"expected {self.label}, got {describe(value)}")
-
-    def _blame(self, error: BaseException, name: str) -> BaseException:
-        if type(error) in (TypeError, ValueError, OverflowError):
-            function = sys._getframe(1).f_code.co_qualname.removesuffix(".__init__")
-            return type(error)(f"{function}(): argument '{name}': {error}")
-        return error
-
-    def anchor(self) -> _native.Cell:
-        """A cell with no object of its own, for borrowed objects to depend on."""
-        return self.adopt(None, _native.box_at(0, 1, True))
-
-    def _fail(self) -> None:
-        self.package.failures.raise_recorded(sys._getframe(1))
 
 
 class Void(Converter):
@@ -103,10 +57,8 @@ class Integer(Converter):
     label = "int"
 
     def __init__(self, name: str) -> None:
-        code = _numbers.format_of(name)
-        assert code
-        self.code = code
-        self._low, self._high = _numbers.range_of(code)
+        self.code = _numbers.FORMATS[name]
+        self._low, self._high = _numbers.range_of(self.code)
         self._configure(_native.INTEGER, self._low, min(self._high, 2**63 - 1), exact=int)
 
     def admits(self, value: Any) -> bool:
@@ -119,7 +71,7 @@ class Integer(Converter):
         if not self._low <= operator.index(value) <= self._high:
             return level
         own_type = _numbers.format_of(type(value)) == self.code  # as in C++, `int` for a literal
-        return level + (10 if own_type else 1 + "BbHhIQiq".index(self.code))
+        return level + (10 if own_type else 1 + _INTEGERS_BY_RANK.index(self.code))
 
     def _convert(self, value: Any) -> int:
         number = operator.index(value)
@@ -139,14 +91,15 @@ class Float(Converter):
 
     def score(self, value: Any) -> int:
         if _is_integer(value):
-            return NO if _is_enum(value) else CONVERTED - 5 + (not self._single)
+            return NO if _is_enum(value) else CONVERTED - (5 if self._single else 4)
         kind = type(value)
         if not hasattr(kind, "__float__") or hasattr(kind, "__len__") or "complex" in kind.__name__:
             return NO
         if kind.__module__ == "_cffi_backend":
             return NO
         level = CONVERTED if _is_bool(value) else EXACT
-        return level + (self._single == (kind.__name__ == "float32"))
+        same_width = self._single == (kind.__name__ == "float32")
+        return level + 1 if same_width else level
 
     def _convert(self, value: Any) -> int:
         number = float(value)
@@ -188,9 +141,10 @@ class Char(Converter):
     def _convert(self, value: Any) -> int:
         if len(value) != 1:
             raise TypeError(f"expected one character, got {len(value)}")
-        if len(to_bytes(value)) != 1:
+        data = to_bytes(value)
+        if len(data) != 1:
             raise OverflowError(f"{value!r} takes more than one byte in UTF-8")
-        return to_bytes(value)[0]
+        return data[0]
 
     def _decode(self, word: int, kept: tuple[object, ...]) -> str:
         return bytes([word & 0xFF]).decode("utf-8", "surrogateescape")
@@ -205,7 +159,9 @@ class Text(Converter):
         self._size = size
 
     def score(self, value: Any) -> int:
-        return EXACT + 2 if isinstance(value, str) else CONVERTED if is_buffer(value) else NO
+        if isinstance(value, str):
+            return EXACT + 2
+        return CONVERTED if is_buffer(value) else NO
 
     def _convert(self, value: Any) -> SupportsInt:
         data = to_bytes(value)
@@ -226,7 +182,7 @@ class Bytes(Converter):
 
     def score(self, value: Any) -> int:
         if is_buffer(value):
-            return EXACT + 3 if _numbers.format_in(value) in ("B", "b", "c") else NO
+            return EXACT + 3 if _numbers.format_in(value) in _numbers.BYTE_CODES else NO
         return CONVERTED if self.admits(value) and all(map(_is_integer, value)) else NO
 
     def _convert(self, value: Any) -> SupportsInt:

@@ -51,10 +51,10 @@ class Scope:
         for thing in reversed(made):
             thing.__exit__(None, None, None)  # a class may have a `close` of its own
 
-    def detach(self, thing: T) -> T:
-        """Leave `thing` open when the scope ends, and return it."""
-        self._made.pop(id(thing), None)
-        return thing
+    def detach(self, obj: T) -> T:
+        """Leave `obj` open when the scope ends, and return it."""
+        self._made.pop(id(obj), None)
+        return obj
 
 
 def note(thing: object) -> None:

@@ -22,7 +22,7 @@ def share(instance: Any, handle: object, *, or_refuse: bool = False) -> bool:
     owner = _owner(instance, handle)
     if not isinstance(owner, _native.Cell):
         return False
-    address = instance._converter_.package.handles.memory_of(handle).extent[0]
+    address = instance._converter_.package.handles.memory_of(handle).address
     if issubclass(owner.cls, instance._converter_.cls) and owner.identity == address:
         instance._cell = owner
         return True
@@ -54,8 +54,8 @@ def needed_by(sent: Any, held: bool = True) -> Any:
     """What the objects in an argument keep alive, and with `held` what they hold."""
     if isinstance(sent, _native.Cell):
         return sent.needs(held)
-    if isinstance(sent, _native.Wire) and not sent.extent:
-        return _native.pack(tuple(needed_by(each, held) for each in sent.refs), 0)
+    if isinstance(sent, _native.Wire) and not sent.is_span:
+        return _native.pack([needed_by(each, held) for each in sent.refs])
     return sent
 
 
@@ -67,21 +67,6 @@ def close_if_taken(value: _native.Object | None) -> None:
     """Once a function has freed an object, what the object needed may go too."""
     if value is not None and not value._cell.object:
         _native.Object.close(value)
-
-
-def not_null(value: object, name: str) -> object:
-    if value is None:
-        raise TypeError(f"argument '{name}' must not be None")
-    return value
-
-
-def copy(self: Any) -> Any:
-    """A copy, made by the C++ copy constructor."""
-    return self._converter_.cls(self)
-
-
-def hash_handle(self: _native.Object) -> int:
-    return hash(self._identity())
 
 
 class holding:

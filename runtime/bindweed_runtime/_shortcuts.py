@@ -80,19 +80,27 @@ def route_of(function: Any) -> tuple[Any, ...] | None:
         case _:
             return None
 
+    # By (the word that is sent, the parameter that it comes from). `self` needs no converter.
     senders: dict[tuple[Path, Path], Any] = {(("self", "_cell"), ("self",)): None}
     for index, (path, arguments) in enumerate(sends):
-        if path[::2] != ("_t", "send"):
-            return None
-        senders[(f"#{index}",), arguments[0]] = converters[path[1]]
+        match path:
+            case ("_t", converter, "send"):
+                senders[(f"#{index}",), arguments[0]] = converters[converter]
+            case _:
+                return None
     constructs = how == "adopt"
-    sent = [(word, (name,)) for word, name in zip(words, parameters[constructs:], strict=False)]
-    lead, kept = given[: 1 + constructs], given[1 + constructs :]
+    called = (f"#{len(sends)}",)
+    if constructs:  # `self` is not sent, but adopts the result
+        parameters, expected = parameters[1:], [("self",), called]
+    else:
+        expected = [called]
+    sent = [(word, (name,)) for word, name in zip(words, parameters, strict=False)]
+    lead, kept = list(given[: len(expected)]), given[len(expected) :]
     gives_nothing = constructs or result == "void"
     plain = (
-        len(words) == len(parameters) - constructs
+        len(words) == len(parameters)
         and all(each in senders for each in sent)
-        and lead == (*[("self",)] * constructs, (f"#{len(sends)}",))
+        and lead == expected
         and all(each in words for each in kept)
         and returned == (() if gives_nothing else (f"#{len(sends) + 1}",))
     )

@@ -50,7 +50,10 @@ def test_position_and_limit_act_as_a_slice(first, second, index):
         (TypeError, lambda p: Pointer.from_buffer(b"a").__setitem__(0, 1)),
         (TypeError, lambda p: Pointer.from_buffer(b"a").fill(0)),
         (TypeError, lambda p: Pointer.allocate(str, 1)),
+        (TypeError, lambda p: Pointer.from_buffer(np.array([None]))),
+        (TypeError, lambda p: addressof(3)),
         (TypeError, pickle.dumps),
+        (ValueError, lambda p: Pointer.from_buffer(memoryview(b"abcd")[::2])),
         (ValueError, lambda p: p.fill(256)),
         (ValueError, lambda p: Pointer.allocate(int, -1)),
         (ValueError, lambda p: (p.close(), p.close(), p[0])),
@@ -63,6 +66,14 @@ def test_position_and_limit_act_as_a_slice(first, second, index):
 def test_misuse_raises(error, misuse):
     with pytest.raises(error):
         misuse(Pointer.allocate("int8_t", 2))
+
+
+@pytest.mark.parametrize("integer", [np.uint8, np.int64, np.longlong])
+def test_numpy_integers_are_indexes_and_types(integer):
+    p = Pointer.allocate(integer, 400)
+    p.position = integer(100)
+    p[integer(200)] = integer(7)
+    assert p[integer(200)] == p.view()[200] == 7
 
 
 def test_a_view_or_cast_outlasts_its_pointer():

@@ -12,7 +12,7 @@ class steps(_rt.Object):
         astream_sent = _t.stream.send(astream, "astream")
         _t.native_steps.adopt(self, _lib.bw_native_steps_init_b282b7ae(astream_sent), astream_sent)
 
-    @__init__.also(None, _t.native_steps)
+    @__init__._also(None, _t.native_steps)
     def __init__(self, other):
         other_sent = _t.native_steps.send(other, "other")
         _t.native_steps.adopt(

@@ -41,7 +41,7 @@ class dnnl_version_t(_rt.Object):
     def __init__(self):
         _t.c_dnnl_version_t.adopt(self, _lib.bw_c_dnnl_version_t_init_827e3727())
 
-    @__init__.also(None, _t.c_dnnl_version_t)
+    @__init__._also(None, _t.c_dnnl_version_t)
     def __init__(self, other):
         other_sent = _t.c_dnnl_version_t.send(other, "other")
         _t.c_dnnl_version_t.adopt(
@@ -128,7 +128,7 @@ class dnnl_exec_arg_t(_rt.Object):
     def __init__(self):
         _t.c_dnnl_exec_arg_t.adopt(self, _lib.bw_c_dnnl_exec_arg_t_init_7690af04())
 
-    @__init__.also(None, _t.c_dnnl_exec_arg_t)
+    @__init__._also(None, _t.c_dnnl_exec_arg_t)
     def __init__(self, other):
         other_sent = _t.c_dnnl_exec_arg_t.send(other, "other")
         _t.c_dnnl_exec_arg_t.adopt(
@@ -181,7 +181,7 @@ class dnnl_graph_logical_tensor_t(_rt.Object):
                 _lib.bw_c_dnnl_graph_logical_tensor_t_layout_union_init_73997b08(),
             )
 
-        @__init__.also(None, _t.c_dnnl_graph_logical_tensor_t_layout_union)
+        @__init__._also(None, _t.c_dnnl_graph_logical_tensor_t_layout_union)
         def __init__(self, other):
             other_sent = _t.c_dnnl_graph_logical_tensor_t_layout_union.send(other, "other")
             _t.c_dnnl_graph_logical_tensor_t_layout_union.adopt(
@@ -233,7 +233,7 @@ class dnnl_graph_logical_tensor_t(_rt.Object):
             _lib.bw_c_dnnl_graph_logical_tensor_t_init_25102f23(),
         )
 
-    @__init__.also(None, _t.c_dnnl_graph_logical_tensor_t)
+    @__init__._also(None, _t.c_dnnl_graph_logical_tensor_t)
     def __init__(self, other):
         other_sent = _t.c_dnnl_graph_logical_tensor_t.send(other, "other")
         _t.c_dnnl_graph_logical_tensor_t.adopt(
@@ -364,7 +364,7 @@ class dnnl_graph_inplace_pair_t(_rt.Object):
             _lib.bw_c_dnnl_graph_inplace_pair_t_init_0797b02f(),
         )
 
-    @__init__.also(None, _t.c_dnnl_graph_inplace_pair_t)
+    @__init__._also(None, _t.c_dnnl_graph_inplace_pair_t)
     def __init__(self, other):
         other_sent = _t.c_dnnl_graph_inplace_pair_t.send(other, "other")
         _t.c_dnnl_graph_inplace_pair_t.adopt(

@@ -29,11 +29,11 @@ class allocator(_rt.Object):
             host_free_sent,
         )
 
-    @__init__.also(None)
+    @__init__._also(None)
     def __init__(self):
         _t.graph_allocator.adopt(self, _lib.bw_graph_allocator_init_75fdb775())
 
-    @__init__.also(None, _t.dnnl_graph_allocator_pointer, _t.bool)
+    @__init__._also(None, _t.dnnl_graph_allocator_pointer, _t.bool)
     def __init__(self, t, weak=False):
         if _rt.share(self, t):
             return
@@ -47,7 +47,7 @@ class allocator(_rt.Object):
         )
         _rt.depend(self, t)
 
-    @__init__.also(None, _t.graph_allocator)
+    @__init__._also(None, _t.graph_allocator)
     def __init__(self, other):
         self._cell = _t.graph_allocator.send(other, "other")
 
@@ -102,7 +102,7 @@ class logical_tensor(_package.extra("mixins.Described"), _rt.Object):
     def __init__(self):
         _t.graph_logical_tensor.adopt(self, _lib.bw_graph_logical_tensor_init_767678e3())
 
-    @__init__.also(None, _t.c_dnnl_graph_logical_tensor_t)
+    @__init__._also(None, _t.c_dnnl_graph_logical_tensor_t)
     def __init__(self, c_data):
         _t.graph_logical_tensor.adopt(
             self,
@@ -111,7 +111,7 @@ class logical_tensor(_package.extra("mixins.Described"), _rt.Object):
             ),
         )
 
-    @__init__.also(None, _t.graph_logical_tensor)
+    @__init__._also(None, _t.graph_logical_tensor)
     def __init__(self, other):
         other_sent = _t.graph_logical_tensor.send(other, "other")
         _t.graph_logical_tensor.adopt(
@@ -120,7 +120,7 @@ class logical_tensor(_package.extra("mixins.Described"), _rt.Object):
             _rt.needed_by(other_sent),
         )
 
-    @__init__.also(
+    @__init__._also(
         None,
         _t.uint64,
         _t.graph_logical_tensor_data_type,
@@ -141,7 +141,7 @@ class logical_tensor(_package.extra("mixins.Described"), _rt.Object):
             ),
         )
 
-    @__init__.also(
+    @__init__._also(
         None,
         _t.uint64,
         _t.graph_logical_tensor_data_type,
@@ -158,7 +158,7 @@ class logical_tensor(_package.extra("mixins.Described"), _rt.Object):
             ),
         )
 
-    @__init__.also(
+    @__init__._also(
         None,
         _t.uint64,
         _t.graph_logical_tensor_data_type,
@@ -179,7 +179,7 @@ class logical_tensor(_package.extra("mixins.Described"), _rt.Object):
             ),
         )
 
-    @__init__.also(
+    @__init__._also(
         None,
         _t.uint64,
         _t.graph_logical_tensor_data_type,
@@ -200,7 +200,7 @@ class logical_tensor(_package.extra("mixins.Described"), _rt.Object):
             ),
         )
 
-    @__init__.also(
+    @__init__._also(
         None,
         _t.uint64,
         _t.graph_logical_tensor_data_type,
@@ -274,7 +274,7 @@ class tensor(_package.extra("mixins.Array"), _rt.Object):
     def __init__(self):
         _t.graph_tensor.adopt(self, _lib.bw_graph_tensor_init_3bbaeb67())
 
-    @__init__.also(None, _t.graph_logical_tensor, _t.engine, _t.const_pointer_to_void)
+    @__init__._also(None, _t.graph_logical_tensor, _t.engine, _t.const_pointer_to_void)
     def __init__(self, lt, aengine, handle):
         aengine_sent = _t.engine.send(aengine, "aengine")
         _t.graph_tensor.adopt(
@@ -287,7 +287,7 @@ class tensor(_package.extra("mixins.Array"), _rt.Object):
             aengine_sent,
         )
 
-    @__init__.also(None, _t.graph_logical_tensor, _t.engine)
+    @__init__._also(None, _t.graph_logical_tensor, _t.engine)
     def __init__(self, lt, aengine):
         aengine_sent = _t.engine.send(aengine, "aengine")
         _t.graph_tensor.adopt(
@@ -299,7 +299,7 @@ class tensor(_package.extra("mixins.Array"), _rt.Object):
             aengine_sent,
         )
 
-    @__init__.also(None, _t.dnnl_graph_tensor_pointer, _t.bool)
+    @__init__._also(None, _t.dnnl_graph_tensor_pointer, _t.bool)
     def __init__(self, t, weak=False):
         if _rt.share(self, t):
             return
@@ -313,7 +313,7 @@ class tensor(_package.extra("mixins.Array"), _rt.Object):
         )
         _rt.depend(self, t)
 
-    @__init__.also(None, _t.graph_tensor)
+    @__init__._also(None, _t.graph_tensor)
     def __init__(self, other):
         self._cell = _t.graph_tensor.send(other, "other")
 
@@ -394,7 +394,7 @@ class compiled_partition(_rt.Object):
     def __init__(self):
         _t.graph_compiled_partition.adopt(self, _lib.bw_graph_compiled_partition_init_a2904eed())
 
-    @__init__.also(None, _t.dnnl_graph_compiled_partition_pointer)
+    @__init__._also(None, _t.dnnl_graph_compiled_partition_pointer)
     def __init__(self, compiled_partition):
         if _rt.share(self, compiled_partition, or_refuse=True):
             return
@@ -409,7 +409,7 @@ class compiled_partition(_rt.Object):
         )
         _rt.depend(self, compiled_partition)
 
-    @__init__.also(None, _t.graph_compiled_partition)
+    @__init__._also(None, _t.graph_compiled_partition)
     def __init__(self, other):
         self._cell = _t.graph_compiled_partition.send(other, "other")
 
@@ -502,7 +502,7 @@ class op(_package.extra("mixins.Described"), _rt.Object):
             ),
         )
 
-    @__init__.also(
+    @__init__._also(
         None,
         _t.uint64,
         _t.graph_op_kind,
@@ -523,7 +523,7 @@ class op(_package.extra("mixins.Described"), _rt.Object):
             ),
         )
 
-    @__init__.also(None, _t.graph_op)
+    @__init__._also(None, _t.graph_op)
     def __init__(self, other):
         self._cell = _t.graph_op.send(other, "other")
 
@@ -571,7 +571,7 @@ class op(_package.extra("mixins.Described"), _rt.Object):
             return self
         return _t.graph_op.receive(word, cell)
 
-    @set_attr.also(None, _t.graph_op_attr, _t.float)
+    @set_attr._also(None, _t.graph_op_attr, _t.float)
     def set_attr(self, name, value):
         cell = self._cell
         word = _lib.bw_graph_op_set_attr_fb560676(
@@ -583,7 +583,7 @@ class op(_package.extra("mixins.Described"), _rt.Object):
             return self
         return _t.graph_op.receive(word, cell)
 
-    @set_attr.also(None, _t.graph_op_attr, _t.bool)
+    @set_attr._also(None, _t.graph_op_attr, _t.bool)
     def set_attr(self, name, value):
         cell = self._cell
         word = _lib.bw_graph_op_set_attr_93d3d6e5(
@@ -595,7 +595,7 @@ class op(_package.extra("mixins.Described"), _rt.Object):
             return self
         return _t.graph_op.receive(word, cell)
 
-    @set_attr.also(None, _t.graph_op_attr, _t.string)
+    @set_attr._also(None, _t.graph_op_attr, _t.string)
     def set_attr(self, name, value):
         cell = self._cell
         word = _lib.bw_graph_op_set_attr_04112006(
@@ -607,7 +607,7 @@ class op(_package.extra("mixins.Described"), _rt.Object):
             return self
         return _t.graph_op.receive(word, cell)
 
-    @set_attr.also(None, _t.graph_op_attr, _t.list_of_int64)
+    @set_attr._also(None, _t.graph_op_attr, _t.list_of_int64)
     def set_attr(self, name, value):
         cell = self._cell
         word = _lib.bw_graph_op_set_attr_d9eb6d3f(
@@ -619,7 +619,7 @@ class op(_package.extra("mixins.Described"), _rt.Object):
             return self
         return _t.graph_op.receive(word, cell)
 
-    @set_attr.also(None, _t.graph_op_attr, _t.list_of_float)
+    @set_attr._also(None, _t.graph_op_attr, _t.list_of_float)
     def set_attr(self, name, value):
         cell = self._cell
         word = _lib.bw_graph_op_set_attr_31d36db4(
@@ -677,7 +677,7 @@ class partition(_package.extra("mixins.Described"), _rt.Object):
     def __init__(self):
         _t.graph_partition.adopt(self, _lib.bw_graph_partition_init_dc40a6eb())
 
-    @__init__.also(None, _t.dnnl_graph_partition_pointer)
+    @__init__._also(None, _t.dnnl_graph_partition_pointer)
     def __init__(self, p):
         if _rt.share(self, p, or_refuse=True):
             return
@@ -689,7 +689,7 @@ class partition(_package.extra("mixins.Described"), _rt.Object):
         )
         _rt.depend(self, p)
 
-    @__init__.also(None, _t.graph_op, _t.engine_kind)
+    @__init__._also(None, _t.graph_op, _t.engine_kind)
     def __init__(self, aop, ekind):
         _t.graph_partition.adopt(
             self,
@@ -699,7 +699,7 @@ class partition(_package.extra("mixins.Described"), _rt.Object):
             ),
         )
 
-    @__init__.also(None, _t.graph_partition)
+    @__init__._also(None, _t.graph_partition)
     def __init__(self, other):
         self._cell = _t.graph_partition.send(other, "other")
 
@@ -792,7 +792,7 @@ class graph(_package.extra("mixins.Described"), _rt.Object):
             _lib.bw_graph_graph_init_28cb58f6(_t.engine_kind.send(engine_kind, "engine_kind")),
         )
 
-    @__init__.also(None, _t.engine_kind, _t.fpmath_mode)
+    @__init__._also(None, _t.engine_kind, _t.fpmath_mode)
     def __init__(self, engine_kind, mode):
         _t.graph_graph.adopt(
             self,
@@ -802,7 +802,7 @@ class graph(_package.extra("mixins.Described"), _rt.Object):
             ),
         )
 
-    @__init__.also(None, _t.graph_graph)
+    @__init__._also(None, _t.graph_graph)
     def __init__(self, other):
         self._cell = _t.graph_graph.send(other, "other")
 

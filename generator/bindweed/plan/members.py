@@ -74,7 +74,7 @@ class Members:
         const_matters = len({each.const for each in functions if each.kind == "method"}) > 1
         for overload, block in group:
             first = "_rt.operator" if is_operator else "_rt.overloaded"
-            decorator = first if overload is overloads[0] else f"{name}.also"
+            decorator = first if overload is overloads[0] else f"{name}._also"
             types = overload.dispatch_types(const_matters and overload.function.kind == "method")
             block.lines[:0] = lines(Call(decorator, types), indent, "@")
         if {"static", "method"} <= {each.kind for each in functions}:

@@ -7,8 +7,7 @@ from typing import Any
 import dnnl
 
 from . import foreign, matching, storage
-from .errors import GuardError
-from .handles import blaming
+from .errors import GuardError, blaming
 
 
 def from_array(cls: Any, array: object, engine: dnnl.engine) -> Any:

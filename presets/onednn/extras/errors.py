@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import dnnl
@@ -15,14 +16,7 @@ class GuardError(dnnl.error, ValueError):
     """The bindings refused a call that would have crashed or given wrong numbers."""
 
     def __init__(self, message: str) -> None:
-        super().__init__(message)
-        self.status = dnnl.status.invalid_arguments
-
-
-def failure(status: str, message: str) -> dnnl.error:
-    error = dnnl.error(f"{message} ({status})")
-    error.status = dnnl.status[status]
-    return error
+        super().__init__(dnnl.status.invalid_arguments, message)
 
 
 def with_call(error: _Error, path: str, arguments: Mapping[str, object]) -> _Error:
@@ -30,6 +24,15 @@ def with_call(error: _Error, path: str, arguments: Mapping[str, object]) -> _Err
 
     error.args = (f"{error}\n  in {describe_call(path, arguments)}",)
     return error
+
+
+@contextmanager
+def blaming(argument: str, path: str, arguments: dict[str, Any]) -> Iterator[None]:
+    """Gives a refusal inside the block its argument's name and its call."""
+    try:
+        yield
+    except GuardError as refusal:
+        raise with_call(GuardError(f"{argument}: {refusal}"), path, arguments) from None
 
 
 def finish(exception: BaseException, call: Any) -> BaseException:

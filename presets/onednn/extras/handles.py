@@ -9,14 +9,13 @@ from __future__ import annotations
 import operator
 import os
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any
 
 import dnnl
 
 from . import layouts, storage
-from .errors import GuardError, with_call
+from .errors import GuardError, blaming, with_call
 from .storage import Storage
 
 Generated = Callable[..., Any]
@@ -34,35 +33,28 @@ def _named(names: tuple[str, ...], args: Any, kwargs: Any) -> dict[str, Any]:
     return named if len(named) == len(args) + len(kwargs) else {}
 
 
-@contextmanager
-def blaming(argument: str, path: str, arguments: dict[str, Any]) -> Iterator[None]:
-    try:
-        yield
-    except GuardError as refusal:
-        raise with_call(GuardError(f"{argument}: {refusal}"), path, arguments) from None
-
-
 def new_memory(generated: Generated, self: Any, /, *args: Any, **kwargs: Any) -> None:
     given = _named(("md", "aengine", "handle"), args, kwargs)
-    md, engine = given.get("md"), given.get("aengine", given.get("value"))
+    md, second = given.get("md"), given.get("aengine", given.get("value"))
     rest = given.keys() - {"md", "aengine"}
     if not isinstance(md, dnnl.memory.desc):
         generated(self, *args, **kwargs)
-    elif len(given) == 2 and _is_number(engine):
+    elif len(given) == 2 and _is_host_scalar(second):
         from . import scalars
 
-        generated(self, md, scalars.bits_for(md, engine))
-    elif isinstance(engine, dnnl.engine) and rest in (set(), {"handle"}, {"handles"}):
+        generated(self, md, scalars.bits_for(md, second))
+    elif isinstance(second, dnnl.engine) and rest in (set(), {"handle"}, {"handles"}):
         _new_memory(generated, self, given, rest.pop() if rest else None)
     else:
         generated(self, *args, **kwargs)
 
 
-def _is_number(value: object) -> bool:
+def _is_host_scalar(value: object) -> bool:
     return hasattr(value, "__float__") and hasattr(dnnl.memory.desc, "host_scalar")
 
 
 def _new_memory(generated: Generated, self: Any, given: dict[str, Any], name: str | None) -> None:
+    """`name` is that of the parameter with the bytes, if any were given."""
     md, engine = given["md"], given["aengine"]
     buffers = layouts.of_buffers(md)
     if not buffers[0].is_concrete:
@@ -138,12 +130,8 @@ def new_scalar_tensor(generated: Generated, /, *args: Any, **kwargs: Any) -> Any
 def set_data_handle(generated: Generated, self: Any, /, *args: Any, **kwargs: Any) -> None:
     second = "index" if hasattr(dnnl.memory.desc, "get_num_handles") else "astream"
     given = _named(("handle", second), args, kwargs)
-    cls, path = (
-        (dnnl.memory, "memory.set_data_handle")
-        if isinstance(self, dnnl.memory)
-        else (dnnl.graph.tensor, "graph.tensor.set_data_handle")
-    )
-    self = cls(self)  # which no other thread can close or reset half way
+    path = f"{self._converter_.path}.set_data_handle"
+    self = self._converter_.cls(self)  # which no other thread can close or reset half way
     if "handle" not in given or not (storage.attached(self, 0) or _is_on_cpu(self)):
         generated(self, *args, **kwargs)
         return
@@ -170,5 +158,6 @@ def _is_on_cpu(owner: storage.Owner) -> bool:
 def get_data_handle(generated: Generated, self: Any, /, *args: Any, **kwargs: Any) -> Any:
     """Gives the address its bounds, and a hold on the bytes that outlasts `set_data_handle`."""
     pointer = generated(self, *args, **kwargs)
-    known = storage.attached(self, operator.index(args[0] if args else kwargs.get("index", 0)))
+    index = args[0] if args else kwargs.get("index", 0)
+    known = storage.attached(self, operator.index(index))
     return known.pointer() if pointer and known and known.address == pointer.address else pointer

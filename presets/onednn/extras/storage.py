@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Union
 import dnnl
 
 from . import foreign, layouts, matching
-from .errors import GuardError, failure
+from .errors import GuardError
 from .layouts import Layout
 
 if TYPE_CHECKING:
@@ -23,7 +23,6 @@ else:
 Owner = Union["dnnl.memory", "dnnl.graph.tensor"]  # quoted: the graph module loads late
 
 _package = dnnl.memory._converter_.package  # type: ignore[attr-defined]
-_ALIGNMENT = 64  # a cache line, as from oneDNN's own allocator
 
 
 @dataclass(slots=True, eq=False)
@@ -101,15 +100,16 @@ def of(owner: Owner, index: int = 0) -> Storage:
 
 
 def allocate(layout: Layout) -> Storage:
-    """Zeroed, padding included."""
+    """Zeroed, padding included, and aligned to a cache line as by oneDNN's own allocator."""
     nbytes = max(layout.reach, layout.bytes_for(layout.offset) + layout.size)
     if not layout.reach:  # not `size`, which some releases give as 0 for a submemory
         return NONE
     try:
-        block = Pointer.allocate("uint8_t", nbytes + _ALIGNMENT - 1)
+        block = Pointer.allocate("uint8_t", nbytes)
     except (MemoryError, OverflowError):
-        raise failure("out_of_memory", f"could not allocate {nbytes} bytes") from None
-    return Storage(block.address + -block.address % _ALIGNMENT, nbytes, block._window())
+        message = f"could not allocate {nbytes} bytes (out_of_memory)"
+        raise dnnl.error(dnnl.status.out_of_memory, message) from None
+    return Storage(block.address, nbytes, block._window())
 
 
 def asks_to_allocate(handle: object) -> bool:
@@ -146,6 +146,5 @@ def of_array(array: foreign.Foreign) -> Storage:
 
 
 def _of_span(span: Any, layout: Layout) -> Storage:
-    address, nbytes, readonly = span.extent
-    # An address without bounds is taken on trust.
-    return Storage(address, layout.reach if nbytes < 0 else nbytes, span, readonly)
+    nbytes = layout.reach if span.nbytes < 0 else span.nbytes  # no bounds: taken on trust
+    return Storage(span.address, nbytes, span, span.readonly)

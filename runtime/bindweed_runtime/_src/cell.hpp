@@ -11,19 +11,19 @@
 
 // Not a list and a dict, which the collector would empty before the C++ object is destroyed.
 struct Links {
-    std::set<PyObject *> kept;
-    std::map<std::string, PyObject *, std::less<>> held;
+    std::set<PyObject *> kept;                            // for good
+    std::map<std::string, PyObject *, std::less<>> held;  // until another takes the name
 };
 
 struct Cell {
     PyObject_HEAD
     Box *box;
-    PyObject *address;
+    PyObject *address;  // of the box, as an int, once it has been asked for
     PyObject *cls;
     Links *links;
     Cell *root;  // among what it keeps; null unless it is borrowed
-    Py_ssize_t keepers;
-    Cell *previous, *next;
+    Py_ssize_t keepers;     // how many cells link to it
+    Cell *previous, *next;  // among all that have a box, for `live_objects`
 };
 
 inline Cell *first_cell, *closed_cell;
@@ -37,8 +37,10 @@ inline void destroy_box(Box *box) {
     if (!callbacks_exist || !box->owned) return box->destroy(box);
     PyObject *type, *value, *traceback;
     PyErr_Fetch(&type, &value, &traceback);
-    Py_BEGIN_ALLOW_THREADS box->destroy(box);
-    Py_END_ALLOW_THREADS PyErr_Restore(type, value, traceback);
+    PyThreadState *thread = PyEval_SaveThread();
+    box->destroy(box);
+    PyEval_RestoreThread(thread);
+    PyErr_Restore(type, value, traceback);
 }
 
 // Takes the box, even when it fails.
@@ -160,9 +162,11 @@ inline int cell_clear(PyObject *self) {
     return 0;
 }
 
+inline PyObject *raise_closed() { return raise(PyExc_ValueError, "the object is closed"); }
+
 inline PyObject *cell_address(PyObject *self) {
     Cell *cell = as<Cell>(self);
-    if (!cell->box) return raise(PyExc_ValueError, "the object is closed");
+    if (!cell->box) return raise_closed();
     if (!cell->address) cell->address = PyLong_FromVoidPtr(cell->box);
     return Py_XNewRef(cell->address);
 }
@@ -186,7 +190,7 @@ inline PyObject *cell_hold(PyObject *self, PyObject *arguments) {
     const char *name;
     PyObject *thing;
     if (!PyArg_ParseTuple(arguments, "sO", &name, &thing)) return nullptr;
-    if (!anchor(self)->box) return cell_address(object_of(closed_cell));
+    if (!anchor(self)->box) return raise_closed();
     PyObject *&held = links_of(anchor(self)).held[slot_name(self, name)];
     PyObject *before = held;
     held = linked(PyLong_Check(thing) ? Py_None : thing);

@@ -20,6 +20,7 @@ struct Dispatcher {
 
 constexpr std::size_t most_choices = 32;
 
+// The value's type, with the low bit set for a const object.
 inline word key_of(PyObject *value) {
     constexpr auto telling = Py_TPFLAGS_HEAPTYPE | Py_TPFLAGS_LONG_SUBCLASS;
     const bool may_be_object = (PyType_GetFlags(Py_TYPE(value)) & telling) == Py_TPFLAGS_HEAPTYPE;
@@ -115,7 +116,7 @@ inline PyObject *dispatcher(PyObject *, PyObject *table) {
 }
 
 inline PyMethodDef dispatcher_methods[] = {
-    {"also", dispatcher_also, METH_VARARGS}, {"__reduce__", qualified_name, METH_NOARGS}, {}};
+    {"_also", dispatcher_also, METH_VARARGS}, {"__reduce__", qualified_name, METH_NOARGS}, {}};
 inline PyMemberDef dispatcher_members[] = {
     {"__dictoffset__", T_PYSSIZET, offsetof(Dispatcher, dict), READONLY},
     {"__vectorcalloffset__", T_PYSSIZET, offsetof(Dispatcher, vectorcall), READONLY},

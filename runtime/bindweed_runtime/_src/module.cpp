@@ -69,13 +69,9 @@ PyObject *box_at(PyObject *, PyObject *arguments) {
 PyMethodDef functions[] = {
     {"span", span, METH_VARARGS},
     {"export", export_buffer, METH_O},
-    {"buffer_address", buffer_address, METH_O},
     {"pack", pack, METH_VARARGS},
     {"unpack", unpack, METH_O},
     {"unpack_bytes", unpack_bytes, METH_O},
-    {"keeper", keeper, METH_O},
-    {"held", held, METH_VARARGS},
-    {"hold", hold, METH_VARARGS},
     {"owned_classes", owned_classes, METH_NOARGS},
     {"watch_new_objects", watch_new_objects, METH_O},
     {"expect_callbacks", expect_callbacks, METH_NOARGS},

@@ -61,31 +61,12 @@ inline PyObject *object_close(PyObject *self, PyObject *) {
 }
 
 inline PyObject *object_enter(PyObject *self, PyObject *) {
-    return cell_of(self)->box ? Py_NewRef(self) : cell_address(object_of(closed_cell));
+    return cell_of(self)->box ? Py_NewRef(self) : raise_closed();
 }
 
 inline PyObject *object_identity(PyObject *self, PyObject *) {
     const Box *box = cell_of(self)->box;
     return PyLong_FromLongLong(box ? box->identity : as<Object>(self)->last_identity);
-}
-
-inline PyObject *keeper(PyObject *, PyObject *object) {
-    if (!is_object(object)) return raise(PyExc_TypeError, "not a bound object");
-    return cell_of(object)->box ? Py_NewRef(object_of(cell_of(object)))
-                                : object_enter(object, nullptr);
-}
-
-inline PyObject *held(PyObject *, PyObject *arguments) {
-    PyObject *object, *name;
-    if (!PyArg_ParseTuple(arguments, "O!U", object_type, &object, &name)) return nullptr;
-    return cell_held(object_of(cell_of(object)), name);
-}
-
-inline PyObject *hold(PyObject *, PyObject *arguments) {
-    PyObject *object, *name, *thing;
-    if (!PyArg_ParseTuple(arguments, "O!UO", object_type, &object, &name, &thing)) return nullptr;
-    const Ref cell(Py_NewRef(object_of(cell_of(object))));
-    return PyObject_CallMethod(cell, "hold", "OO", name, thing);
 }
 
 inline PyObject *watch_new_objects(PyObject *, PyObject *hook) {

@@ -5,6 +5,8 @@
 
 #include "common.hpp"
 
+constexpr Py_ssize_t inline_words = 18, inline_refs = 8;  // more take an allocation
+
 struct Wire {
     PyObject_HEAD
     word *words;
@@ -13,16 +15,16 @@ struct Wire {
     PyObject *hidden;  // kept from the collector, as C++ may call it while a cycle is torn down
     Py_buffer *view;
     bool is_span;  // the words are a bindweed::Buffer, then this object
-    bool tagged;
-    word few_words[18];
-    PyObject *few_refs[8];
+    bool tagged;   // sets the low bit of its address, which tells the shim that it is no Box
+    word few_words[inline_words];
+    PyObject *few_refs[inline_refs];
 };
 
 inline Wire *new_wire(Py_ssize_t words, Py_ssize_t refs) {
     Wire *wire = allocate<Wire>(wire_type);
     if (!wire) return nullptr;
-    wire->words = words <= 18 ? wire->few_words : PyMem_New(word, words);
-    wire->refs = refs <= 8 ? wire->few_refs : PyMem_New(PyObject *, refs);
+    wire->words = words <= inline_words ? wire->few_words : PyMem_New(word, words);
+    wire->refs = refs <= inline_refs ? wire->few_refs : PyMem_New(PyObject *, refs);
     if (wire->words && wire->refs) return wire;
     Py_DECREF(wire);
     return as<Wire>(PyErr_NoMemory());
@@ -83,29 +85,24 @@ inline PyObject *export_buffer(PyObject *, PyObject *object) {
     return object_of(wire);
 }
 
-inline PyObject *buffer_address(PyObject *, PyObject *object) {
-    Py_buffer view;
-    if (PyObject_GetBuffer(object, &view, PyBUF_STRIDES) < 0) return nullptr;
-    void *address = view.buf;
-    PyBuffer_Release(&view);
-    return PyLong_FromVoidPtr(address);
-}
-
 inline bool word_from(PyObject *encoded, word &result) {
     const Ref number(PyNumber_Long(encoded));
     if (number) result = PyLong_AsLongLong(number);
     return !PyErr_Occurred();
 }
 
+// pack(items, count=len(items)) gives the count and then each item's word.
 inline PyObject *pack(PyObject *, PyObject *arguments) {
-    PyObject *items;
-    Py_ssize_t count;
-    if (!PyArg_ParseTuple(arguments, "O!n", &PyTuple_Type, &items, &count)) return nullptr;
+    PyObject *given;
+    Py_ssize_t count = -1;
+    if (!PyArg_ParseTuple(arguments, "O|n", &given, &count)) return nullptr;
+    const Ref items(PySequence_Tuple(given));
+    if (!items) return nullptr;
     const Py_ssize_t size = PyTuple_Size(items);
     Ref result(object_of(new_wire(1 + size, size)));
     if (!result) return nullptr;
     Wire *wire = as<Wire>(result);
-    wire->words[0] = count;
+    wire->words[0] = count < 0 ? size : count;
     for (Py_ssize_t i = 0; i < size; ++i) {
         PyObject *item = PyTuple_GetItem(items, i);
         if (!word_from(item, wire->words[1 + i])) return nullptr;
@@ -148,19 +145,19 @@ inline int wire_get_buffer(PyObject *self, Py_buffer *view, int flags) {
     return PyBuffer_FillInfo(view, self, data, wire->words[1], wire->words[2], flags);
 }
 
-inline PyObject *wire_extent(PyObject *self, void *) {
-    const Wire *wire = as<Wire>(self);
-    if (!wire->is_span) Py_RETURN_NONE;
-    return Py_BuildValue("KLO", wire->words[0], wire->words[1],
-                         wire->words[2] ? Py_True : Py_False);
-}
-
 inline PyObject *wire_refs(PyObject *self, void *) {
     return tuple_of(as<Wire>(self)->refs, as<Wire>(self)->ref_count);
 }
 
-inline PyGetSetDef wire_properties[] = {{"extent", wire_extent}, {"refs", wire_refs}, {}};
-inline PyMemberDef wire_members[] = {{"tagged", T_BOOL, offsetof(Wire, tagged)}, {}};
+inline PyGetSetDef wire_properties[] = {{"refs", wire_refs}, {}};
+inline PyMemberDef wire_members[] = {
+    {"tagged", T_BOOL, offsetof(Wire, tagged)},
+    {"is_span", T_BOOL, offsetof(Wire, is_span), READONLY},
+    {"address", T_ULONGLONG, offsetof(Wire, few_words[0]), READONLY},
+    {"nbytes", T_LONGLONG, offsetof(Wire, few_words[1]), READONLY},
+    {"readonly", T_BOOL, offsetof(Wire, few_words[2]), READONLY},
+    {},
+};
 inline PyType_Slot wire_slots[] = {
     {Py_tp_dealloc, slot(wire_dealloc)},
     {Py_tp_traverse, slot(wire_traverse)},
