@@ -38,10 +38,20 @@ def in_cpp(path):
 
 def python_values():
     """Each C++ expression, with what Python has for it."""
+    return enumerators() | macros() | sizes_and_offsets()
+
+
+def enumerators():
     values = {}
     for enum in API["enums"]:
         for name, member in find(enum["path"]).__members__.items():
             values[f"{in_cpp(enum['path'])}::{name}"] = int(member)
+    return values
+
+
+def macros():
+    post_op = "DNNL_ARG_ATTR_MULTIPLE_POST_OP"
+    values = {f"{post_op}({index})": find(post_op)(index) for index in (0, 31)}
     for name in (each["path"] for each in API["constants"] if "." not in each["path"]):
         value = getattr(dnnl, name)
         if isinstance(value, float):
@@ -50,21 +60,21 @@ def python_values():
             values[f"!strcmp({name}, {json.dumps(value)})"] = 1
         else:
             values[name] = value.address if isinstance(value, rt.Pointer) else value
-    for index in (0, 31):
-        values[f"DNNL_ARG_ATTR_MULTIPLE_POST_OP({index})"] = dnnl.DNNL_ARG_ATTR_MULTIPLE_POST_OP(
-            index
-        )
-    classes = {each["path"] for each in API["classes"] if each["kind"] != "exception"}
-    spelled = {
-        p: re.sub(r"(.*)\.(\w+)_union$", r"decltype(\1::\2)", p[2:])
-        for p in classes
-        if p[:2] == "c."
-    }
-    for path in classes:
-        values[f"sizeof({spelled.get(path) or in_cpp(path)})"] = rt.sizeof(find(path))
+    return values
+
+
+def type_in_cpp(path):
+    """The type of an unnamed union `f` is `f_union` in Python, and has no name in C."""
+    union = re.fullmatch(r"c\.(.*)\.(\w+)_union", path)
+    return f"decltype({union[1]}::{union[2]})" if union else in_cpp(path)
+
+
+def sizes_and_offsets():
+    classes = [each["path"] for each in API["classes"] if each["kind"] != "exception"]
+    values = {f"sizeof({type_in_cpp(path)})": rt.sizeof(find(path)) for path in classes}
     for owner, _, name in (each["path"].rpartition(".") for each in API["fields"]):
-        if owner in spelled:
-            values[f"offsetof({spelled[owner]}, {name})"] = rt.offsetof(find(owner), name)
+        if owner.startswith("c."):
+            values[f"offsetof({type_in_cpp(owner)}, {name})"] = rt.offsetof(find(owner), name)
     return values
 
 
@@ -101,13 +111,8 @@ def test_every_c_function_and_enumerator_in_the_headers_text_is_there(include):
 
 @only_on("==3.13.4")
 def test_counts():
-    assert (
-        sum(
-            each["path"].startswith("c.dnnl_") and each["kind"] == "function"
-            for each in API["functions"]
-        )
-        == 256
-    )
+    functions = [each["path"] for each in API["functions"] if each["kind"] == "function"]
+    assert sum(path.startswith("c.dnnl_") for path in functions) == 256
     assert len(API["enums"]) == 56
     assert sum(not each["path"].startswith("c.") for each in API["classes"]) == 112
 

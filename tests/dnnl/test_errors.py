@@ -86,6 +86,14 @@ def test_a_function_that_returns_a_status_raises_it():
     assert error_from(dnnl.set_verbose, 99).status is dnnl.status.invalid_arguments
 
 
+def test_an_error_from_any_source_has_the_message_field_of_the_header(engine):
+    md = desc([2], "a")
+    assert error_from(md.reshape, [3]).message == "could not reshape a memory descriptor"
+    assert error_from(dnnl.set_verbose, 99).message.startswith("set_verbose failed")
+    assert error_from(dnnl.memory, md, engine, b"").message.endswith("got 0")
+    assert dnnl.error("by the user").message == "by the user"
+
+
 def test_explain_gives_onednns_reason_and_prints_nothing(engine, capfd):
     error = mismatched_matmul(engine)
     engine.close()

@@ -78,6 +78,14 @@ def test_live_objects_return_to_where_they_were(end):
     assert (live_objects(), live_bytes()) == before, closed_but_reachable
 
 
+def test_a_plan_detached_from_a_scope_stays_open(stream):
+    with Scope() as scope:
+        kept, dropped = scope.detach(dnnl.plan(stream, [])), dnnl.plan(stream, [])
+    kept.run()
+    with pytest.raises(ValueError, match="closed"):
+        dropped.run()
+
+
 def test_an_array_that_refers_to_its_memory_is_collected(engine):
     class Tagged(bytearray):
         pass

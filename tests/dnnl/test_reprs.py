@@ -37,6 +37,11 @@ def test_handles_in_each_state(engine, stream):
     assert repr(stream) == "<dnnl.stream closed>"
 
 
+def test_a_subclass_is_described_as_its_base_whatever_its_name(engine):
+    tensor = type("tensor", (memory,), {})
+    assert repr(tensor(desc([2], "a"), engine)).endswith(".tensor [2] f32 a>")
+
+
 def test_attributes_show_their_settings():
     attr, ops = dnnl.primitive_attr(), dnnl.post_ops()
     assert repr(attr) == "<dnnl.primitive_attr default>"

@@ -14,9 +14,8 @@ CPU = (1, 0)
 _HOST_DEVICES = (1, 3, 11)  # plain, and pinned for CUDA or ROCm
 _READ_ONLY = 1
 _FAMILIES = {0: "int", 1: "uint", 2: "float", 4: "bfloat", 5: "complex"}
-_BOOL = 6
 _CODES_BEYOND_NUMPY = {"bfloat16": 4, "float8_e4m3fn": 10, "float8_e5m2": 12, "float8_e8m0fnu": 14}
-_NAMES = {_BOOL: "bool"} | {code: name for name, code in _CODES_BEYOND_NUMPY.items()}
+_NAMES = {6: "bool"} | {code: name for name, code in _CODES_BEYOND_NUMPY.items()}
 
 
 def _structure(**fields: Any) -> Any:

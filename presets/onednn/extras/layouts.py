@@ -12,6 +12,7 @@ from .caching import cached
 from .elements import bits_of
 
 Sizes = tuple[int, ...]
+_AXES = "abcdefghijkl"
 
 
 @dataclass(slots=True)
@@ -50,6 +51,11 @@ class Layout:
         if not self.blocks:
             return self.padded_dims
         return tuple(-(-d // self.block_length(axis)) for axis, d in enumerate(self.padded_dims))
+
+    @property
+    def taken_strides(self) -> Sizes:
+        """Without those of the axes of length 1, which oneDNN's `==` ignores."""
+        return tuple(s for s, d in zip(self.strides, self.padded_dims, strict=True) if d != 1)
 
     def _reach(self) -> int:
         if self.kind != "blocked" or 0 in self.dims:
@@ -136,9 +142,11 @@ def of_logical_tensor(lt: dnnl.graph.logical_tensor) -> Layout:
 
 def tag_of(layout: Layout) -> str:
     """A blocked layout's order in the spelling of `memory.format_tag`, such as `aBcd8b`."""
-    blocked = {axis for axis, _ in layout.blocks}
-    outer = (chr((65 if axis in blocked else 97) + axis) for axis in axes_by_stride(layout))
-    return "".join([*outer, *(f"{length}{chr(97 + axis)}" for axis, length in layout.blocks)])
+    letters = list(_AXES)
+    for axis, _ in layout.blocks:
+        letters[axis] = letters[axis].upper()
+    outer = "".join(letters[axis] for axis in axes_by_stride(layout))
+    return outer + "".join(f"{length}{_AXES[axis]}" for axis, length in layout.blocks)
 
 
 def axes_by_stride(layout: Layout) -> list[int]:
@@ -163,5 +171,4 @@ def hash_of(md: dnnl.memory.desc) -> int:
     if is_empty_handle(md) or md.is_zero():
         return 0
     layout = of_desc(md)
-    strides = [s for s, d in zip(layout.strides, layout.padded_dims, strict=True) if d != 1]
-    return hash((layout.data_type, layout.dims, layout.blocks, layout.offset, *strides))
+    return hash((layout.data_type, layout.dims, layout.blocks, layout.offset, layout.taken_strides))

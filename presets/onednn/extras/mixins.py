@@ -126,6 +126,7 @@ class Error:
 
         self.status = status_for(args[0]) if len(args) == 2 else dnnl.status.runtime_error
         self.args = args[-1:]
+        self.message = args[-1] if args else None
 
     def explain(self: Any) -> str:
         """Returns oneDNN's own reason for refusing the call.

@@ -1,7 +1,8 @@
 """Pickles of descriptors, memory and errors, in terms that outlast a release of oneDNN.
 
-Stored pickles name this module and its `load_*` functions: never move them. Add a field with a
-default, or raise FORMAT and keep reading the old one.
+Stored pickles name this module's `load_*` functions and `OpaqueLayout`, `errors.GuardError`, and
+`Recipe` and `Step` in `recipes`: never move them. Add a field with a default, or raise FORMAT and
+keep reading the old one.
 """
 
 from __future__ import annotations
@@ -143,7 +144,7 @@ def load_memory(version: int, fields: Fields | None, contents: Any) -> dnnl.memo
     md = load_desc(version, fields)
     if fields["kind"] == "host_scalar":
         return dnnl.memory(md, contents)
-    return _filled(md, dnnl.engine(dnnl.engine.kind.cpu, 0), contents)
+    return _filled(md, contents)
 
 
 def duplicate(memory: dnnl.memory) -> dnnl.memory:
@@ -160,15 +161,16 @@ def duplicate(memory: dnnl.memory) -> dnnl.memory:
     return copy
 
 
-def _filled(md: dnnl.memory.desc, engine: dnnl.engine, contents: list[Any]) -> dnnl.memory:
+def _filled(md: dnnl.memory.desc, contents: list[Any]) -> dnnl.memory:
     import numpy
 
-    memory = dnnl.memory(md, engine)
+    memory = dnnl.memory(md, dnnl.engine(dnnl.engine.kind.cpu, 0))
     for index, (part, data) in enumerate(zip(_parts(memory), contents, strict=True)):
         if part is None:
             continue
         if data is None:
-            memory.set_data_handle(None, *([index] if index else []))
+            which = (index,) if index else ()  # older releases take no index
+            memory.set_data_handle(None, *which)
         elif len(data) == part.nbytes:
             part[...] = numpy.frombuffer(data, part.dtype).reshape(part.shape)
         else:

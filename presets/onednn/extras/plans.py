@@ -1,34 +1,43 @@
 """`dnnl.plan`: primitives that are checked once and then run in one call."""
 
 from collections.abc import Iterable, Mapping
-from typing import Self
+from typing import TYPE_CHECKING
 
 import dnnl
 from dnnl import _native
 
+if TYPE_CHECKING:
+    from bindweed_runtime import Object
+else:
+    Object = dnnl._rt.Object  # a standalone package has its own copy of the runtime
 
-class plan:
+
+class plan(Object):
     """A list of primitives with their arguments, to be run again and again.
 
     Each step is checked now, as `execute` would check it. The plan keeps the stream, the
-    primitives and the memories alive, even if they are closed. It reads the memories' buffers at
-    each run, so write new data into them, or give them others with `set_data_handle`.
+    primitives and the memories alive, even if they are closed, until its own `close()`. It reads
+    the memories' buffers at each run, so write new data into them, or give them others with
+    `set_data_handle`.
     """
 
     __module__ = "dnnl"
-    __slots__ = ("__weakref__", "_length", "_steps")
+    __slots__ = ("_length",)
 
     def __init__(
         self,
         stream: dnnl.stream,
         steps: Iterable[tuple[dnnl.primitive, Mapping[int, dnnl.memory]]],
     ) -> None:
-        self._steps = _native.steps(stream)
+        if not isinstance(stream, dnnl.stream):
+            raise TypeError(f"plan() takes a dnnl.stream first, not {type(stream).__qualname__}")
+        native = _native.steps(stream)
+        self._cell = native._cell  # so the plan is closed, and counted, like any bound object
         self._length = 0
         for step in steps:
             match step:
                 case (dnnl.primitive() as primitive, Mapping() as args):
-                    self._steps.add(primitive, dict(args))
+                    native.add(primitive, dict(args))
                 case _:
                     raise TypeError(
                         f"step {self._length} must be a primitive and a dict of its arguments, "
@@ -38,20 +47,11 @@ class plan:
 
     def run(self) -> None:
         """Executes the steps in order and waits for the stream. Threads take turns."""
-        self._steps.run()
-
-    def close(self) -> None:
-        """Lets go of what the plan keeps alive. Safe to repeat."""
-        self._steps.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.close()
+        _native.steps.run(self)  # type: ignore[arg-type]  # it needs only the cell
 
     def __len__(self) -> int:
         return self._length
 
     def __repr__(self) -> str:
-        return f"<dnnl.plan of {self._length} step{'s' * (self._length != 1)}>"
+        noun = "step" if self._length == 1 else "steps"
+        return f"<dnnl.plan of {self._length} {noun}>"

@@ -28,8 +28,7 @@ def desc_with(layout: Layout) -> dnnl.memory.desc | None:
 
 
 def _essentials(layout: Layout) -> object:
-    strides = [s for s, d in zip(layout.strides, layout.padded_dims, strict=False) if d != 1]
-    return layout.dims, layout.padded_dims, layout.blocks, layout.offset, strides
+    return layout.dims, layout.padded_dims, layout.blocks, layout.offset, layout.taken_strides
 
 
 def _wholes(layout: Layout) -> Iterator[tuple[Sizes, Sizes | None]]:

@@ -18,9 +18,8 @@ _BY_HAND = "run the program with ONEDNN_VERBOSE=all, and oneDNN prints any reaso
 _CHILD = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import repeat; repeat()"
 _START, _REFUSED = "-- the call", "-- refused"
 _SECONDS = 120
-_PROBLEM_FIELDS = (
-    8  # engine, primitive, implementation, propagation, descs, attributes, aux, shapes
-)
+# Before a reason: engine, primitive, implementation, propagation, descs, attributes, aux, shapes.
+_PROBLEM_FIELDS = 8
 
 
 def explain(error: dnnl.error) -> str:

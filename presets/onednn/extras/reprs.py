@@ -19,9 +19,10 @@ _describing = ContextVar("describing", default=False)
 
 
 def describe(obj: Any) -> str:
-    cls = type(obj)
+    cls: Any = type(obj)
     name = f"{cls.__module__}.{cls.__qualname__}"
-    details = next(_DETAILS[c.__qualname__] for c in cls.__mro__ if c.__qualname__ in _DETAILS)
+    paths = (base._converter_.path for base in cls.__mro__ if "_converter_" in vars(base))
+    details = next(_DETAILS[path] for path in paths if path in _DETAILS)
     try:
         is_empty = hasattr(obj, "get") and not obj
         return f"<{name} {'empty' if is_empty else details(obj)}".rstrip() + ">"
@@ -72,13 +73,14 @@ def _key(key: object) -> str:
 
 def _some(items: Iterable[str]) -> str:
     shown = list(islice(items, _MOST_ITEMS + 1))
-    return ", ".join(shown[:_MOST_ITEMS] + ["..."] * (len(shown) > _MOST_ITEMS))
+    if len(shown) > _MOST_ITEMS:
+        shown[-1] = "..."
+    return ", ".join(shown)
 
 
 def _sizes(sizes: Iterable[int]) -> str:
-    return (
-        f"[{', '.join('?' if size == dnnl.DNNL_RUNTIME_DIM_VAL else str(size) for size in sizes)}]"
-    )
+    shown = ("?" if size == dnnl.DNNL_RUNTIME_DIM_VAL else str(size) for size in sizes)
+    return f"[{', '.join(shown)}]"
 
 
 def _desc(md: Any) -> str:
@@ -136,7 +138,9 @@ def _attr(attr: Any) -> str:
         if name.startswith("set_") and name != "set_post_ops"
     ]
     ops = attr.get_post_ops()
-    return " ".join(words + [f"post_ops={_post_ops(ops)}"] * bool(ops.len())) or "default"
+    if ops.len():
+        words.append(f"post_ops={_post_ops(ops)}")
+    return " ".join(words) or "default"
 
 
 def _logical_tensor(lt: Any) -> str:
@@ -156,10 +160,11 @@ def _tensor(tensor: Any) -> str:
 
 
 def _op(op: Any) -> str:
-    for _, args, kwargs in recipes.steps_of(op)[:1]:  # an op has no getters
-        given = dict(zip(("id", "akind"), args, strict=False), **dict(kwargs))
-        return f"id={given['id']} {given['akind'].name}"
-    return ""
+    steps = recipes.steps_of(op)  # an op has no getters
+    if not steps:
+        return ""
+    given = dict(zip(("id", "akind"), steps[0].args, strict=False), **dict(steps[0].kwargs))
+    return f"id={given['id']} {given['akind'].name}"
 
 
 def _partition(partition: Any) -> str:
@@ -176,9 +181,9 @@ _DETAILS: dict[str, Callable[[Any], str]] = {
     "primitive_attr": _attr,
     "primitive_desc_base": _primitive_desc,
     "primitive": lambda primitive: primitive.get_kind().name,
-    "logical_tensor": _logical_tensor,
-    "tensor": _tensor,
-    "op": _op,
-    "partition": _partition,
-    "graph": lambda graph: "finalized" if graph.is_finalized() else "open",
+    "graph.logical_tensor": _logical_tensor,
+    "graph.tensor": _tensor,
+    "graph.op": _op,
+    "graph.partition": _partition,
+    "graph.graph": lambda graph: "finalized" if graph.is_finalized() else "open",
 }
