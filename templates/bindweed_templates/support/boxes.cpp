@@ -101,7 +101,9 @@ bool Lock::merge(Box *box, bool exclusive) {
             ++i;
         } else if (!found) {
             found = true;
-            any_exclusive_ |= at(i++).exclusive |= exclusive;
+            at(i).exclusive |= exclusive;
+            any_exclusive_ |= exclusive;
+            ++i;
         } else {  // shared claims may repeat, but not beside an exclusive one
             at(i) = at(count_ - 1);
             if (count_-- > inline_count) rest_.pop_back();

@@ -95,8 +95,10 @@ word fail() {
     } catch (const abi::__forced_unwind &) {
         throw;  // Python ends a daemon thread this way
     } catch (...) {
-        if (std::exchange(this_thread.python_failed, false))
-            return record_error("python", ""), failed;
+        if (std::exchange(this_thread.python_failed, false)) {
+            record_error("python", "");
+            return failed;
+        }
         if (record_bound_exception()) return failed;
     }
     try {

@@ -72,7 +72,7 @@ word fail();
 bool record_bound_exception();
 void record_error(const char *kind, const char *message, word fields = 0);
 
-// Python frees both.
+// Python frees what these return.
 word *allocate_words(std::size_t count, std::size_t words);
 word pack(std::initializer_list<word> words);
 word pack_text(std::string_view text);

@@ -103,9 +103,14 @@ template <class Result, class... Arguments> struct Relay<Result(Arguments...)> {
             return Python<false, Result(Arguments...)>::call(reinterpret_cast<void *>(target),
                                                              each...);
         };
-        if constexpr (std::is_void_v<Result>) return std::apply(run, arguments), 0;
-        else if constexpr (std::is_pointer_v<Result>) return to_word(std::apply(run, arguments));
-        else return give(std::apply(run, arguments));
+        if constexpr (std::is_void_v<Result>) {
+            std::apply(run, arguments);
+            return 0;
+        } else if constexpr (std::is_pointer_v<Result>) {
+            return to_word(std::apply(run, arguments));
+        } else {
+            return give(std::apply(run, arguments));
+        }
     }
 };
 

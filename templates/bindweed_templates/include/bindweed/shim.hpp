@@ -69,7 +69,10 @@ private:
         for (std::size_t i = 0; i < count_; ++i) {
             const Claim &claim = at(i);
             const std::int64_t before = claim.box->users.fetch_add(claim.exclusive ? writer : 1);
-            if (claim.exclusive ? before != 0 : before < 0) return release(i + 1), false;
+            if (claim.exclusive ? before != 0 : before < 0) {
+                release(i + 1);
+                return false;
+            }
         }
         held_ = count_;
         return true;
