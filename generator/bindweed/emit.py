@@ -3,7 +3,6 @@
 import functools
 import hashlib
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import jinja2
@@ -12,7 +11,6 @@ from bindweed import cache, report, toolchain
 from bindweed.frontend import Headers
 from bindweed.inputs import Inputs
 from bindweed.plan import Planner, layout
-from bindweed.plan.model import Block
 from bindweed.preset import Preset
 
 SHIM = "_shim/shim.cpp"
@@ -40,20 +38,8 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"quoted": layout.quoted, "source": _source, "markdown": _markdown}
+    environment.filters |= {"quoted": layout.quoted, "source": layout.source, "markdown": _markdown}
     return environment
-
-
-def _source(blocks: list[Block], depth: int = 0) -> str:
-    return "\n".join(_lines(blocks, depth))
-
-
-def _lines(blocks: list[Block], depth: int) -> Iterator[str]:
-    for index, block in enumerate(blocks):
-        if index and (block.spaced or blocks[index - 1].spaced):
-            yield from [""] * (1 if depth else 2)
-        yield from ("    " * depth + line for line in block.lines)
-        yield from _lines(block.body, depth + 1)
 
 
 def _markdown(text: str) -> str:
@@ -97,7 +83,6 @@ def render(planner: Planner, context: Context) -> dict[str, str]:
     if context.preset.python_setting("main"):
         files["__main__.py"] = text("main.py")
     for path, module in plan.modules.items():
-        depth = len(path.split(".")) if path else 0
-        name = "/".join([*filter(None, path.split(".")), "__init__.py"])
-        files[name] = text("module.py", module=module, root="." * (depth + 1))
+        parts = [*filter(None, path.split(".")), "__init__.py"]
+        files["/".join(parts)] = text("module.py", module=module, root="." * len(parts))
     return files

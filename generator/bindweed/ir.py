@@ -40,8 +40,19 @@ class Type:
     @property
     def decayed(self) -> Type:
         if self.kind == "function":
-            return Type("pointer", args=(self,))
-        return Type("pointer", args=self.args) if self.kind == "array" else self
+            return pointer_to(self)
+        return pointer_to(self.item) if self.kind == "array" else self
+
+    @property
+    def is_unsigned(self) -> bool:
+        return self.kind == "integer" and self.name.startswith(("unsigned", "char"))  # as char16_t
+
+    @property
+    def has_unique_ptr(self) -> bool:
+        return any(each.name == "unique_ptr" for each in self.walk())
+
+    def points_to(self, kind: TypeKind) -> bool:
+        return self.kind == "pointer" and self.item.kind == kind
 
     def walk(self) -> Iterator[Type]:
         yield self
@@ -50,28 +61,32 @@ class Type:
                 yield from argument.walk()
 
     def __str__(self) -> str:
-        const = "const " * self.const
+        const = "const " if self.const else ""
         match self.kind:
             case "pointer" if self.item.kind in ("function", "array"):
                 return f"{const}std::add_pointer_t<{self.item}>"
             case "pointer" | "reference" | "rvalue":
                 mark = {"pointer": "*", "reference": "&", "rvalue": "&&"}[self.kind]
                 item = str(self.item)
-                return f"{item}{' ' * (item[-1:] != '*')}{mark}{const.strip()}"
+                space = "" if item.endswith("*") else " "
+                return f"{item}{space}{mark}{const.strip()}"
             case "array":
                 return f"{self.item}[{self.size or ''}]"
             case "function":
                 return f"{self.item}({', '.join(map(str, self.args[1:]))})"
+            case "std" if self.name.startswith("string"):
+                return f"{const}std::{self.name}"
             case "std":
-                arguments = f"<{', '.join(map(str, self.args))}>" * (
-                    not self.name.startswith("string")
-                )
-                return f"{const}std::{self.name}{arguments}"
+                return f"{const}std::{self.name}<{', '.join(map(str, self.args))}>"
         return const + self.name
 
 
 VOID = Type("void", "void")
 BOOL = Type("bool", "bool")
+
+
+def pointer_to(item: Type) -> Type:
+    return Type("pointer", args=(item,))
 
 
 def reference_to(item: Type, const: bool = False) -> Type:
@@ -129,10 +144,13 @@ class Parameter:
 # `inherits` takes on what the other keeps, and `copies` what it holds too, as a copy must.
 How = Literal["keeps", "inherits", "copies", "holds"]
 
+# What a lifetime can name beside parameters, spelled as no parameter can be.
+SELF, RESULT, MODULE = "<self>", "<result>", "<module>"
+
 
 @dataclass(frozen=True)
 class Lifetime:
-    """Each of `keeper` and `kept` is a parameter, `self`, `result` or the `module`."""
+    """Each of `keeper` and `kept` is a parameter's name, SELF, RESULT or MODULE."""
 
     how: How
     keeper: str
@@ -171,6 +189,15 @@ class Function(Declaration):
     implicit: bool = False
 
     @property
+    def has_self(self) -> bool:
+        return self.kind in ("method", "constructor")
+
+    @property
+    def parameter_names(self) -> list[str]:
+        """As rules name them: an unnamed third parameter is `arg3`."""
+        return [each.name or f"arg{number}" for number, each in enumerate(self.parameters, 1)]
+
+    @property
     def inputs(self) -> list[Parameter]:
         return [each for each in self.parameters if not each.output]
 
@@ -189,8 +216,7 @@ class Function(Declaration):
         return self.name, tuple(types), self.const
 
     def copy_into(self, record: Record) -> Function:
-        constructs = self.kind == "constructor"
-        name = record.name.partition("<")[0] if constructs else self.name
+        name = record.constructor_name if self.kind == "constructor" else self.name
         return replace(
             self.copy_with([replace(each) for each in self.parameters]),
             name=name,
@@ -265,6 +291,22 @@ class Record(Declaration):
     @property
     def type(self) -> Type:
         return Type("record", self.spelling)
+
+    @property
+    def constructor_name(self) -> str:
+        """Its name without a template's arguments."""
+        return self.name.partition("<")[0]
+
+    @property
+    def lineage(self) -> list[Record]:
+        return [self, *self.ancestors]
+
+    def methods_named(self, name: str) -> list[Function]:
+        """Its own, or else those of the nearest ancestor that has any."""
+        for holder in self.lineage:
+            if found := [each for each in holder.functions if each.name == name]:
+                return found
+        return []
 
 
 @dataclass(eq=False, kw_only=True)

@@ -22,8 +22,10 @@ def sections(library: Library) -> list[Section]:
     for each in library.declarations():
         if _is_counted(each):
             section, reason = found[_title(each)], _reason(each)
-            section.bound += not reason
-            section.left_out += [(_shown(each), " ".join(reason.split()))] * bool(reason)
+            if reason:
+                section.left_out.append((_shown(each), " ".join(reason.split())))
+            else:
+                section.bound += 1
     for section in found.values():
         section.left_out = list(dict.fromkeys(section.left_out))
     return [each for each in found.values() if each.bound or each.left_out]
@@ -31,21 +33,19 @@ def sections(library: Library) -> list[Section]:
 
 def _is_counted(each: Declaration) -> bool:
     """What the headers declare in public, once, rather than what classes inherit."""
-    if each.module.startswith("_") or (
-        each.parent and each.parent.template and not each.parent.bound
-    ):
+    parent = each.parent
+    if each.module.startswith("_") or (parent and parent.template and not parent.bound):
         return False
     if isinstance(each, Function):
-        return each.public and (
-            not each.declared_as or bool(each.skipped and each.parent and each.parent.bound)
-        )
+        lost_here = bool(each.skipped and parent and parent.bound)
+        return each.public and (not each.declared_as or lost_here)
     return not (isinstance(each, Record) and each.template and each.covered)
 
 
 def _reason(each: Declaration) -> str:
-    return each.skipped or (
-        _reason(each.parent) and "its class is not bound" if each.parent else ""
-    )
+    if not each.skipped and each.parent and _reason(each.parent):
+        return "its class is not bound"
+    return each.skipped
 
 
 def _title(each: Declaration) -> str:

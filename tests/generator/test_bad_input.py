@@ -28,13 +28,18 @@ def test_a_broken_header_is_named_with_its_line(tmp_path, name, text, message):
 @pytest.mark.parametrize(
     ("text", "messages"),
     [
-        ('format = 1\nheadrs = ["a.h"]', ["'headrs'", "nearest is 'headers'"]),
+        ('format = 1\nheadrs = ["a.h"]', ["'headrs'", "did you mean 'headers'?"]),
         (
             'format = 1\n[[rule]]\nmatch = "one"\nouptuts = ["n"]',
-            ["rule 1", "nearest is 'outputs'"],
+            ["rule 1", "did you mean 'outputs'?"],
         ),
         ('format = 1\n[[rule]]\nmatch = "two"\nskip = "x"', ["(match = two) matches nothing"]),
         ('format = 1\n[[rule]]\nmatch = "one"\noutputs = ["m"]', ["matches nothing"]),
+        ('format = 1\n[[rule]]\nmatch = "one"\nbuffers.n = "result"', ["matches nothing"]),
+        ('format = 1\n[[rule]]\nmatch = "one"\nversions = "3"', ["must be a range"]),
+        ('format = 1\nc_module = "class"', ["`c_module`", "a name that Python allows"]),
+        ('format = 1\n[[export]]\nname = "a.b"\ntarget = "c.d"', ["`name` in export 1"]),
+        ('format = 1\n[[export]]\nname = "a"\ntarget = "b"', ["must be module.name"]),
         ('format = 1\n[[rule]]\nskip = "x"', ["needs `match`"]),
         ('format = 1\n[[rule]]\nmatch = "one"\nversions = "<3"', ["`version_macros`"]),
         ('format = 1\n[[alias]]\nname = "a"\ntarget = "b"', ["there is no b"]),
@@ -83,9 +88,16 @@ def test_text_of_a_header_or_a_path_stays_text(tmp_path):
         assert m.QUOTE == "\"\"\"); raise SystemExit(7) # '\n{{ 1 / 0 }}\\"
         assert m.echo() == '"); raise SystemExit(7) #\n'
     """
-    run_source(f"\n        import sys; sys.path.insert(0, sys.argv[1]){program}", folder)
+    run_source(program, imports_from=folder)
     assert "dollar$sign" in (folder / "m" / "REPORT.md").read_text()
     assert not list(tmp_path.rglob("made"))
+
+
+def test_a_handle_class_needs_its_getter(tmp_path):
+    text = "template <class T> struct ref { T t; }; struct file : ref<int *> {};"
+    preset = write(tmp_path / "p.toml", 'format = 1\nrule = [{ match = "ref", handle = true }]')
+    stderr = refusal(write(tmp_path / "a.hpp", text), "--preset", preset, out=tmp_path)
+    assert "`handle` for file: it has no method `get`" in stderr
 
 
 def test_a_missing_header_or_library_is_named(tmp_path, header):
@@ -106,8 +118,7 @@ def test_python_and_a_shim_that_disagree_do_not_import(tmp_path, header):
     generate(header, out=tmp_path / "old")
     generate(write(header, "static inline int one(long n) { return 1; }"), out=tmp_path / "new")
     (tmp_path / "old" / "m" / "_shim.abi3.so").replace(tmp_path / "new" / "m" / "_shim.abi3.so")
-    program = "import sys; sys.path.insert(0, sys.argv[1]); import m"
-    stderr = run_source(program, tmp_path / "new", status=1).stderr
+    stderr = run_source("import m", imports_from=tmp_path / "new", status=1).stderr
     assert "ImportError: m and its compiled shim disagree" in stderr
 
 

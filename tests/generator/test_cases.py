@@ -12,7 +12,7 @@ A TOML file of the same name is its preset. expected/ has the Python that each m
 import os
 
 import pytest
-from support.child import ROOT, run_python
+from support.child import ROOT, run_python, run_source
 from support.generating import CASES, generate
 
 HEADERS = sorted(path for path in CASES.iterdir() if path.suffix in (".h", ".hpp"))
@@ -22,12 +22,31 @@ HEADERS = sorted(path for path in CASES.iterdir() if path.suffix in (".h", ".hpp
 def case(request, tmp_path_factory):
     header, out = request.param, tmp_path_factory.mktemp("case")
     preset = header.with_suffix(".toml")
-    generate(header, *["--preset", preset] * preset.exists(), out=out)
+    generate(header, *(["--preset", preset] if preset.exists() else []), out=out)
     return header, out
 
 
 def test_behaviour(case):
     run_python(ROOT / "tests" / "support" / "case_runner.py", *case)
+
+
+def test_modules_have_no_public_name_but_the_librarys_and_ffi(case):
+    program = """
+        import importlib, pathlib, m
+        from bindweed import api_json
+
+        api = api_json.load(pathlib.Path(m.__file__).with_name("api.json"))
+        groups = api.modules, api.classes, api.enums, api.functions, api.constants, api.aliases
+        paths = {f"m.{each.path}" for group in groups for each in group} | {"m.ffi"}
+        for enum in (each for each in api.enums if not each.scoped):
+            scope = f"m.{enum.path}".rpartition(".")[0]
+            paths |= {f"{scope}.{member.name}" for member in enum.members}
+        for each in api.modules:
+            module = importlib.import_module(f"m.{each.path}".rstrip("."))
+            names = [*module.__all__, *(name for name in dir(module) if name[0] != "_")]
+            assert not {f"{module.__name__}.{name}" for name in names} - paths
+    """
+    run_source(program, imports_from=case[1])
 
 
 def test_python_text(case):

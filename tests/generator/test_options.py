@@ -12,6 +12,10 @@ def names(out):
     return {each["path"] for kind in ("functions", "constants") for each in api[kind]}
 
 
+def build_library(source, library):
+    subprocess.run(["g++", "-shared", "-fPIC", source, "-o", library], check=True)
+
+
 def test_only_the_headers_own_folder_tree_is_bound(tmp_path):
     write(tmp_path / "other" / "other.h", "int other(void);")
     write(tmp_path / "lib" / "detail" / "inner.h", "int inner(void);")
@@ -25,7 +29,35 @@ def test_a_system_header_can_be_named_without_binding_its_neighbours(tmp_path):
     generate("fnmatch.h", out=tmp_path)
     assert "fnmatch" in names(tmp_path)
     program = "import m; assert m.fnmatch('*.h', 'a.h', 0) == 0 != m.fnmatch('*.h', 'a.c', 0)"
-    run_source(f"import sys; sys.path.insert(0, sys.argv[1]); {program}", tmp_path)
+    run_source(program, imports_from=tmp_path)
+
+
+def test_a_header_wins_over_the_systems_of_the_same_name(tmp_path):
+    generate(write(tmp_path / "glob.h", "static inline int mine(void) { return 5; }"), out=tmp_path)
+    run_source("import m; assert m.mine() == 5", imports_from=tmp_path)
+
+
+def test_a_preset_can_give_the_options_with_paths_relative_to_each_file(tmp_path):
+    text = """
+        #if __cplusplus >= 202002L && LEVEL == 2
+        namespace vendor { int answer(); }
+        #endif
+    """
+    write(tmp_path / "sdk" / "include" / "lib.hpp", text)
+    source = write(tmp_path / "lib.cpp", "namespace vendor { int answer() { return 42; } }")
+    build_library(source, tmp_path / "sdk" / "libanswer.so")
+    write(tmp_path / "sdk" / "paths.toml", 'include_dirs = "include"\nlibrary_dirs = "."')
+    preset = """
+        format = 1
+        headers = "lib.hpp"
+        libraries = "answer"
+        defines = "LEVEL=2"
+        std = "c++20"
+        namespace = "vendor"
+        include = "sdk/paths.toml"
+    """
+    generate("--preset", write(tmp_path / "preset.toml", preset), out=tmp_path)
+    run_source("import m; assert m.answer() == 42", imports_from=tmp_path)
 
 
 def test_language_standard_and_defines(tmp_path):
@@ -69,11 +101,9 @@ def test_what_a_library_lacks_costs_nothing_else(tmp_path):
         int gone::count() { return 2; }
         int present() { return 3; }
     """
-    library = tmp_path / "libpartial.so"
-    build = ["g++", "-shared", "-fPIC", write(tmp_path / "lib.cpp", source), "-o", library]
-    subprocess.run(build, check=True)
+    build_library(write(tmp_path / "lib.cpp", source), tmp_path / "libpartial.so")
     generate(header, "-L", tmp_path, "-l", "partial", out=tmp_path)
     program = "import m; assert (m.here().there(), m.gone.count(), m.present()) == (1, 2, 3)"
-    run_source(f"import sys; sys.path.insert(0, sys.argv[1]); {program}", tmp_path)
+    run_source(program, imports_from=tmp_path)
     report = (tmp_path / "m" / "REPORT.md").read_text()
     assert all(f"`{each}()`" in report for each in ("missing", "here::absent", "gone::gone"))

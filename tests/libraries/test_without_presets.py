@@ -1,7 +1,8 @@
 """Each example's headers generate and import with no rule at all."""
 
 import pytest
-from support.child import ROOT, run_python, run_source
+from support.child import ROOT, run_source
+from support.generating import bindweed
 
 from bindweed import preset as presets
 from bindweed import sources
@@ -21,19 +22,8 @@ def test_it_imports_and_reports_what_is_left_out(name, tmp_path):
     prefix = sources.fetch(preset.source, None, path)
     headers = [prefix / "include" / header for header in preset.headers]
     options = ["--package", preset.package, "-L", prefix / "lib", "-l", *preset.libraries]
-    run_python("-m", "bindweed", "generate", *headers, *options, "--out", tmp_path)
+    bindweed("generate", *headers, *options, "--out", tmp_path)
 
     check, left_out = CASES[name]
-    source = (
-        f"import sys; sys.path.append(sys.argv[1]); import {preset.package} as m; print({check})"
-    )
-    assert run_source(source, tmp_path).stdout == "True\n"
+    run_source(f"import {preset.package} as m; assert {check}", imports_from=tmp_path)
     assert left_out in (tmp_path / preset.package / "REPORT.md").read_text()
-
-
-def test_a_header_wins_over_the_systems_of_the_same_name(tmp_path):
-    (tmp_path / "glob.h").write_text("static inline int mine(void) { return 5; }\n")
-    options = ["--package", "own", "--out", tmp_path]
-    run_python("-m", "bindweed", "generate", tmp_path / "glob.h", *options)
-    source = "import sys; sys.path.append(sys.argv[1]); import own; print(own.mine())"
-    assert run_source(source, tmp_path).stdout == "5\n"

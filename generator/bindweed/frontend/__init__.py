@@ -3,6 +3,7 @@
 import functools
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from bindweed.frontend import c_in_cpp, c_only, libclang, parsing, requests
 from bindweed.frontend.declarations import Reader
@@ -51,7 +52,7 @@ def read(inputs: Inputs, rules: list[Rule]) -> Headers:
     for record in reader.library.records.values():
         if record.complete:
             probes.add_record(record)
-    probes.add_macros(macros, wanted.signature)
+    probes.add_macros(macros, wanted)
     probes.run(inputs)
     files = {Path(each.include.name) for each in parsed.unit.get_includes()}
     return Headers(reader.library, preamble, is_c, c_source, sorted(files))
@@ -60,7 +61,7 @@ def read(inputs: Inputs, rules: list[Rule]) -> Headers:
 def _read(
     declarations: list[Cursor], typedefs: list[Cursor], wanted: requests.Requests, types: TypeReader
 ) -> Reader:
-    reader = Reader(types, wanted.function_instances)
+    reader = Reader(types, wanted)
     reader.note_hiding(declarations)
     wanted.resolve(types, typedefs)
     reader.read_all(declarations, Scope())
@@ -74,23 +75,26 @@ def _sort_out(
     """The headers' declarations and macros, and the typedefs of the preset's requests."""
 
     @functools.cache
-    def origin(file: int | None) -> str:
+    def origin(file: int | None) -> Literal["main", "own", "other"]:
         name = libclang.file_name(file) if file else ""
-        return "main" if parsing.MAIN_FILE in name else "own" * (Path(name).resolve() in own)
+        if parsing.MAIN_FILE in name:
+            return "main"
+        return "own" if Path(name).resolve() in own else "other"
 
     declarations, macros, typedefs = [], {}, []
     for cursor in libclang.children(parsed.unit.cursor):
         kind = kind_of(cursor)
-        place = "" if kind in _OF_NO_INTEREST else origin(libclang.file_of(cursor))
+        if kind in _OF_NO_INTEREST:
+            continue
+        place = origin(libclang.file_of(cursor))
         if place == "own" and kind == Kind.MACRO_DEFINITION:
             macros[cursor.spelling] = cursor
         elif place == "own":
             declarations.append(cursor)
-        elif (
-            place and kind == Kind.TYPEDEF_DECL and cursor.location.line not in parsed.failed_lines
-        ):
+        elif place == "main" and kind == Kind.TYPEDEF_DECL:
             typedefs.append(cursor)
-    return declarations, macros, typedefs
+    understood = [each for each in typedefs if each.location.line not in parsed.failed_lines]
+    return declarations, macros, understood
 
 
 def _name_instances(reader: Reader, wanted: requests.Requests) -> None:

@@ -3,49 +3,14 @@
 import re
 from collections.abc import Iterable
 
-CPP_KEYWORDS = frozenset(
-    [
-        "and",
-        "bitand",
-        "bitor",
-        "bool",
-        "catch",
-        "class",
-        "compl",
-        "concept",
-        "constexpr",
-        "decltype",
-        "delete",
-        "explicit",
-        "export",
-        "false",
-        "friend",
-        "mutable",
-        "namespace",
-        "new",
-        "noexcept",
-        "not",
-        "operator",
-        "or",
-        "private",
-        "protected",
-        "public",
-        "requires",
-        "template",
-        "this",
-        "throw",
-        "true",
-        "try",
-        "typeid",
-        "typename",
-        "using",
-        "virtual",
-        "xor",
-    ]
-)
 _FROM_STANDARD_HEADERS = frozenset(
     ["and", "bitand", "bitor", "bool", "compl", "false", "not", "or", "true", "xor"]
 )
+CPP_KEYWORDS = _FROM_STANDARD_HEADERS | {
+    "catch", "class", "concept", "constexpr", "decltype", "delete", "explicit", "export", "friend",
+    "mutable", "namespace", "new", "noexcept", "operator", "private", "protected", "public",
+    "requires", "template", "this", "throw", "try", "typeid", "typename", "using", "virtual",
+}  # fmt: skip
 _C_KEYWORDS = {
     "restrict": "__restrict",
     "_Bool": "bool",
@@ -61,7 +26,10 @@ _C_KEYWORDS = {
 def wrap(
     includes: list[str], texts: Iterable[str], declared: set[str], system_includes: list[str]
 ) -> list[str]:
-    """`includes`, with C linkage and with C++'s keywords out of the way."""
+    """`includes`, with C linkage and with C++'s keywords out of the way.
+
+    `texts` are the headers', and `declared` the keywords that they are known to use as names.
+    """
     renamed, used, has_cpp = set(declared), set(), False
     for text in texts:
         words = set(re.findall(r"\w+", re.sub(r'"(\\.|[^"\\\n])*"', "", text)))
@@ -69,7 +37,7 @@ def wrap(
         if "__cplusplus" in words:
             has_cpp |= bool(words & {"template", "namespace"})
         else:
-            renamed |= words & CPP_KEYWORDS - _FROM_STANDARD_HEADERS
+            renamed |= words & (CPP_KEYWORDS - _FROM_STANDARD_HEADERS)
     defines = {word: f"{word}_" for word in sorted(renamed)}
     defines |= {word: meaning for word, meaning in _C_KEYWORDS.items() if word in used}
     return [

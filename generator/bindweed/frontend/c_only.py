@@ -107,7 +107,8 @@ def _bare(tokens: list[str]) -> list[str]:
     for position, (start, token) in enumerate(outer):
         if token in ("=", ";", ","):
             break
-        is_attribute = "__attribute__" in (token, position and outer[position - 1][1])
+        previous = outer[position - 1][1] if position else ""
+        is_attribute = "__attribute__" in (token, previous)  # the word, or its brackets
         if token not in _DROPPED and not is_attribute:
             result += tokens[start : outer[position + 1][0]]
     return result

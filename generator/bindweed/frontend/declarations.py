@@ -1,15 +1,17 @@
 """Walk the headers' cursors, and fill a Library."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import zip_longest
 
 from clang.cindex import AccessSpecifier, AvailabilityKind
 
 from bindweed.errors import BindweedError
-from bindweed.frontend import libclang
+from bindweed.frontend import data_members, libclang
 from bindweed.frontend.enums import read_enum, read_enumerators
-from bindweed.frontend.functions import parameter_cursors, read_function
+from bindweed.frontend.functions import add_redeclaration, read_function, read_instances
 from bindweed.frontend.libclang import Cursor, Kind, kind_of
+from bindweed.frontend.requests import Requests
 from bindweed.frontend.scope import Scope, describe
 from bindweed.frontend.types import DEEPEST_NESTING, RECORDS, TypeReader, is_unnamed
 from bindweed.ir import VOID, Alias, Function, Library, Record, Template, Type, Variable
@@ -20,15 +22,14 @@ _FUNCTIONS = (Kind.FUNCTION_DECL, Kind.CXX_METHOD, Kind.CONSTRUCTOR, Kind.CONVER
 _TYPEDEFS = (Kind.TYPEDEF_DECL, Kind.TYPE_ALIAS_DECL)
 _HIDING = (Kind.FUNCTION_DECL, Kind.VAR_DECL, Kind.FIELD_DECL, Kind.CXX_METHOD)  # a tag
 _GROUPS = (Kind.LINKAGE_SPEC, Kind.UNEXPOSED_DECL)
+_CLASSES = (*RECORDS, Kind.CLASS_TEMPLATE)
 _HIDDEN = (AccessSpecifier.PRIVATE, AccessSpecifier.PROTECTED)
-
-# Given a template's name and its parameters' names: the Python name, if any, and the arguments.
-Instances = Callable[[str, list[str]], list[tuple[str, tuple[Type, ...]]]]
 
 
 class Reader:
-    def __init__(self, types: TypeReader, instances: Instances) -> None:
-        self.library, self.types, self._instances = Library(), types, instances
+    def __init__(self, types: TypeReader, wanted: Requests) -> None:
+        self.library, self.types, self._wanted = Library(), types, wanted
+        # All three are by `libclang.identity`.
         self._functions: dict[int, Function] = {}
         self._seen: set[int] = set()
         self._templates: dict[int, Scope] = {}
@@ -37,15 +38,15 @@ class Reader:
     def read_all(self, cursors: Sequence[Cursor], scope: Scope) -> None:
         self._count += len(cursors)
         if scope.depth > DEEPEST_NESTING or self._count > MOST_DECLARATIONS:
-            place = cursors[0].location if cursors else None
+            place = f"{cursors[0].location.file}:{cursors[0].location.line}: " if cursors else ""
             raise BindweedError(
-                f"{f'{place.file}:{place.line}: ' if place else ''}past the limits of "
+                f"{place}past the limits of "
                 f"{MOST_DECLARATIONS} declarations and {DEEPEST_NESTING} nested scopes"
             )
         if scope.record:
             self.note_hiding(cursors)
-        for index, cursor in enumerate(cursors):
-            self._read(cursor, scope, cursors[index + 1 : index + 2])
+        for cursor, following in zip_longest(cursors, cursors[1:]):
+            self._read(cursor, scope, following)
 
     def note_hiding(self, cursors: Sequence[Cursor]) -> None:
         """In advance, as a function of the same name decides how a type is spelled."""
@@ -57,7 +58,7 @@ class Reader:
             elif kind_of(cursor) in (Kind.NAMESPACE, *_GROUPS):
                 queue += libclang.children(cursor)
 
-    def _read(self, cursor: Cursor, scope: Scope, following: Sequence[Cursor]) -> None:
+    def _read(self, cursor: Cursor, scope: Scope, following: Cursor | None) -> None:
         kind, record = kind_of(cursor), scope.record
         public = not record or cursor.access_specifier not in _HIDDEN
         if kind == Kind.NAMESPACE:
@@ -84,8 +85,10 @@ class Reader:
             self._using(cursor, record, public)
         elif record and kind == Kind.PACKED_ATTR:
             record.packed = True
-        elif kind in RECORDS:
-            self._record(cursor, scope, following, public)
+        elif record and kind in RECORDS and libclang.is_anonymous_member(cursor):
+            self._anonymous_member(cursor, scope, record, public)
+        elif public and kind in RECORDS and _is_all_there_is(cursor):
+            self._record(cursor, scope, following)
         elif public and kind == Kind.ENUM_DECL and _is_all_there_is(cursor):
             self._enum(cursor, scope)
         elif public and kind == Kind.VAR_DECL and self._is_new(cursor, scope):
@@ -102,10 +105,7 @@ class Reader:
     def _is_new(self, cursor: Cursor, scope: Scope) -> bool:
         """False for a repeated declaration, and for a member's definition outside its class."""
         key = libclang.identity(cursor)
-        outside = not scope.record and kind_of(cursor.semantic_parent) in (
-            *RECORDS,
-            Kind.CLASS_TEMPLATE,
-        )
+        outside = not scope.record and kind_of(cursor.semantic_parent) in _CLASSES
         if outside or (key in self._seen and not self.types.template_arguments):
             return False
         self._seen.add(key)
@@ -126,87 +126,62 @@ class Reader:
         )
 
     def _function(self, cursor: Cursor, scope: Scope, public: bool, friend: bool = False) -> None:
-        record, kind = scope.record, kind_of(cursor)
-        if record and cursor.spelling.partition("<")[0] == record.name.partition("<")[0]:
+        record, key = scope.record, libclang.identity(cursor)
+        if record and cursor.spelling.partition("<")[0] == record.constructor_name:
             record.declares_constructor = True
         if not self._is_new(cursor, scope):
-            self._redeclared(cursor)
+            known = self._functions.get(key)
+            if known and not known.parent:
+                add_redeclaration(self.types, cursor, known)
             return
-        if cursor.availability == AvailabilityKind.NOT_AVAILABLE:
-            return  # deleted
-        protected = (
-            kind == Kind.CONSTRUCTOR and cursor.access_specifier == AccessSpecifier.PROTECTED
-        )
-        if not public and not protected and not cursor.is_virtual_method():
+        is_deleted = cursor.availability == AvailabilityKind.NOT_AVAILABLE
+        if is_deleted or not (public or _concerns_subclasses(cursor)):
             return
-        common = describe(self.types, cursor, scope)
-        common["public"] = public
+        common = describe(self.types, cursor, scope) | {"public": public}
         if not record:  # only argument-dependent lookup finds a friend
             common["spelling"] = cursor.spelling if friend else f"::{common['spelling']}"
-        target = record.functions if record else self.library.functions
-        if kind != Kind.FUNCTION_TEMPLATE:
-            target.append(read_function(self.types, cursor, **common))
-            self._functions[libclang.identity(cursor)] = target[-1]
-            return
-        names = [each.spelling for each in parameter_cursors(cursor)]
-        instances = self._instances(common["qualified"].partition("<")[0], names)
-        for python, arguments in instances:
-            with self.types.substituting(cursor, arguments):
-                function = read_function(self.types, cursor, **common, python=python)
-            function.spelling += f"<{', '.join(map(str, arguments))}>"
-            if not any(
-                (f.spelling, f.signature) == (function.spelling, function.signature) for f in target
-            ):
-                target.append(function)
-        if not instances:
+        functions = record.functions if record else self.library.functions
+        if kind_of(cursor) != Kind.FUNCTION_TEMPLATE:
+            self._functions[key] = read_function(self.types, cursor, **common)
+            functions.append(self._functions[key])
+        elif instances := read_instances(self.types, cursor, self._wanted, **common):
+            for instance in instances:
+                same = (each for each in functions if each.spelling == instance.spelling)
+                if all(each.signature != instance.signature for each in same):
+                    functions.append(instance)
+        else:
             self._template(cursor, scope)
-
-    def _redeclared(self, cursor: Cursor) -> None:
-        """A later declaration may add names, defaults or a comment."""
-        known = self._functions.get(libclang.identity(cursor))
-        if not known or known.parent:
-            return
-        known.comment = known.comment or libclang.comment(cursor)
-        again = read_function(self.types, cursor, name="", qualified="")
-        for parameter, other in zip(known.parameters, again.parameters, strict=False):
-            parameter.name = parameter.name or other.name
-            parameter.default = parameter.default or other.default
 
     def _field(self, cursor: Cursor, scope: Scope, record: Record, public: bool) -> None:
         of = self.types.read(cursor.type)
-        record.data_types.append(of)
-        record.holds_pointers |= self._refers_elsewhere(of)
-        record.has_private_data |= not public
-        record.holds_unique |= any(map(self._is_unique, of.walk()))
+        data_members.note_field(self.library, record, of, public)
         if public and not is_unnamed(cursor):
             field = Variable(kind="field", type=of, **describe(self.types, cursor, scope))
             field.spelling = self.types.in_cpp(field.name)
             field.bit_width = cursor.get_bitfield_width() if cursor.is_bitfield() else None
             record.fields.append(field)
 
-    def _is_unique(self, of: Type) -> bool:
-        inner = self.library.records.get(of.name)
-        return of.name == "unique_ptr" or bool(inner and inner.holds_unique)
-
-    def _refers_elsewhere(self, of: Type) -> bool:
-        for part in of.walk():
-            inner = self.library.records.get(part.name)
-            if part.kind in ("pointer", "reference") or part.name in ("string_view", "unique_ptr"):
-                return True
-            if part.kind == "record" and (not inner or inner.holds_pointers):
-                return True
-        return False
+    def _anonymous_member(self, cursor: Cursor, scope: Scope, record: Record, public: bool) -> None:
+        """An anonymous struct or union, whose fields count as those of `record`."""
+        members = libclang.children(cursor)
+        if public:
+            before = len(record.fields)
+            self.read_all(members, replace(scope, depth=scope.depth + 1))
+            for field in record.fields[before:]:
+                field.overlaid = True
+            return
+        for member in members:  # which clang calls public, as they are within it
+            if kind_of(member) == Kind.FIELD_DECL:
+                self._field(member, scope, record, public=False)
+            elif libclang.is_anonymous_member(member):
+                self._anonymous_member(member, scope, record, public=False)
 
     def _base(self, cursor: Cursor, record: Record, public: bool) -> None:
         base = self.types.read(cursor.type)
-        known = self.instance(base)
-        record.data_types.append(base)
-        record.holds_pointers |= bool(known and known.holds_pointers)
-        record.holds_unique |= self._is_unique(base)
+        self.instance(base)
+        data_members.note_base(self.library, record, base, public)
         if public:
             record.bases.append(base)
-        else:
-            record.has_private_data = True
 
     def _using(self, cursor: Cursor, record: Record, public: bool) -> None:
         named = [c for c in libclang.children(cursor) if kind_of(c) == Kind.TYPE_REF]
@@ -219,67 +194,60 @@ class Reader:
         elif public:
             record.usings.append((base, cursor.spelling))
 
-    def _record(
-        self, cursor: Cursor, scope: Scope, following: Sequence[Cursor], public: bool
-    ) -> None:
-        outer = scope.record
-        if outer and libclang.is_anonymous_member(cursor):
-            before = len(outer.fields)
-            if public:
-                self.read_all(libclang.children(cursor), replace(scope, depth=scope.depth + 1))
-            for field in outer.fields[before:]:
-                field.overlaid = True
-            outer.has_private_data |= not public
-            return
-        complete = cursor.get_definition() is not None
-        if not public or (complete and not cursor.is_definition()) or self.types.template_arguments:
-            return
-        name = self._name_if_unnamed(cursor, following)
+    def _record(self, cursor: Cursor, written_in: Scope, following: Cursor | None) -> None:
+        if self.types.template_arguments:
+            return  # nested in a template
+        made_up_name = self._name_if_unnamed(cursor, following)
         of = self.types.read(cursor.type)
         if of.kind != "record" or of.name in self.library.records:
             return
-        lexical = scope
-        if not outer and kind_of(cursor.semantic_parent) in RECORDS:  # defined outside its class
-            outer = self.library.records.get(self.types.read(cursor.semantic_parent.type).name)
-            if not outer or cursor.canonical.access_specifier in _HIDDEN:
-                return
-            scope = Scope(outer.namespaces, outer, scope.depth)
-        elif self.types.is_c and not name:
-            scope = Scope(depth=scope.depth)
-        record = Record(
-            **describe(self.types, cursor, scope),
-            complete=complete,
-            hoisted=scope.record is not lexical.record,
-        )
-        if name:
-            record.name, record.text = name, ""
-            record.qualified = scope.qualify(name)
-
-        record.spelling = of.name
+        scope = self._home_of(cursor, written_in, is_named=not made_up_name)
+        if scope is None:
+            return
+        record = Record(**describe(self.types, cursor, scope))
+        record.spelling, record.hoisted = of.name, scope.record is not written_in.record
+        if made_up_name:
+            record.name, record.text = made_up_name, ""
+            record.qualified = scope.qualify(made_up_name)
         if of.name in self.types.instances:
-            self._name_instance(record, of.name)
+            self._name_instance(record)
         self._fill(record, cursor, scope)
-        if not complete:
-            record.covered = True  # the package's `ffi` has it
+        if not cursor.is_definition():
+            record.complete, record.covered = False, True  # the package's `ffi` has it
         for field in record.fields:
             offset = cursor.type.get_offset(field.name)
             field.bit_offset = offset if offset >= 0 else None
 
-    def _name_if_unnamed(self, cursor: Cursor, following: Sequence[Cursor]) -> str:
-        user = following[0] if following and is_unnamed(cursor) else None
-        if user is None or kind_of(user) not in (Kind.FIELD_DECL, Kind.VAR_DECL, *_TYPEDEFS):
+    def _home_of(self, cursor: Cursor, written_in: Scope, is_named: bool) -> Scope | None:
+        """The scope that a record is a member of; None if it is out of reach there."""
+        parent = cursor.semantic_parent
+        if not written_in.record and kind_of(parent) in RECORDS:  # defined outside its class
+            outer = self.library.records.get(self.types.read(parent.type).name)
+            if not outer or cursor.canonical.access_specifier in _HIDDEN:
+                return None
+            return Scope(outer.namespaces, outer, written_in.depth)
+        if self.types.is_c and is_named:  # C gives every tag file scope
+            return Scope(depth=written_in.depth)
+        return written_in
+
+    def _name_if_unnamed(self, cursor: Cursor, user: Cursor | None) -> str:
+        """An unnamed record is called after the declaration that follows and uses it."""
+        if user is None or not is_unnamed(cursor):
+            return ""
+        if kind_of(user) not in (Kind.FIELD_DECL, Kind.VAR_DECL, *_TYPEDEFS):
             return ""
         name = self.types.qualified(user)
         declared = name if kind_of(user) in _TYPEDEFS else f"decltype({name})"
         self.types.given[libclang.identity(cursor)] = f"bindweed::Unnamed<{declared}>"
-        return f"{user.spelling}_{'union' if kind_of(cursor) == Kind.UNION_DECL else 'struct'}"
+        return f"{user.spelling}_{_keyword(cursor)}"
 
     def _fill(self, record: Record, cursor: Cursor, scope: Scope) -> None:
-        record.keyword = "union" if kind_of(cursor) == Kind.UNION_DECL else "struct"
+        record.keyword = _keyword(cursor)
         self.library.records[record.spelling] = record
         self.read_all(libclang.children(cursor), Scope(scope.namespaces, record, scope.depth + 1))
 
-    def _name_instance(self, record: Record, spelling: str) -> None:
+    def _name_instance(self, record: Record) -> None:
+        spelling = record.spelling
         template, record.arguments = self.types.instances[spelling]
         record.template = self.types.qualified(template)
         record.qualified = spelling
@@ -294,18 +262,14 @@ class Reader:
         scope = None if template is None else self._templates.get(libclang.identity(template))
         if template is None or scope is None:
             return None
-        types = self.types
-        outer = types.template_arguments, types.parameter_names, types.instance
-        types.template_arguments, types.parameter_names, types.instance = [], [], None
-        record = Record(**describe(self.types, template, scope), hoisted=bool(scope.record))
-        record.spelling = of.name
-        self._name_instance(record, of.name)
-        with types.substituting(template, arguments):
-            types.instance = record.type
-            self._fill(
-                record, template.get_definition(), replace(scope, depth=len(outer[0]) + scope.depth)
-            )
-        types.template_arguments, types.parameter_names, types.instance = outer
+        depth = scope.depth + len(self.types.template_arguments)
+        with self.types.outside_templates():
+            record = Record(**describe(self.types, template, scope), hoisted=bool(scope.record))
+            record.spelling = of.name
+            self._name_instance(record)
+            with self.types.substituting(template, arguments):
+                self.types.instance = record.type
+                self._fill(record, template.get_definition(), replace(scope, depth=depth))
         return record
 
     def _enum(self, cursor: Cursor, scope: Scope) -> None:
@@ -324,5 +288,16 @@ class Reader:
         self.library.variables.append(variable)
 
 
+def _keyword(record: Cursor) -> str:
+    return "union" if kind_of(record) == Kind.UNION_DECL else "struct"
+
+
+def _concerns_subclasses(function: Cursor) -> bool:
+    if kind_of(function) == Kind.CONSTRUCTOR:
+        return bool(function.access_specifier == AccessSpecifier.PROTECTED)
+    return bool(function.is_virtual_method())
+
+
 def _is_all_there_is(cursor: Cursor) -> bool:
+    """Whether it is the definition, or there is none."""
     return bool(cursor.is_definition()) or cursor.get_definition() is None

@@ -15,7 +15,8 @@ def _constants(cursor: Cursor) -> list[Cursor]:
 
 def read_enumerators(types: TypeReader, cursor: Cursor, scope: Scope) -> list[Variable]:
     underlying = types.read(cursor.enum_type)
-    own_scope = [cursor.spelling] * cursor.is_scoped_enum()
+    unsigned = underlying.is_unsigned or underlying.kind == "bool"
+    own_scope = [cursor.spelling] if cursor.is_scoped_enum() else []
     return [
         Variable(
             kind="enumerator",
@@ -26,7 +27,7 @@ def read_enumerators(types: TypeReader, cursor: Cursor, scope: Scope) -> list[Va
             parent=scope.record,
             comment=libclang.comment(each),
             type=underlying,
-            value=libclang.enumerator_value(each, underlying),
+            value=libclang.enumerator_value(each, unsigned),
         )
         for each in _constants(cursor)
     ]

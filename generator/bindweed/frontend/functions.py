@@ -1,21 +1,21 @@
-"""Read one function: its parameters, and their defaults in a form that any scope can evaluate."""
+"""Read a function, or the instances that the preset lists of a function template."""
 
-import re
 from typing import Any
 
 from clang import cindex
 
 from bindweed.frontend import libclang
+from bindweed.frontend.defaults import read_default
 from bindweed.frontend.libclang import Cursor, Kind, kind_of
+from bindweed.frontend.requests import Requests
 from bindweed.frontend.types import TypeReader
 from bindweed.ir import VOID, Function, Parameter
+from bindweed.preset import matching
 
-_REFERENCES = (Kind.DECL_REF_EXPR, Kind.TYPE_REF, Kind.TEMPLATE_REF, Kind.NAMESPACE_REF)
-_TOKEN = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|(?:::|\.|->)?\w+""")
 _THROWS_NOTHING = ("BASIC_NOEXCEPT", "DYNAMIC_NONE", "COMPUTED_NOEXCEPT")
 
 
-def parameter_cursors(cursor: Cursor) -> list[Cursor]:
+def _parameter_cursors(cursor: Cursor) -> list[Cursor]:
     if kind_of(cursor) != Kind.FUNCTION_TEMPLATE:
         return list(cursor.get_arguments())
     return [each for each in libclang.children(cursor) if kind_of(each) == Kind.PARM_DECL]
@@ -26,15 +26,15 @@ def read_function(types: TypeReader, cursor: Cursor, **common: Any) -> Function:
     if kind == Kind.FUNCTION_TEMPLATE:
         kind = Kind.from_id(cindex.conf.lib.clang_getTemplateCursorKind(cursor))
     parameters = [
-        Parameter(each.spelling, types.read(each.type), _default(types, each))
-        for each in parameter_cursors(cursor)
+        Parameter(each.spelling, types.read(each.type), read_default(types, each))
+        for each in _parameter_cursors(cursor)
     ]
     for each in parameters:
-        types.in_cpp(each.name)
+        types.in_cpp(each.name)  # notes a name that is a keyword in C++
     function = Function(kind="function", parameters=parameters, result=VOID, **common)
     if kind == Kind.CONSTRUCTOR:
         assert function.parent
-        function.kind, function.name = "constructor", function.parent.name.partition("<")[0]
+        function.kind, function.name = "constructor", function.parent.constructor_name
         function.qualified = f"{function.parent.qualified}::{function.name}"
     else:
         function.result = types.read(cursor.result_type)
@@ -53,6 +53,28 @@ def read_function(types: TypeReader, cursor: Cursor, **common: Any) -> Function:
     return function
 
 
+def read_instances(
+    types: TypeReader, template: Cursor, wanted: Requests, **common: Any
+) -> list[Function]:
+    instances = []
+    for rule, python, arguments in wanted.function_instances(common["qualified"].partition("<")[0]):
+        with types.substituting(template, arguments):
+            function = read_function(types, template, **common, python=python)
+        function.spelling += f"<{', '.join(map(str, arguments))}>"
+        if matching.fits(rule, function):
+            instances.append(function)
+    return instances
+
+
+def add_redeclaration(types: TypeReader, cursor: Cursor, known: Function) -> None:
+    """A later declaration may add names, defaults or a comment."""
+    known.comment = known.comment or libclang.comment(cursor)
+    again = read_function(types, cursor, name="", qualified="")
+    for parameter, other in zip(known.parameters, again.parameters, strict=False):
+        parameter.name = parameter.name or other.name
+        parameter.default = parameter.default or other.default
+
+
 def _obstacle(cursor: Cursor, function: Function) -> str:
     prototype = cursor.type.get_canonical()
     if prototype._kind_id != cindex.TypeKind.FUNCTIONPROTO.value:
@@ -62,24 +84,3 @@ def _obstacle(cursor: Cursor, function: Function) -> str:
     if prototype.get_ref_qualifier() == cindex.RefQualifierKind.RVALUE:
         return "it is only for temporaries (&&)"
     return ""
-
-
-def _default(types: TypeReader, parameter: Cursor) -> str | None:
-    if types.is_c:
-        return None
-    _, found, expression = libclang.printed(parameter).partition(" = ")
-    if not found:
-        return None
-    names: dict[str, str] = {}
-    for child in libclang.children(parameter):
-        if kind_of(child) in _REFERENCES and kind_of(child) != Kind.DECL_REF_EXPR:
-            continue  # part of the parameter's type
-        for each in [child, *libclang.children(child, recursive=True)]:
-            target = each.referenced if kind_of(each) in _REFERENCES else None
-            if target is not None and kind_of(target) not in (Kind.PARM_DECL, None):
-                argument = types.substitute(target.spelling)
-                qualified = f"bindweed::Same<{argument}>" if argument else types.qualified(target)
-                is_value = argument and argument.kind == "value"
-                names.setdefault(target.spelling, str(argument) if is_value else qualified)
-    expression = _TOKEN.sub(lambda token: names.get(token[0], token[0]), expression)
-    return " ".join(expression.replace("__null", "nullptr").split("\n"))

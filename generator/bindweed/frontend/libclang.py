@@ -37,6 +37,7 @@ is_inline_namespace = functools.partial(_asks, "Cursor_isInlineNamespace")
 is_anonymous_member = functools.partial(_asks, "Cursor_isAnonymousRecordDecl")
 is_function_like_macro = functools.partial(_asks, "Cursor_isMacroFunctionLike")
 
+_CONTINUE, _RECURSE = 1, 2
 _VISITOR = ctypes.CFUNCTYPE(ctypes.c_int, cindex.Cursor, cindex.Cursor, ctypes.c_void_p)
 
 
@@ -46,7 +47,7 @@ def children(cursor: Cursor, recursive: bool = False) -> list[Cursor]:
     def visit(child: Cursor, parent: Cursor, data: object) -> int:
         child._tu = unit
         found.append(child)
-        return 2 if recursive else 1
+        return _RECURSE if recursive else _CONTINUE
 
     visit_all = _function("visitChildren", ctypes.c_uint, cindex.Cursor, _VISITOR, ctypes.c_void_p)
     visit_all(cursor, _VISITOR(visit), None)
@@ -145,9 +146,9 @@ def evaluate(cursor: Cursor) -> int | float | str | None:
     return value
 
 
-def enumerator_value(cursor: Cursor, underlying: Any) -> int:
+def enumerator_value(cursor: Cursor, unsigned: bool) -> int:
     """The binding takes the sign from the enumerator's own type, which in C is `int`."""
-    if underlying.kind == "bool" or underlying.name.startswith(("unsigned", "char1", "char3")):
+    if unsigned:
         read = _function("getEnumConstantDeclUnsignedValue", ctypes.c_ulonglong, cindex.Cursor)
     else:
         read = _function("getEnumConstantDeclValue", ctypes.c_longlong, cindex.Cursor)

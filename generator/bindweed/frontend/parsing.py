@@ -41,8 +41,7 @@ def includes(names: Iterable[str]) -> list[str]:
 def parse(inputs: Inputs, language: str, lines: list[str], *, probing: bool = False) -> Parse:
     """A probing parse reads no function bodies, macro definitions or comments."""
     system = toolchain.system_include_dirs(language)
-    own_std = inputs.std if inputs.std and ("++" in inputs.std) == (language == "c++") else None
-    std = inputs.shim_std if probing else own_std or ("gnu17" if language == "c" else "gnu++17")
+    std = inputs.shim_std if probing else _std(inputs, language)
     arguments = ["-x", language, f"-std={std}", "-nostdinc", "-w", "-ferror-limit=0"]
     arguments += ["-fno-spell-checking", "-D_GNU_SOURCE", *inputs.flags]  # as g++ has it
     arguments += [flag for folder in system for flag in ("-isystem", str(folder))]
@@ -51,9 +50,9 @@ def parse(inputs: Inputs, language: str, lines: list[str], *, probing: bool = Fa
         options = cindex.TranslationUnit.PARSE_DETAILED_PROCESSING_RECORD
         if any(path.is_relative_to(d) for path in inputs.headers.values() for d in system):
             arguments.append("-fretain-comments-from-system-headers")
-    source = [(f"/{MAIN_FILE}/main", "\n".join(lines) + "\n")]
+    name, text = f"/{MAIN_FILE}/main", "\n".join(lines) + "\n"
     try:
-        unit = cindex.Index.create().parse(source[0][0], arguments, source, options)
+        unit = cindex.Index.create().parse(name, arguments, [(name, text)], options)
     except cindex.TranslationUnitLoadError:
         raise BindweedError(f"clang cannot read the headers with -std={std}") from None
     result = Parse(unit, language, [], False, set())
@@ -61,6 +60,13 @@ def parse(inputs: Inputs, language: str, lines: list[str], *, probing: bool = Fa
         if diagnostic.severity >= cindex.Diagnostic.Error:
             _note_error(result, diagnostic, lines)
     return result
+
+
+def _std(inputs: Inputs, language: str) -> str:
+    """An older C++ holds for reading the headers, though the shim is compiled as C++17."""
+    if language == "c":
+        return inputs.c_std
+    return inputs.std if inputs.std and "++" in inputs.std else inputs.shim_std
 
 
 def _note_error(result: Parse, diagnostic: Any, lines: list[str]) -> None:

@@ -7,14 +7,17 @@ import codecs
 import re
 from collections.abc import Callable
 from functools import partial
+from itertools import chain, repeat
 from typing import Any
 
 from bindweed.frontend import libclang, macros, parsing
 from bindweed.frontend.declarations import Reader
 from bindweed.frontend.libclang import Cursor, Kind, kind_of
+from bindweed.frontend.requests import Requests
 from bindweed.frontend.types import TypeReader
 from bindweed.inputs import Inputs
 from bindweed.ir import VOID, Alias, Function, Parameter, Record, Template, Type, Variable
+from bindweed.preset import matching
 
 _TRAITS = {
     "default": "__is_constructible({0})",
@@ -59,27 +62,24 @@ class Probes:
         self._answers[number] = answer
 
     def add_record(self, record: Record) -> None:
+        """One number answers all: a bit for each trait, and the size above the lowest 16."""
         tests = [test.format(record.spelling) for test in _TRAITS.values()]
         bits = " | ".join(f"{test} << {bit}" for bit, test in enumerate(tests))
         self._ask(f"sizeof({record.spelling}) << 16 | {bits}", partial(_set_traits, record))
 
-    def add_macros(
-        self, cursors: dict[str, Cursor], signature: Callable[[str], Type | None]
-    ) -> None:
+    def add_macros(self, cursors: dict[str, Cursor], wanted: Requests) -> None:
         bodies = {name: libclang.tokens(cursor)[1:] for name, cursor in cursors.items()}
         safe = macros.expressions(bodies)
         for name, cursor in cursors.items():
-            self._add_macro(cursor, bodies[name], name in safe, signature(name))
+            self._add_macro(cursor, bodies[name], name in safe, wanted)
 
-    def _add_macro(
-        self, cursor: Cursor, body: list[str], safe: bool, signature: Type | None
-    ) -> None:
+    def _add_macro(self, cursor: Cursor, body: list[str], safe: bool, wanted: Requests) -> None:
         name = cursor.spelling
         common: dict[str, Any] = {"name": name, "qualified": name, "spelling": name}
         common |= {"text": f"#define {name} {' '.join(body)}", "comment": libclang.comment(cursor)}
         if libclang.is_function_like_macro(cursor):
             names = [each for each in body[1 : body.index(")")] if each != ","]
-            self._function_like(names, signature, common)
+            self._function_like(names, wanted, common)
         elif len(body) == 1 and body[0] in self._functions and body[0] != name:
             self._library.aliases.append(Alias(type=VOID, target=body[0], **common))
         else:
@@ -90,17 +90,16 @@ class Probes:
                 self._ask(name, partial(self._set_value, macro))
                 self._lines.append("#endif")
 
-    def _function_like(
-        self, names: list[str], signature: Type | None, common: dict[str, Any]
-    ) -> None:
-        if signature is None:
-            reason = "it is a function-like macro, and the preset gives no `signature`"
-            self._library.templates.append(Template(skipped=reason, **common))
-            return
-        names += [""] * len(signature.args)
-        parameters = [Parameter(names[i], each) for i, each in enumerate(signature.args[1:])]
-        function = Function(kind="function", parameters=parameters, result=signature.item, **common)
-        self._library.functions.append(function)
+    def _function_like(self, names: list[str], wanted: Requests, common: dict[str, Any]) -> None:
+        for rule, signature in wanted.signatures(common["name"]):
+            result, *types = signature.args
+            parameters = list(map(Parameter, chain(names, repeat("")), types))
+            function = Function(kind="function", parameters=parameters, result=result, **common)
+            if matching.fits(rule, function):
+                self._library.functions.append(function)
+                return
+        reason = "it is a function-like macro, and the preset gives no `signature`"
+        self._library.templates.append(Template(skipped=reason, **common))
 
     def _set_value(self, macro: Variable, probe: Cursor) -> None:
         of, value = self._types.read(probe.type), libclang.evaluate(probe)
@@ -115,10 +114,11 @@ class Probes:
         if value is None and any(map(_calls_function, libclang.children(probe, recursive=True))):
             macro.skipped = "it is a macro that calls a function"
             return
-        if of.kind == "pointer" and of.item.kind == "function":
+        if of.points_to("function"):
             of = Type("pointer", args=(VOID,), const=True)  # a sentinel, as a rule
             macro.spelling = f"reinterpret_cast<void *>({macro.name})"
-        macro.type, macro.value, macro.skipped = of, None if of.kind == "enum" else value, ""
+        macro.type, macro.skipped = of, ""
+        macro.value = None if of.kind == "enum" else value
 
     def run(self, inputs: Inputs) -> None:
         if not self._answers:
@@ -132,8 +132,9 @@ class Probes:
 
 
 def _calls_function(cursor: Cursor) -> bool:
-    target = cursor.referenced if kind_of(cursor) == Kind.CALL_EXPR else None
-    return kind_of(cursor) == Kind.CALL_EXPR and (target is None or target.kind != Kind.CONSTRUCTOR)
+    if kind_of(cursor) != Kind.CALL_EXPR:
+        return False
+    return cursor.referenced is None or cursor.referenced.kind != Kind.CONSTRUCTOR
 
 
 def _set_traits(record: Record, probe: Cursor) -> None:

@@ -1,24 +1,36 @@
 """The types that a preset's rules name. Clang reads them after the headers, as typedefs."""
 
-import fnmatch
 import re
+from collections.abc import Iterator
 
 from bindweed.errors import BindweedError
 from bindweed.frontend.libclang import Cursor
 from bindweed.frontend.types import TypeReader, split_arguments
 from bindweed.ir import Type
-from bindweed.preset import Rule
+from bindweed.preset import Rule, matching
 
-PREFIX = "bindweed_request_"
+_PREFIX = "bindweed_request_"
 
 
 def _named(rule: Rule) -> list[tuple[str, str]]:
+    """The Python name, if it has one, and the arguments of each of its `instances`."""
     given = rule.instances
     return list(given.items()) if isinstance(given, dict) else [("", each) for each in given]
 
 
 def _is_value(argument: str) -> bool:
     return bool(re.fullmatch(r"-?\d+|true|false", argument))
+
+
+def _class_templates(rule: Rule) -> list[str]:
+    """The names that it gives in full. One that is no class template's fails harmlessly."""
+    names = [name for name in rule.match if re.fullmatch(r"[\w:]+", name)]
+    return [name for name in names if matching.names(rule, [name])]
+
+
+def _default_name(template: str, arguments: str) -> str:
+    """`stack_int_3` for `ns::stack<int, 3>`."""
+    return re.sub(r"\W+", "_", f"{template.rpartition('::')[2]}_{arguments}").strip("_")
 
 
 class Requests:
@@ -28,21 +40,16 @@ class Requests:
         for rule in self._rules:
             for _, arguments in _named(rule):
                 wanted += [each for each in split_arguments(arguments) if not _is_value(each)]
-                wanted += self._class_instances(rule, arguments)
+                wanted += [f"{name}<{arguments}>" for name in _class_templates(rule)]
         self._wanted = list(dict.fromkeys(wanted))
         self._types: dict[str, Type] = {}
 
-    @staticmethod
-    def _class_instances(rule: Rule, arguments: str) -> list[str]:
-        """What these are if the rule names a class template; if not, they fail harmlessly."""
-        return [f"{name}<{arguments}>" for name in rule.match if re.fullmatch(r"[\w:]+", name)]
-
     def lines(self) -> list[str]:
-        return [f"typedef __typeof__({text}) {PREFIX}{i};" for i, text in enumerate(self._wanted)]
+        return [f"typedef __typeof__({text}) {_PREFIX}{i};" for i, text in enumerate(self._wanted)]
 
     def resolve(self, types: TypeReader, typedefs: list[Cursor]) -> None:
         for cursor in typedefs:
-            text = self._wanted[int(cursor.spelling.removeprefix(PREFIX))]
+            text = self._wanted[int(cursor.spelling.removeprefix(_PREFIX))]
             self._types[text] = types.read(cursor.underlying_typedef_type)
 
     def _type(self, text: str, rule: Rule) -> Type:
@@ -52,35 +59,25 @@ class Requests:
             raise BindweedError(f"{rule.origin}: {rule.title}: {text!r} is not a type")
         return self._types[text]
 
-    def _matching(self, name: str) -> list[Rule]:
-        return [r for r in self._rules if any(fnmatch.fnmatchcase(name, p) for p in r.match)]
+    def function_instances(self, name: str) -> Iterator[tuple[Rule, str, tuple[Type, ...]]]:
+        """The Python name, if any, and the arguments of each. It has yet to fit its rule."""
+        for rule in self._rules:
+            if matching.names(rule, [name]):
+                for python, arguments in _named(rule):
+                    types = tuple(self._type(each, rule) for each in split_arguments(arguments))
+                    yield rule, python, types
 
-    def function_instances(
-        self, name: str, parameters: list[str]
-    ) -> list[tuple[str, tuple[Type, ...]]]:
-        return [
-            (python, tuple(self._type(each, rule) for each in split_arguments(arguments)))
-            for rule in self._matching(name)
-            if all(each.partition(":")[0] in parameters for each in rule.having)
-            for python, arguments in _named(rule)
-        ]
-
-    def class_instances(self) -> list[tuple[str, Type]]:
+    def class_instances(self) -> Iterator[tuple[str, Type]]:
         """Each with its Python name."""
-        return [
-            (
-                python
-                or re.sub(
-                    r"\W+", "_", text.partition("<")[0].rpartition("::")[2] + "_" + arguments
-                ).strip("_"),
-                self._types[text],
-            )
-            for rule in self._rules
-            for python, arguments in _named(rule)
-            for text in self._class_instances(rule, arguments)
-            if text in self._types and self._types[text].kind == "record"
-        ]
+        for rule in self._rules:
+            for python, arguments in _named(rule):
+                for template in _class_templates(rule):
+                    of = self._types.get(f"{template}<{arguments}>")
+                    if of and of.kind == "record":
+                        yield python or _default_name(template, arguments), of
 
-    def signature(self, macro: str) -> Type | None:
-        rules = [rule for rule in self._matching(macro) if rule.signature]
-        return self._type(rules[-1].signature or "", rules[-1]) if rules else None
+    def signatures(self, macro: str) -> Iterator[tuple[Rule, Type]]:
+        """From the last rule to the first. The macro has yet to fit the rule."""
+        for rule in reversed(self._rules):
+            if rule.signature and matching.names(rule, [macro]):
+                yield rule, self._type(rule.signature, rule)

@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import chain, repeat
 
 from clang.cindex import TypeKind
 
+from bindweed import ir
 from bindweed.frontend import libclang
 from bindweed.frontend.c_in_cpp import CPP_KEYWORDS
 from bindweed.frontend.libclang import ClangType, Cursor, Kind, kind_of
@@ -39,7 +41,7 @@ _SIMPLE = {
     TypeKind.LONGDOUBLE.value: Type("float", "long double", size=16),
     TypeKind.NULLPTR.value: Type("unsupported", "std::nullptr_t"),
 }
-_WRAPPERS = {
+_WRAPPERS: dict[int, ir.TypeKind] = {
     TypeKind.POINTER.value: "pointer",
     TypeKind.LVALUEREFERENCE.value: "reference",
     TypeKind.RVALUEREFERENCE.value: "rvalue",
@@ -102,6 +104,16 @@ class TypeReader:
             self.parameter_names.pop()
             self._qualified = outer
 
+    @contextmanager
+    def outside_templates(self) -> Iterator[None]:
+        """Set aside the instance that is being read, so as to read another that it needs."""
+        outer = self.template_arguments, self.parameter_names, self.instance
+        self.template_arguments, self.parameter_names, self.instance = [], [], None
+        try:
+            yield
+        finally:
+            self.template_arguments, self.parameter_names, self.instance = outer
+
     def substitute(self, name: str) -> Type | None:
         """The argument for the template parameter `name`."""
         for names, values in zip(self.parameter_names, self.template_arguments, strict=True):
@@ -159,7 +171,7 @@ class TypeReader:
         if key in self._known:
             return self._known[key]
         if depth > DEEPEST_NESTING:
-            return Type("unsupported", f"a type nested more than {DEEPEST_NESTING} deep")
+            return _unsupported(f"a type nested more than {DEEPEST_NESTING} deep")
         result = self._read(canonical, depth + 1)
         if canonical.is_const_qualified():
             result = _const(result)
@@ -175,7 +187,7 @@ class TypeReader:
             item = self.read(canonical.get_pointee(), depth)
             if item.kind == "unsupported" or item.kind in ("reference", "rvalue"):
                 return item
-            return Type(_WRAPPERS[kind], args=(item,))  # type: ignore[arg-type]
+            return Type(_WRAPPERS[kind], args=(item,))
         if kind in _ARRAYS:
             item = self.read(canonical.element_type, depth)
             size = max(canonical.get_array_size(), 0)
@@ -188,15 +200,13 @@ class TypeReader:
         if found := re.fullmatch(r"(?:const )?type-parameter-(\d+)-(\d+)", canonical.spelling):
             level, index = int(found[1]), int(found[2])
             given = self.template_arguments[level] if level < len(self.template_arguments) else ()
-            return (
-                given[index] if index < len(given) else Type("unsupported", "a template parameter")
-            )
+            return given[index] if index < len(given) else _unsupported("a template parameter")
         return self._declared(canonical, depth)
 
     def _function(self, canonical: ClangType, depth: int) -> Type:
         has_prototype = canonical._kind_id == TypeKind.FUNCTIONPROTO.value
         if has_prototype and canonical.is_function_variadic():
-            return Type("unsupported", "a variadic function type")
+            return _unsupported("a variadic function type")
         parts = [canonical.get_result(), *(canonical.argument_types() if has_prototype else ())]
         return Type("function", args=tuple(self.read(part, depth).decayed for part in parts))
 
@@ -204,17 +214,14 @@ class TypeReader:
         declaration = canonical.get_declaration()
         kind = kind_of(declaration)
         if declaration.spelling == "__va_list_tag":
-            return Type("unsupported", "va_list")
+            return _unsupported("va_list")
         if kind not in (*RECORDS, Kind.ENUM_DECL, Kind.CLASS_TEMPLATE):
             known = "type-parameter" not in canonical.spelling and "/" not in canonical.spelling
-            return Type("unsupported", canonical.spelling if known else "a dependent type")
+            return _unsupported(canonical.spelling if known else "a dependent type")
         if is_unnamed(declaration) and libclang.identity(declaration) not in self.given:
-            is_enum = kind == Kind.ENUM_DECL
-            return (
-                self.read(declaration.enum_type)
-                if is_enum
-                else Type("unsupported", "an unnamed type")
-            )
+            if kind == Kind.ENUM_DECL:
+                return self.read(declaration.enum_type)
+            return _unsupported("an unnamed type")
         if kind == Kind.ENUM_DECL:
             return Type("enum", self.spelling(declaration), (self.read(declaration.enum_type),))
         if canonical.get_num_template_arguments() >= 0:
@@ -228,38 +235,41 @@ class TypeReader:
         if kind_of(declaration) != Kind.CLASS_TEMPLATE:
             template = libclang.template_of(declaration)
         name = self.qualified(template)
-        short = name.removeprefix("std::") if name.startswith("std::") else ""
-        count = canonical.get_num_template_arguments()
-        if short.startswith("basic_string"):
-            count = 1
-        elif short and short not in _STD:
-            return Type("unsupported", name)
         written = split_arguments(canonical.spelling.partition("<")[2].rpartition(">")[0])
-        for i in range(len(written), count if not short and kind_of(declaration) in RECORDS else 0):
-            written.append(str(declaration.get_template_argument_value(i)))  # left to its default
-        arguments = tuple(
-            self._argument(
-                canonical.get_template_argument_type(i), "".join(written[i : i + 1]), depth
-            )
-            for i in range(_STD.get(short) or count)
-        )
-        if short.startswith("basic_string"):
-            narrow = arguments[0].kind == "char"
-            return (
-                Type("std", short.removeprefix("basic_"))
-                if narrow
-                else Type("unsupported", "a wide string")
-            )
-        if short == "unique_ptr" and len(written) > 1 and "default_delete" not in written[1]:
-            return Type("unsupported", "a unique_ptr with a deleter of its own")
-        for argument in arguments:
-            if argument.kind == "unsupported":
-                return argument
-        if short:
-            return Type("std", short, arguments)
+        if name.startswith("std::"):
+            return self._std(canonical, name.removeprefix("std::"), written, depth)
+        count = canonical.get_num_template_arguments()
+        if kind_of(declaration) in RECORDS:  # the spelling leaves out values that are defaults
+            missing = range(len(written), count)
+            written += [str(declaration.get_template_argument_value(i)) for i in missing]
+        arguments = self._arguments(canonical, count, written, depth)
+        if obstacle := _first_unsupported(arguments):
+            return obstacle
         spelling = f"{name}<{', '.join(map(str, arguments))}>"
         self.instances.setdefault(spelling, (template, arguments))
         return Type("record", spelling)
+
+    def _std(self, canonical: ClangType, name: str, written: list[str], depth: int) -> Type:
+        if name.startswith("basic_string"):
+            [character] = self._arguments(canonical, 1, written, depth)
+            if character.kind != "char":
+                return _unsupported("a wide string")
+            return Type("std", name.removeprefix("basic_"))
+        if name not in _STD:
+            return _unsupported(f"std::{name}")
+        if name == "unique_ptr" and len(written) > 1 and "default_delete" not in written[1]:
+            return _unsupported("a unique_ptr with a deleter of its own")
+        count = _STD[name] or canonical.get_num_template_arguments()
+        arguments = self._arguments(canonical, count, written, depth)
+        return _first_unsupported(arguments) or Type("std", name, arguments)
+
+    def _arguments(
+        self, canonical: ClangType, count: int, written: list[str], depth: int
+    ) -> tuple[Type, ...]:
+        """The first `count`. Clang gives those that are types; a value is read from `written`."""
+        types = map(canonical.get_template_argument_type, range(count))
+        pairs = zip(types, chain(written, repeat("")), strict=False)
+        return tuple(self._argument(of, text, depth) for of, text in pairs)
 
     def _argument(self, clang_type: ClangType, written: str, depth: int) -> Type:
         if clang_type._kind_id != TypeKind.INVALID.value:
@@ -268,7 +278,15 @@ class TypeReader:
             return Type("value", found[1] or written)
         if re.fullmatch(r"\w+(::\w+)+", written) and not self.template_arguments:
             return Type("value", written)  # an enumerator
-        return self.substitute(written) or Type("unsupported", "such a template argument")
+        return self.substitute(written) or _unsupported("such a template argument")
+
+
+def _unsupported(what: str) -> Type:
+    return Type("unsupported", what)
+
+
+def _first_unsupported(types: Sequence[Type]) -> Type | None:
+    return next((each for each in types if each.kind == "unsupported"), None)
 
 
 def _const(of: Type) -> Type:

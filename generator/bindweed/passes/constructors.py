@@ -27,19 +27,19 @@ def _complete(record: Record, declared: list[Function]) -> None:
         record.traits -= {"copy", "assign"}  # a vector claims a copy that it cannot make
     if not record.declares_constructor and record.traits & {"default", "abstract"}:
         record.functions.insert(0, _implicit(record, []))
-    if "copy" in record.traits and not any(not each.covered for each in copies):
+    if "copy" in record.traits and all(each.covered for each in copies):
         other = Parameter("other", reference_to(record.type, const=True))
         record.functions.append(_implicit(record, [other]))
 
 
 def _implicit(record: Record, parameters: list[Parameter]) -> Function:
-    name = record.name.partition("<")[0]
+    name = record.constructor_name
     return Function(
         kind="constructor",
         name=name,
         qualified=f"{record.qualified}::{name}",
         declared_as=f"{record.qualified}::{name}",
-        text=f"{name}({f'const {name} &other' if parameters else ''})",
+        text=f"{name}(const {name} &other)" if parameters else f"{name}()",
         namespaces=record.namespaces,
         parent=record,
         parameters=parameters,

@@ -23,8 +23,8 @@ def resolve(library: Library) -> None:
                 )
             _inherit(record, bases)
             models[record] = _model(record, models)
-            lines = ([base, *base.ancestors] for base in record.python_bases)
-            record.ancestors = list(dict.fromkeys(each for line in lines for each in line))
+            ancestors = (each for base in record.python_bases for each in base.lineage)
+            record.ancestors = list(dict.fromkeys(ancestors))
         return depths[record]
 
     for record in library.records.values():
@@ -43,7 +43,7 @@ def _model(record: Record, models: dict[Record, type]) -> type:
 def _inherit(record: Record, bases: list[Record]) -> None:
     for named, name in record.usings:
         for base in bases:
-            if named in (None, base.type) or named in [each.type for each in base.ancestors]:
+            if named is None or named in [each.type for each in base.lineage]:
                 _bring(record, base, name)
     direct = []
     for base in bases:
@@ -74,10 +74,7 @@ def is_copy_or_move(function: Function, record: Record) -> bool:
 def _bring(record: Record, base: Record, name: str) -> None:
     """`using base::name`; with no name, its constructors."""
     if name:
-        holders = [base, *base.ancestors]
-        found = next(
-            (fs for h in holders if (fs := [f for f in h.functions if f.name == name])), []
-        )
+        found = base.methods_named(name)
     else:
         found = [each for each in base.functions if each.kind == "constructor" and each.parameters]
         found = [each for each in found if not is_copy_or_move(each, base)]

@@ -3,7 +3,18 @@
 A header does not say where a pointer goes, so these err on the side of keeping.
 """
 
-from bindweed.ir import Function, How, Library, Lifetime, Parameter, Record, Type
+from bindweed.ir import (
+    MODULE,
+    RESULT,
+    SELF,
+    Function,
+    How,
+    Library,
+    Lifetime,
+    Parameter,
+    Record,
+    Type,
+)
 from bindweed.passes import storage
 from bindweed.passes.inheritance import is_copy_or_move
 
@@ -48,16 +59,8 @@ def _result_borrows(library: Library, function: Function, of: Type) -> bool:
     if of.kind == "pointer" and (of.item.kind == "char" or function.text_result):
         return False  # text is copied
     if of.kind == "reference":
-        return (
-            of.item.kind == "record"
-            or any(t.name == "unique_ptr" for t in of.walk())
-            or (points_elsewhere(library, of.item))
-        )
+        return of.item.kind == "record" or of.has_unique_ptr or points_elsewhere(library, of.item)
     return of.name == "function" or (of.name != "string_view" and points_elsewhere(library, of))
-
-
-def _is_callback(of: Type) -> bool:
-    return of.decayed.kind == "pointer" and of.decayed.item.kind == "function"
 
 
 def _how_kept(library: Library, parameter: Parameter) -> How | None:
@@ -66,14 +69,14 @@ def _how_kept(library: Library, parameter: Parameter) -> How | None:
     if parameter.borrowed or parameter.consumed:
         return None
     by_value = of.kind != "reference" and of.plain.kind == "record"
-    if by_value or any(each.name == "unique_ptr" for each in of.walk()):
+    if by_value or of.has_unique_ptr:
         return "copies" if points_elsewhere(library, of) else None
     return "keeps" if of.plain.kind == "record" or points_elsewhere(library, of) else None
 
 
 def _inferred(library: Library, function: Function) -> list[Lifetime]:
     if function.parent and is_copy_or_move(function, function.parent):
-        return [Lifetime("copies", "self", function.parameters[0].name)]
+        return [Lifetime("copies", SELF, function.parameters[0].name)]
     given = {each: how for each in function.inputs if (how := _how_kept(library, each))}
     stored = (_stored(library, function, each, how) for each, how in given.items())
     return [*_for_result(library, function, given), *filter(None, stored)]
@@ -85,40 +88,42 @@ def _for_result(
     results = [function.result, *(each.type.item for each in function.outputs)]
     if not any(_result_borrows(library, function, each) for each in results):
         return []
-    sources: dict[str, How] = {"self": "keeps"} if function.kind == "method" else {}
+    sources: dict[str, How] = {SELF: "keeps"} if function.kind == "method" else {}
     sources |= {each.name: how for each, how in given.items()}
-    found = [Lifetime(how, "result", name) for name, how in sources.items()]
+    found = [Lifetime(how, RESULT, name) for name, how in sources.items()]
     if function.result.kind == "record":  # its pointers may be copies of theirs
-        objects = {"self", *(each.name for each in given if library.record(each.type))}
+        objects = {SELF, *(each.name for each in given if library.record(each.type))}
         kept = [name for name, how in sources.items() if how == "keeps" and name in objects]
-        found += [Lifetime("copies", "result", name) for name in kept]
+        found += [Lifetime("copies", RESULT, name) for name in kept]
     return found
 
 
 def _stored(library: Library, function: Function, given: Parameter, how: How) -> Lifetime | None:
     """What keeps an argument that the call may store a pointer to."""
     of, record = given.type, function.parent
-    has_self = function.kind in ("method", "constructor")
     objects = [p for p in function.inputs if p.type.plain.kind != "std" and library.record(p.type)]
-    if _is_callback(of):
-        keeper = "self" if has_self else objects[0].name if objects else "module"
-        return Lifetime("keeps", keeper, given.name)
+    if of.decayed.points_to("function"):
+        first_object = objects[0].name if objects else MODULE
+        return Lifetime("keeps", SELF if function.has_self else first_object, given.name)
     is_object = any(map(library.record, of.walk()))
-    if not has_self:
+    if not function.has_self:
         return _stored_in_field(library, function, objects[0], given) if objects else None
     if not record or function.const or function.sharing:
         return None
     if function.kind == "constructor" and record.handle and not is_object:
-        is_handle = of.kind == "pointer" and of.item.kind == "record"
-        return Lifetime("keeps", "self", given.name) if is_handle else None
+        return Lifetime("keeps", SELF, given.name) if of.points_to("record") else None
     if not _holds_pointers(record):
         return None
     if how == "copies" or not storage.may_point_to(library, record, of):
-        return Lifetime("copies", "self", given.name) if is_object else None
+        return Lifetime("copies", SELF, given.name) if is_object else None
     if is_object or function.kind == "constructor" or storage.collects(library, record, of):
-        return Lifetime("keeps", "self", given.name)
-    # Only the last buffer, or a method that is fed in a loop would keep them all.
-    return Lifetime("holds", "self", given.name, slot=f"{function.name}({given.name})")
+        return Lifetime("keeps", SELF, given.name)
+    return _last_buffer(function, SELF, given)
+
+
+def _last_buffer(function: Function, keeper: str, given: Parameter) -> Lifetime:
+    """Only the last, or a function that is fed in a loop would keep them all."""
+    return Lifetime("holds", keeper, given.name, slot=f"{function.name}({given.name})")
 
 
 def _stored_in_field(
@@ -133,4 +138,4 @@ def _stored_in_field(
         return None
     if library.record(given.type):
         return Lifetime("keeps", target.name, given.name)
-    return Lifetime("holds", target.name, given.name, slot=f"{function.name}({given.name})")
+    return _last_buffer(function, target.name, given)

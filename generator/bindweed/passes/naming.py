@@ -7,28 +7,10 @@ from bindweed.ir import Alias, Declaration, Enum, Function, Library, Record, Tem
 from bindweed.preset import Preset
 
 # What generated code and the runtime use in the same scopes.
-_OURS = frozenset(
-    [
-        "_t",
-        "_rt",
-        "_lib",
-        "_package",
-        "_cell",
-        "_converter_",
-        "_identity",
-        "_types",
-        "_enums",
-        "_shim",
-        "_docs",
-        "_link",
-        "_about",
-        "_extras",
-        "_runtime",
-        "_c_types",
-        "_libs",
-        "_build",
-    ]
-)
+_OURS = frozenset({
+    "_t", "_rt", "_lib", "_package", "_cell", "_converter_", "_identity", "_types", "_enums",
+    "_shim", "_docs", "_link", "_about", "_extras", "_runtime", "_c_types", "_libs", "_build",
+})  # fmt: skip
 
 
 def allowed(name: str, also_forbidden: tuple[str, ...] = ()) -> str:
@@ -40,9 +22,9 @@ def allowed(name: str, also_forbidden: tuple[str, ...] = ()) -> str:
 def number_unnamed_parameters(library: Library) -> None:
     """Before the rules, so that one can say `arg3`."""
     for function in library.all_functions():
-        for number, parameter in enumerate(function.parameters, 1):
+        for parameter, name in zip(function.parameters, function.parameter_names, strict=True):
             if not parameter.name:
-                parameter.name, parameter.positional = f"arg{number}", True
+                parameter.name, parameter.positional = name, True
 
 
 def assign(library: Library, preset: Preset) -> None:

@@ -8,7 +8,8 @@ _ARITHMETIC = {
 }  # fmt: skip
 _COMPARISONS = {"==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 _MIRRORED = {"eq": "eq", "ne": "ne", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
-_BINARY = _ARITHMETIC | _COMPARISONS | {f"{k}=": f"i{v}" for k, v in _ARITHMETIC.items()}
+_IN_PLACE = {f"{symbol}=": f"i{name}" for symbol, name in _ARITHMETIC.items()}
+_BINARY = _ARITHMETIC | _COMPARISONS | _IN_PLACE
 _UNARY = {"-": "neg", "+": "pos", "~": "invert"}
 _CONVERSIONS = {"bool": "bool", "integer": "int", "float": "float"}
 
@@ -27,6 +28,8 @@ def translate(library: Library) -> None:
             _member(function, function.parent, symbol)
         else:
             _free(library, function, symbol)
+        if symbol in _IN_PLACE and function.parent and function.operator:
+            _return_object(function, function.parent)
     library.functions = [each for each in library.functions if not each.parent]
     for record in library.records.values():
         equal = {f.signature[1] for f in record.functions if f.python == "__eq__"}
@@ -51,9 +54,13 @@ def _member(function: Function, record: Record, symbol: str) -> None:
         function.skipped = "Python's assignment rebinds a name, and never changes an object"
     else:
         function.skipped = "Python has no such operator"
-    if function.python.startswith("__i") and symbol.endswith("=") and function.result == VOID:
-        function.operator = f"({function.operator}, {{0}})"  # Python wants the object back
-        function.result = reference_to(record.type)
+
+
+def _return_object(function: Function, record: Record) -> None:
+    """Python's `a += b` binds `a` to the result, whatever that is."""
+    if function.result.plain.kind != "record":
+        function.operator = f"({function.operator}, {{0}})"
+        function.result = reference_to(record.type, const=function.const)
 
 
 def _add_assignment(getter: Function, record: Record) -> None:

@@ -1,27 +1,24 @@
 """Apply a preset's rules to the declarations that they match."""
 
 import dataclasses
-import fnmatch
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import filterfalse
+from collections.abc import Iterator
 
-from bindweed import hooks
 from bindweed.errors import BindweedError
-from bindweed.ir import Declaration, Enum, Function, Library, Lifetime, Record, Variable
-from bindweed.preset import Rule
+from bindweed.ir import (
+    RESULT,
+    SELF,
+    Declaration,
+    Enum,
+    Function,
+    Library,
+    Lifetime,
+    Record,
+    Variable,
+)
+from bindweed.preset import Rule, matching
 
-_KINDS = {Function: "function", Record: "class", Enum: "enum"}
-_MARKS = {
-    "terminated": "terminated",
-    "readonly": "readonly",
-    "not_null": "not_null",
-    "untyped": "untyped",
-    "consumes": "consumed",
-    "borrows": "borrowed",
-    "outputs": "output",
-}
+_SKIPPED = "the preset skips it: "
 
 
 class Rules:
@@ -61,11 +58,12 @@ class Rules:
         named = [(name, each) for each in declarations for name in self._names(each)]
         distinct = {name for name, _ in named}
         for rule in self._rules:
-            wanted, unwanted = _pattern(rule.match), _pattern(rule.excluding)
-            kinds, needed = _kinds_for(rule), _names_in(rule)
-            names = set(filterfalse(unwanted.match, filter(wanted.match, distinct)))
-            for each in dict.fromkeys(d for name, d in named if name in names):
-                if _fits(rule, each, kinds, needed):
+            names, kinds = matching.names(rule, distinct), _kinds_for(rule)
+            found = dict.fromkeys(each for name, each in named if name in names)
+            for each in found:
+                if isinstance(each, Function) and not matching.fits(rule, each):
+                    continue
+                if _kind(each) in kinds:
                     self._matched.add(rule)
                     _apply_to_any(rule, each)
                     yield rule, each
@@ -79,62 +77,25 @@ class Rules:
         return names
 
 
-def _pattern(globs: Iterable[str]) -> re.Pattern[str]:
-    escaped = (glob.replace("[", "[[]") for glob in globs)  # as in operator[]
-    return re.compile("|".join(map(fnmatch.translate, escaped)) or "(?!)")
+def _kind(each: Declaration) -> str:
+    if isinstance(each, Record):
+        return "template" if each.template else "class"
+    return {Function: "function", Enum: "enum"}.get(type(each), "other")
 
 
 def _kinds_for(rule: Rule) -> set[str]:
     """The kinds of declaration that all of a rule's keys apply to."""
     kinds = {"function", "class", "template", "enum", "other"}
     for key in dataclasses.fields(rule):
-        on, given = key.metadata.get("on", ""), getattr(rule, key.name) not in (None, [], {})
-        if given and on and on != "selector":
-            kinds &= set(on.replace("class", "class template").split())
-    return kinds & {"function"} if rule.having or rule.lacking or rule.returning else kinds
-
-
-def _fits(rule: Rule, each: Declaration, kinds: set[str], needed: set[str]) -> bool:
-    kind = "template" if isinstance(each, Record) and each.template else _KINDS.get(type(each))
-    if (kind or "other") not in kinds:
-        return False
-    if not isinstance(each, Function):
-        return True
-    if rule.returning and not fnmatch.fnmatchcase(str(each.result), rule.returning):
-        return False
-    available = {*(p.name for p in each.parameters), "result"}
-    available |= {"self"} if each.kind in ("method", "constructor") else set()
-    return (
-        needed <= available
-        and all(_has(each, wanted) for wanted in rule.having)
-        and not any(_has(each, unwanted) for unwanted in rule.lacking)
-    )
-
-
-def _has(function: Function, wanted: str) -> bool:
-    name, of = re.fullmatch(r"([^:]*)(?::\s*(.*))?", wanted).groups("*")  # type: ignore[union-attr]
-    return any(
-        fnmatch.fnmatchcase(each.name, name.strip()) and fnmatch.fnmatchcase(str(each.type), of)
-        for each in function.parameters
-    )
-
-
-def _names_in(rule: Rule) -> set[str]:
-    """A rule applies only to the overloads that have every parameter that it names."""
-    calls = [rule.before, rule.after, rule.instead, *rule.replace.values()]
-    names = {name for call in calls if call for name in hooks.names_in(call)}
-    names |= {*rule.replace, *rule.buffers, *rule.buffers.values(), *rule.inputs}
-    names |= set(rule.invalidates)
-    names |= {name for key in _MARKS for name in getattr(rule, key)}
-    for table in (rule.keeps, rule.inherits, rule.holds):
-        names |= {*table, *(name for kept in table.values() for name in kept)}
-    return names
+        if key.metadata.get("on") and getattr(rule, key.name) not in (None, [], {}):
+            kinds &= set(key.metadata["on"].split())
+    return kinds
 
 
 def _apply_to_any(rule: Rule, each: Declaration) -> None:
     if rule.skip:
-        each.skipped = f"the preset skips it: {rule.skip}"
-    if rule.include and each.skipped.startswith("the preset"):
+        each.skipped = _SKIPPED + rule.skip
+    if rule.include and each.skipped.startswith(_SKIPPED):
         each.skipped = ""
     each.python = rule.rename or each.python
     each.gives = tuple(rule.gives) or each.gives
@@ -152,9 +113,16 @@ def _apply_to_record(rule: Rule, record: Record) -> None:
     record.holds_pointers |= rule.self_contained is False
 
 
+def _meant(name: str, function: Function) -> str:
+    """A parameter that is called `self` or `result` hides the other meaning."""
+    if name in function.parameter_names:
+        return name
+    return SELF if name == "self" else RESULT
+
+
 def _apply_to_function(rule: Rule, function: Function) -> None:
     for parameter in function.parameters:
-        for key, mark in _MARKS.items():
+        for key, mark in matching.MARKS.items():
             if parameter.name in getattr(rule, key):
                 setattr(parameter, mark, True)
         if parameter.name in rule.inputs:
@@ -162,8 +130,10 @@ def _apply_to_function(rule: Rule, function: Function) -> None:
         parameter.length = rule.buffers.get(parameter.name, parameter.length)
     for how in ("keeps", "inherits", "holds"):
         for keeper, kept in getattr(rule, how).items():
-            function.lifetimes += [Lifetime(how, keeper, each) for each in kept]
-    function.invalidates += rule.invalidates
+            function.lifetimes += [
+                Lifetime(how, _meant(keeper, function), _meant(each, function)) for each in kept
+            ]
+    function.invalidates += [_meant(each, function) for each in rule.invalidates]
     function.replace |= rule.replace
     function.before += filter(None, [rule.before])
     function.after += filter(None, [rule.after])

@@ -16,7 +16,7 @@ def collect(library: Library) -> None:
 
 def _last_overriders(record: Record) -> list[Function]:
     found: dict[object, Function] = {}
-    for holder in [record, *record.ancestors]:
+    for holder in record.lineage:
         for function in holder.functions:
             known = found.get(function.signature)
             derived = known and known.parent in holder.ancestors

@@ -2,7 +2,18 @@
 
 from dataclasses import replace
 
-from bindweed.ir import VOID, Function, Library, Lifetime, Parameter, Variable
+from bindweed.ir import (
+    MODULE,
+    RESULT,
+    SELF,
+    VOID,
+    Function,
+    How,
+    Library,
+    Lifetime,
+    Parameter,
+    Variable,
+)
 from bindweed.passes.lifetimes import points_elsewhere
 
 
@@ -29,14 +40,16 @@ def _target(variable: Variable) -> str:
 def getter(variable: Variable) -> Function:
     function = _accessor(variable, _target(variable))
     function.result, function.const = variable.type, variable.kind == "field"
-    is_text = variable.type.kind == "pointer" and variable.type.item.kind == "char"
     refers = any(each.kind in ("record", "pointer") for each in variable.type.walk())
-    if variable.kind == "field" and refers and not is_text:
-        function.lifetimes.append(Lifetime("keeps", "result", "self"))
+    if variable.kind == "field" and refers and not variable.type.points_to("char"):
+        function.lifetimes.append(Lifetime("keeps", RESULT, SELF))
     return function
 
 
 def setter(library: Library, variable: Variable) -> Function | None:
+    """None if it cannot be assigned."""
+    if variable.kind == "macro":
+        return None
     of = variable.type
     element = next(each for each in of.walk() if each.kind != "array")
     record = library.record(element) if element.kind == "record" else None
@@ -53,7 +66,10 @@ def setter(library: Library, variable: Variable) -> Function | None:
     elif of.kind == "integer":  # or an unnamed enum
         function.operator = f"{target} = static_cast<decltype({target})>({{1}})"
     if points_elsewhere(library, of):
-        keeper = "self" if variable.kind == "field" else "module"
-        how = "copies" if element.kind == "record" else "holds" if keeper == "self" else "keeps"
-        function.lifetimes.append(Lifetime(how, keeper, "value", variable.python))  # type: ignore[arg-type]
+        is_field = variable.kind == "field"
+        how: How = "holds" if is_field else "keeps"
+        if element.kind == "record":
+            how = "copies"
+        keeper = SELF if is_field else MODULE
+        function.lifetimes.append(Lifetime(how, keeper, "value", slot=variable.python))
     return function

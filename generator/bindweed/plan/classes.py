@@ -1,59 +1,16 @@
 """The Python statement of one class, with the classes that are nested in it."""
 
-from collections import defaultdict
-from collections.abc import Iterable
-from typing import TypeVar
-
-from bindweed.ir import Declaration, Function, Library, Record
-from bindweed.plan import shim_class
+from bindweed.ir import Function, Record
+from bindweed.plan import catalog, shim_class
 from bindweed.plan.converters import Converters
 from bindweed.plan.layout import Call, lines, python_tuple, quoted
 from bindweed.plan.members import Members
 from bindweed.plan.model import Block, Plan, ShimException, Unbindable
+from bindweed.plan.scopes import Scopes
 from bindweed.plan.shim_arguments import is_indexable
 from bindweed.plan.surface import Surface
 
-D = TypeVar("D", bound=Declaration)
-
 _COPY = "__copy__ = _rt.copy"
-
-
-class Scopes:
-    """The bound declarations of each class and module."""
-
-    def __init__(self, library: Library) -> None:
-        self.records = _by_scope(library.records.values())
-        self.enums = _by_scope(library.enums.values())
-        self.functions = _by_scope(library.functions)
-        self.variables = _by_scope(library.variables)
-        self.aliases = _by_scope(library.aliases)
-        groups = (self.records, self.enums, self.functions, self.variables, self.aliases)
-        self.modules = {scope for group in groups for scope in group if isinstance(scope, str)}
-        self._needs: dict[str, set[str]] = defaultdict(set)
-        for record in filter(lambda each: each.bound, library.records.values()):
-            self._needs[record.module] |= {b.module for b in record.python_bases} - {record.module}
-
-    def is_tangled(self, module: str) -> bool:
-        """Whether importing the modules of its classes' bases would lead back to it."""
-        reached: set[str] = set()
-        queue = [module]
-        while queue:
-            new = self._needs[queue.pop()] - reached
-            reached |= new
-            queue += new
-        return module in reached
-
-    def declarations(self, scope: Record | str) -> list[Declaration]:
-        types: list[Declaration] = [*self.records[scope], *self.enums[scope], *self.aliases[scope]]
-        return [*types, *self.functions[scope], *self.variables[scope]]
-
-
-def _by_scope(declarations: Iterable[D]) -> dict[Record | str, list[D]]:
-    scopes: dict[Record | str, list[D]] = defaultdict(list)
-    for each in declarations:
-        if each.bound:
-            scopes[each.parent or each.module].append(each)
-    return scopes
 
 
 class Classes:
@@ -69,7 +26,7 @@ class Classes:
 
     def block(self, record: Record, name: str, indent: int) -> Block:
         members, scopes, inner = self._members, self._scopes, indent + 4
-        body = [Block(["__slots__ = ()"], spaced=True)] * (not record.exception)
+        body = [] if record.exception else [Block(["__slots__ = ()"], spaced=True)]
         body += members.enums(scopes.enums[record])
         body += members.variables(scopes.variables[record], inner)
         body += members.aliases(scopes.aliases[record])
@@ -103,11 +60,12 @@ class Classes:
         sources = [quoted(self._converters.of_parameter(f.inputs[0]).name) for f in constructors]
         if sources:
             name, definitions = self._converters.declared(record).name, self._plan.converters
-            definitions[name] = f"{definitions[name][:-1]}, implicit={python_tuple(sources)})"
+            unclosed = definitions[name].removesuffix(")")
+            definitions[name] = f"{unclosed}, implicit={python_tuple(sources)})"
 
     def _exception(self, record: Record) -> str:
         fields = {}
-        for field in (f for holder in [record, *record.ancestors] for f in holder.fields):
+        for field in (f for holder in record.lineage for f in holder.fields):
             try:
                 if field.bound:
                     fields[field] = self._converters.of(field.type)
@@ -119,11 +77,11 @@ class Classes:
         # A handler for a base must come after those for what derives from it.
         handler = ShimException(record.spelling, record.path, [f.spelling for f in fields])
         self._plan.exceptions.insert(0, handler)
-        packed = self._converters.tuple_of(list(fields.values()))
+        packed = self._converters.define(catalog.tuple_of(list(fields.values())))
         names = [quoted(field.python) for field in fields]
         return f"@{Call('_package.failures.bind', [quoted(record.path), str(packed), *names])}"
 
-    def _bases(self, record: Record) -> list[Call | str]:
+    def _bases(self, record: Record) -> list[str]:
         package, runtime = self._converters.package, self._converters.runtime
         related = [b for b in record.python_bases if bool(b.exception) == bool(record.exception)]
         bases = {f"_package.extra({quoted(m)})": f"{package}._extras.{m}" for m in record.mixins}

@@ -19,8 +19,8 @@ def python_default(parameter: Parameter) -> str | None:
     if not found:
         return None
     if of.kind == "integer":
-        bits = 8 * of.size - (not of.name.startswith("unsigned"))
-        lowest = 0 if of.name.startswith("unsigned") or "U" in text else -(1 << bits)
+        bits = 8 * of.size if of.is_unsigned else 8 * of.size - 1
+        lowest = 0 if of.is_unsigned or "U" in text else -(1 << bits)
         return found[1] if lowest <= int(found[1]) < 1 << bits else None
     if of.kind == "float":  # 0.1F is another number than 0.1 when the parameter is a double
         return repr(float(found[1])) if of.name == "float" or "F" not in text else None

@@ -1,7 +1,7 @@
 """Shim functions that serve a type, rather than one declaration."""
 
 from bindweed.ir import Record, Type
-from bindweed.plan.model import Plan, ShimFunction, Unbindable, symbol_for
+from bindweed.plan.model import Plan, ShimFunction, Unbindable, number_name, symbol_for
 
 
 def _closure_type(of: Type) -> str:
@@ -13,7 +13,7 @@ def _closure_type(of: Type) -> str:
     if of.kind in ("bool", "char"):
         return "uint8_t"
     if of.kind == "integer":
-        return f"{'u' * of.name.startswith(('unsigned', 'char'))}int{8 * of.size}_t"
+        return f"{number_name(of)}_t"
     if of.name in ("void", "float", "double"):
         return of.name
     raise Unbindable(f"a function pointer cannot pass {of} by value")

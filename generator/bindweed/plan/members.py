@@ -1,5 +1,6 @@
 """The members of a module or class: functions, fields, constants and aliases."""
 
+import contextlib
 import functools
 from collections import defaultdict
 from collections.abc import Iterable
@@ -10,7 +11,8 @@ from bindweed.plan import accessors
 from bindweed.plan.converters import Converters
 from bindweed.plan.layout import Call, lines, quoted
 from bindweed.plan.model import Block, Plan, Unbindable
-from bindweed.plan.python_function import Overload
+from bindweed.plan.overload import Overload
+from bindweed.plan.python_function import PythonWriter
 from bindweed.plan.shim_function import ShimWriter
 from bindweed.plan.surface import Surface
 
@@ -35,10 +37,11 @@ class Members:
         self, function: Function, indent: int, trampoline: str = "", overrides: str = ""
     ) -> tuple[Overload, Block]:
         overload = Overload(self._converters, function)
+        writer = PythonWriter(self._converters, overload, indent)
         if function.sharing == "copy":
-            return overload, overload.block("", indent)
+            return overload, writer.write_handle_copy()
         shim = ShimWriter(self._library, function, trampoline).write()
-        block = overload.block(shim.symbol, indent, overrides)
+        block = writer.write(shim.symbol, overrides)
         self._plan.add(shim)
         return overload, block
 
@@ -65,7 +68,9 @@ class Members:
         self._surface.add_function(overloads)
         named = dict.fromkeys(each for function in functions for each in function.decorators)
         wrappers = [f"_package.extra({quoted(each)})" for each in named]
-        wrappers += ["_rt.staticmethod"] * all(each.kind == "static" for each in functions)
+        kinds = {each.kind for each in functions}
+        if kinds == {"static"}:
+            wrappers.append("_rt.staticmethod")
         blocks = [block for _, block in group]
         is_operator = name in RETURN_NOT_IMPLEMENTED
         if len(group) == 1 and not is_operator:
@@ -75,9 +80,9 @@ class Members:
         for overload, block in group:
             first = "_rt.operator" if is_operator else "_rt.overloaded"
             decorator = first if overload is overloads[0] else f"{name}._also"
-            types = overload.dispatch_types(const_matters and overload.function.kind == "method")
+            types = overload.dispatch_types(const_matters)
             block.lines[:0] = lines(Call(decorator, types), indent, "@")
-        if {"static", "method"} <= {each.kind for each in functions}:
+        if {"static", "method"} <= kinds:
             wrappers.append("_rt.partly_static")
         return blocks + [Block([f"{name} = {each}({name})"]) for each in wrappers]
 
@@ -98,44 +103,38 @@ class Members:
             text = quoted(literal) if isinstance(literal, str) else repr(literal)
             return [Block([f"{variable.python} = {text}"])]
         reading, read = self._overload(accessors.getter(variable), indent)
-        setter = None if variable.kind == "macro" else accessors.setter(self._library, variable)
         blocks, accepts = [read], None
+        setter = accessors.setter(self._library, variable)
         if setter:
-            try:
+            with contextlib.suppress(Unbindable):  # it can still be read
                 writing, write = self._overload(setter, indent)
-            except Unbindable:
-                setter = None  # it can still be read
-            else:
                 write.lines.insert(0, f"@{variable.python}.setter")
                 blocks.append(write)
                 accepts = writing.inputs[setter.parameters[0]].accepts
         if variable.kind == "field":
-            read.lines.insert(0, "@_rt.property")
+            decorator = "@_rt.property"
             self._surface.add_field(variable, reading.returns, accepts)
+        elif variable.kind == "macro":
+            decorator = "@_rt.lazy"
+            self._surface.add_constant(variable, reading.returns.removesuffix(" | None"), None)
         else:
-            read.lines.insert(
-                0,
-                "@_rt.lazy" if variable.type.const or variable.kind == "macro" else "@_rt.variable",
-            )
-            never_null = variable.kind == "macro"
-            self._surface.add_constant(
-                variable, reading.returns.removesuffix(" | None" * never_null), None
-            )
+            decorator = "@_rt.lazy" if variable.type.const else "@_rt.variable"
+            self._surface.add_constant(variable, reading.returns, None)
+        read.lines.insert(0, decorator)
         return blocks
 
     def enums(self, enums: Iterable[Enum]) -> list[Block]:
         blocks = []
         for enum in enums:
-            if enum.bound:
-                cls = f"{self._converters.declared(enum)}.cls"
-                blocks.append(lazy(enum.python, cls))
-                if enum.parent and not enum.scoped:  # a module finds these by itself
-                    blocks += [lazy(m.python, f"{cls}[{quoted(m.python)}]") for m in enum.members]
+            cls = f"{self._converters.declared(enum)}.cls"
+            blocks.append(lazy(enum.python, cls))
+            if enum.parent and not enum.scoped:  # a module finds these by itself
+                blocks += [lazy(m.python, f"{cls}[{quoted(m.python)}]") for m in enum.members]
         return blocks
 
     def aliases(self, aliases: Iterable[Alias]) -> list[Block]:
         blocks = []
-        for alias in filter(lambda each: each.bound, aliases):
+        for alias in aliases:
             of, library = alias.type, self._library
             named = library.records.get(of.name) or library.enums.get(of.name)
             path = named.path if named and named.bound else self._paths.get(alias.target)
@@ -168,5 +167,7 @@ def _literal(variable: Variable) -> int | float | str | None:
     if isinstance(value, int) and variable.kind != "enumerator":
         if kind == "char":
             return bytes([value & 0xFF]).decode("utf-8", "surrogateescape")
-        return bool(value) if kind == "bool" else value if kind == "integer" else None
+        if kind == "bool":
+            return bool(value)
+        return value if kind == "integer" else None
     return value

@@ -6,7 +6,7 @@ import hashlib
 import re
 from dataclasses import dataclass, field
 
-LINE_LENGTH = 100
+from bindweed.ir import Type
 
 
 class Unbindable(Exception):
@@ -21,6 +21,13 @@ def symbol_for(path: str, signature: str) -> str:
 
 def identifier(text: str) -> str:
     return re.sub(r"[\W_]+", "_", text, flags=re.ASCII).strip("_")
+
+
+def number_name(of: Type) -> str:
+    """As the runtime calls it: `uint8`, `double`."""
+    if of.kind == "integer":
+        return f"{'uint' if of.is_unsigned else 'int'}{8 * of.size}"
+    return "int8" if of.kind == "char" else of.name
 
 
 @dataclass

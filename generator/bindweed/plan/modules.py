@@ -2,13 +2,14 @@
 
 from bindweed.errors import BindweedError
 from bindweed.ir import Library, Record
-from bindweed.plan.classes import Classes, Scopes
-from bindweed.plan.converters import Converters, number_name
+from bindweed.plan.classes import Classes
+from bindweed.plan.converters import Converters
 from bindweed.plan.layout import quoted
 from bindweed.plan.members import Members, lazy
-from bindweed.plan.model import Block, Module, Plan
+from bindweed.plan.model import Block, Module, Plan, number_name
+from bindweed.plan.scopes import Scopes
 from bindweed.plan.surface import Surface
-from bindweed.preset import Link, Preset
+from bindweed.preset import Preset, Renamed
 
 
 class Planner:
@@ -36,7 +37,8 @@ class Planner:
     def _declare_enums(self) -> None:
         for enum in filter(lambda each: each.bound, self._library.enums.values()):
             arguments = [quoted(enum.path), quoted(number_name(enum.underlying))]
-            arguments += ["flag=True"] * enum.flag
+            if enum.flag:
+                arguments.append("flag=True")
             self.converters.declare(enum, f"_rt.Enum({', '.join(arguments)})")
             self.plan.enumerators[enum.path] = {m.python: int(m.value or 0) for m in enum.members}
             self.surface.add_enum(enum)
@@ -50,7 +52,8 @@ class Planner:
         has_ffi = path == (self._preset.c_module or "")
         has_ffi &= all(each.python != "ffi" for each in scopes.declarations(path))
         self.surface.add_module(path, has_ffi)
-        blocks += [lazy("ffi", "_package.handles.ffi")] * has_ffi
+        if has_ffi:
+            blocks.append(lazy("ffi", "_package.handles.ffi"))
         for export in self._preset.exports if not path else ():
             blocks.append(lazy(export.name, f"_package.extra({quoted(export.target)})"))
             self.surface.add_alias(export.name, f"{self._preset.package}._extras.{export.target}")
@@ -82,6 +85,7 @@ class Planner:
             self._write_outermost(member, blocks)
 
     def _on_first_use(self, record: Record) -> Block:
+        """In a tangled module, a class cannot be defined until the import is over."""
         body, queue = [], [record]
         for each in queue:
             body += self._statement(each, 4)
@@ -104,7 +108,7 @@ class Planner:
         nested = [each for each in self._scopes.records[record] if not each.hoisted]
         return [record, *(inner for each in nested for inner in self._inside(each))]
 
-    def _add_renamed(self, aliases: list[Link]) -> None:
+    def _add_renamed(self, aliases: list[Renamed]) -> None:
         paths = self.surface.paths() if aliases else set()
         for alias in aliases:
             place = f"{alias.origin}: {alias.title}"

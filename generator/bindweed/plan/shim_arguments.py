@@ -1,5 +1,7 @@
 """The first half of a shim function: lock, take and check its arguments."""
 
+from dataclasses import replace
+
 from bindweed import hooks
 from bindweed.ir import Function, Library, Parameter, Record, Type
 from bindweed.plan.defaults import left_to_cpp
@@ -34,8 +36,8 @@ class Arguments:
     @property
     def words(self) -> list[str]:
         """The parameters of the shim function."""
-        receiver = ["self_word"] * (self._function.kind == "method")
-        omitted = ["omitted_"] * bool(self._omittable)
+        receiver = ["self_word"] if self._function.kind == "method" else []
+        omitted = ["omitted_"] if self._omittable else []
         return [*receiver, *map(word_of, self._function.inputs), *omitted]
 
     def take_all(self) -> None:
@@ -81,7 +83,7 @@ class Arguments:
         if function.sharing == "reset":
             self._body.add("bindweed::Boxed box_ = bindweed::clone(bindweed::box_of(self_word))")
             source = "box_.get()"
-        of = f"{'const ' * function.const}{function.parent.spelling}"
+        of = replace(function.parent.type, const=function.const)
         self._body.add(f"auto &self_ = bindweed::get<{of}>({source})")
 
     def _take(self, parameter: Parameter) -> None:
@@ -92,13 +94,14 @@ class Arguments:
             value = f"bindweed::take_over<{of.item}>(bindweed::box_of({word}))"
             self._body.add(f"auto {local} = {value}")
         elif of.plain.kind == "record":
-            target = f"{'const ' * self._only_reads(of)}{of.plain}"
+            target = replace(of.plain, const=self._only_reads(of))
             if parameter in self._omittable:
                 self._body.add(f"bindweed::Default<{target}> {local}_default")
             value = f"bindweed::get<{target}>({word})"
             self._declare(parameter, f"auto &{local}", value, f"{local}_default")
         elif self._is_used(parameter):
-            declared = f"{'const ' * (of.kind == 'reference' and of.item.const)}auto {local}"
+            is_const = of.kind == "reference" and of.item.const
+            declared = f"const auto {local}" if is_const else f"auto {local}"
             value = f"bindweed::take<{of.plain}>({word})"
             self._declare(parameter, declared, value, f"bindweed::as<{of.plain}>")
 
@@ -142,17 +145,16 @@ class Arguments:
             count = f"{count} ? *{count} : 0"
         elif buffer.terminated and item.kind == "char" and item.const:
             count = f"{count} == decltype({count})(-1) ? 0 : {count}"
-        names = f'"{buffer.python}"', f'"{length.python}"'
-        checked: list[Call | str] = [names[0], word_of(buffer), size, names[1], count]
+        checked = [f'"{buffer.python}"', word_of(buffer), size, f'"{length.python}"', count]
         self._body.add(Call("bindweed::check_length", checked))
 
 
 def is_indexable(record: Record, subscript: Function) -> bool:
     """Whether `size()` bounds its `operator[]`."""
-    methods = (each for holder in [record, *record.ancestors] for each in holder.functions)
+    methods = (each for holder in record.lineage for each in holder.functions)
     sized = any(f.name == "size" and f.const and f.public and not f.parameters for f in methods)
     return sized and subscript.parameters[0].type.plain.kind == "integer"
 
 
 def _is_given_away(parameter: Parameter) -> bool:
-    return parameter.consumed or any(each.name == "unique_ptr" for each in parameter.type.walk())
+    return parameter.consumed or parameter.type.has_unique_ptr

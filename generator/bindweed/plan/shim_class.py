@@ -24,9 +24,7 @@ def describe(plan: Plan, record: Record) -> ShimClass:
     if record.free:
         members.append(f"static void free({_alias(record)} *object) {{ ::{record.free}(object); }}")
     if record.handle:
-        holders = [record, *record.ancestors]
-        getter = next(f for holder in holders for f in holder.functions if f.name == "get")
-        empty_too = "true" * bool(getter.parameters)
+        empty_too = "true" if record.methods_named("get")[0].parameters else ""
         members.append("static constexpr bool handle = true;")
         head = f"static auto identify(const {_alias(record)} &self)"
         members.append(f"{head} {{ return self.get({empty_too}); }}")
@@ -64,19 +62,21 @@ def converter_definition(plan: Plan, record: Record) -> str:
         arguments.append(f"offsets={{{', '.join(offsets)}}}")
     if numbers and "zeroed" in traits:
         arguments.append(f"shown={python_tuple(numbers)}")
-    return str(Call("_rt.Instance", list(arguments)))
+    return str(Call("_rt.Instance", arguments))
 
 
 def add_trampoline(plan: Plan, converters: Converters, record: Record, shim: ShimClass) -> str:
     """Define the C++ subclass that calls Python. Returns its entry in `_types.py`, if it can."""
     name = symbol_for(record.path, "overrides")
+    if name in plan.dropped:
+        return ""
     entries: list[str] = []
-    for method in record.overridable if name not in plan.dropped else ():
+    for method in record.overridable:
         signature = Type(
             "function", args=(method.result, *(p.type.decayed for p in method.parameters))
         )
         try:
-            converter = converters.callable(signature)
+            converter = converters.of_override(signature)
         except Unbindable:
             if method.pure:
                 shim.overrides.clear()
@@ -90,13 +90,13 @@ def add_trampoline(plan: Plan, converters: Converters, record: Record, shim: Shi
         return ""
     shim.trampoline = name
     definition = Call("_rt.Overrides", [converters.declared(record).name, *entries])
-    return converters.define(f"overrides_of_{record.path}", str(definition), "").name
+    return converters.add_definition(f"overrides_of_{record.path}", str(definition))
 
 
 def _override(method: Function, signature: Type, index: int) -> Override:
     names = [f"argument{number}" for number in range(1, len(signature.args))]
     declared = ", ".join(f"{of} {name}" for of, name in zip(signature.args[1:], names, strict=True))
-    qualifiers = " const" * method.const + " noexcept" * method.noexcept
+    qualifiers = (" const" if method.const else "") + (" noexcept" if method.noexcept else "")
     python = f"bindweed::Python<{str(not method.noexcept).lower()}, {signature}>::call"
     body = [
         f"void *method = python_method({index});",

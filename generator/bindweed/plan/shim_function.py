@@ -37,7 +37,7 @@ def returns_self(library: Library, function: Function) -> bool:
     record, of = function.parent, function.result
     if not record or function.kind != "method" or of.kind != "reference" or function.outputs:
         return False
-    is_related = library.record(of) in [record, *record.ancestors]
+    is_related = library.record(of) in record.lineage
     return is_related and of.item.kind == "record" and not function.variable
 
 
@@ -56,14 +56,15 @@ class ShimWriter:
         for hook in function.after:
             self._body.add(self._hook(hook))
         given += map(self._output, function.outputs)
-        results: list[Call | str] = [each.text for each in given]
+        results = [each.text for each in given]
         if len(given) > 1:
             results = [f"bindweed::pack({{{', '.join(each.word for each in given)}}})"]
         self._body.add(Call("call_.result", results), "return ")
 
         types = ", ".join(str(each.type) for each in function.parameters)
-        signature = f"{function.spelling}({types}){' const' * function.const}{function.operator}"
-        words = self._arguments.words + ["overrides_"] * bool(self._trampoline)
+        const = " const" if function.const else ""
+        signature = f"{function.spelling}({types}){const}{function.operator}"
+        words = self._arguments.words + (["overrides_"] if self._trampoline else [])
         called = [hooks.parse(hook)[0] for hook in function.hooks]
         return ShimFunction(symbol_for(function.path, signature), words, self._body, hooks=called)
 

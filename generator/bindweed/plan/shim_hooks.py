@@ -10,7 +10,7 @@ def expand(library: Library, function: Function, hook: str) -> Call:
     name, arguments = hooks.parse(hook)
     parameters = {each.name: each for each in function.parameters}
     constructs = function.kind == "constructor"
-    expanded: list[Call | str] = []
+    expanded = []
     for argument in arguments:
         raw = hooks.raw_name(argument)
         if argument in parameters:
@@ -40,5 +40,7 @@ def _raw(library: Library, parameter: Parameter) -> str:
         return f"bindweed::buffer_of({word})"
     if of.item.kind == "pointer" and not library.record(of.item):
         return f"bindweed::Buffers({word})"
-    item = "Entry" if of.name.endswith("map") else "Box *" if library.record(of.item) else "word"
+    if of.name.endswith("map"):
+        return f"bindweed::items_of<bindweed::Entry>({word})"
+    item = "Box *" if library.record(of.item) else "word"
     return f"bindweed::items_of<bindweed::{item}>({word})"

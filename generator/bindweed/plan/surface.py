@@ -5,7 +5,7 @@ from typing import Any
 from bindweed import api
 from bindweed.errors import BindweedError
 from bindweed.ir import Declaration, Enum, Record, Variable
-from bindweed.plan.python_function import Overload
+from bindweed.plan.overload import Overload
 
 
 def _origin(each: Declaration) -> dict[str, Any]:
@@ -29,7 +29,8 @@ class Surface:
 
     def add_class(self, record: Record, bases: list[str]) -> None:
         kind: Any = "struct" if "zeroed" in record.traits else "class"
-        kind = "exception" if record.exception else "opaque" if record.free else kind
+        if record.exception or record.free:
+            kind = "exception" if record.exception else "opaque"
         self._items.append(
             api.Class(record.path, kind, tuple(bases), record.size or None, **_origin(record))
         )

@@ -3,43 +3,52 @@
 A preset holds names, never code: whatever ends up in generated source must fit a pattern here.
 """
 
+import keyword
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+
+from bindweed.preset.checks import Pattern
 
 _WORD = r"[A-Za-z_]\w*"
 _QUALIFIED = rf"{_WORD}(::{_WORD})*"
 _ARGUMENT = rf"\s*({_WORD}|raw\({_WORD}\)|-?\d+)\s*"
 _TYPE = r"[\w:<>,*& -]+"
+_PATH = Pattern(r'[^"\n\r\0]+', "a path")
+_RANGE = r"\s*((==|!=|<=|>=|<|>)\s*\d+(\.\d+)*|(==|!=)\s*\d+(\.\d+)*\.\*)\s*"
 
 PATTERNS = {
-    "name": (_WORD, "a name"),
-    "dotted": (rf"{_WORD}(\.{_WORD})*", "a dotted Python name"),
-    "extra": (rf"{_WORD}(\.{_WORD})+", "module.name"),
-    "qualified": (_QUALIFIED, "a C++ name"),
-    "hook": (rf"{_QUALIFIED}\((({_ARGUMENT},)*{_ARGUMENT})?\)", "a call such as ns::f(x, raw(y))"),
-    "type": (_TYPE, "a C++ type"),
-    "signature": (rf"{_TYPE}\(({_TYPE})?\)", "a signature such as int(int)"),
-    "library": (r":?\w[\w.+-]*", "a library's name, as after -l"),
-    "define": (rf"{_WORD}(=[^\n\r\0]*)?", "NAME or NAME=VALUE"),
-    "language": (r"c|c\+\+", '"c" or "c++"'),
-    "std": (r"(c|gnu)(\+\+)?\d[\da-z]", 'a standard such as "c11" or "c++20"'),
-    "path": (r'[^"\n\r\0]+', "a path"),
-    "line": (r"[^\n\r\0]+", "one line of text"),
+    "name": Pattern(_WORD, "a name"),
+    "attribute": Pattern(rf"(?!({'|'.join(keyword.kwlist)})$){_WORD}", "a name that Python allows"),
+    "dotted": Pattern(rf"{_WORD}(\.{_WORD})*", "a dotted Python name"),
+    "extra": Pattern(rf"{_WORD}(\.{_WORD})+", "module.name"),
+    "qualified": Pattern(_QUALIFIED, "a C++ name"),
+    "hook": Pattern(
+        rf"{_QUALIFIED}\((({_ARGUMENT},)*{_ARGUMENT})?\)", "a call such as ns::f(x, raw(y))"
+    ),
+    "type": Pattern(_TYPE, "a C++ type"),
+    "signature": Pattern(rf"{_TYPE}\(({_TYPE})?\)", "a signature such as int(int)"),
+    "library": Pattern(r":?\w[\w.+-]*", "a library's name, as after -l"),
+    "define": Pattern(rf"{_WORD}(=[^\n\r\0]*)?", "NAME or NAME=VALUE"),
+    "language": Pattern(r"c|c\+\+", '"c" or "c++"'),
+    "std": Pattern(r"(c|gnu)(\+\+)?\d[\da-z]", 'a standard such as "c11" or "c++20"'),
+    "path": _PATH,
+    "nearby": _PATH,  # relative to the file that has it, and made absolute when that is read
+    "line": Pattern(r"[^\n\r\0]+", "one line of text"),
+    "versions": Pattern(rf"{_RANGE}(,{_RANGE})*", 'a range such as ">=3.1, <4"'),
 }
 
 
-def _one(kind: str, on: str = "") -> Any:
-    return field(default=None, metadata={"holds": kind, "on": on})
+def _one(holds: str, on: str = "") -> Any:
+    return field(default=None, metadata={"holds": holds, "shape": "one", "on": on})
 
 
-def _many(kind: str, on: str = "") -> Any:
-    return field(default_factory=list, metadata={"holds": kind, "shape": list, "on": on})
+def _many(holds: str, on: str = "", shape: str = "list") -> Any:
+    return field(default_factory=list, metadata={"holds": holds, "shape": shape, "on": on})
 
 
-def _table(kind: str, on: str, shape: type | None = None) -> Any:
-    metadata = {"holds": kind, "shape": dict, "values": shape, "on": on}
-    return field(default_factory=dict, metadata=metadata)
+def _table(holds: str, on: str, shape: str = "table") -> Any:
+    return field(default_factory=dict, metadata={"holds": holds, "shape": shape, "on": on})
 
 
 @dataclass(eq=False)
@@ -53,20 +62,21 @@ class Entry:
 
 @dataclass(eq=False)
 class Rule(Entry):
-    """`on` names the kinds of declaration that a key applies to; all, if it is empty."""
+    """`on` names the kinds of declaration that a key applies to; all, if it is empty.
 
-    match: list[str] = _many("line", "selector")
-    excluding: list[str] = _many("line", "selector")
-    having: list[str] = _many("line", "selector")
-    lacking: list[str] = _many("line", "selector")
-    returning: str | None = _one("line", "selector")
+    They are `function`, `class`, `template` (an instance of a class template), `enum` and `other`.
+    """
+
+    match: list[str] = _many("line")
+    excluding: list[str] = _many("line")
+    having: list[str] = _many("line", "function")
+    lacking: list[str] = _many("line", "function")
+    returning: str | None = _one("line", "function")
 
     skip: str | None = _one("line")
     include: bool | None = _one("bool")
     rename: str | None = _one("name")
-    instances: dict[str, str] | list[str] = field(
-        default_factory=list, metadata={"holds": "type", "shape": "list or dict", "on": ""}
-    )
+    instances: dict[str, str] | list[str] = _many("type", shape="list or table")
     signature: str | None = _one("signature", "function")
     flags: bool | None = _one("bool", "enum")
 
@@ -84,37 +94,37 @@ class Rule(Entry):
     success: list[int] = _many("int", "function")
     raises: str | None = _one("qualified", "function")
 
-    free: str | None = _one("qualified", "function class")
+    free: str | None = _one("qualified", "function class template")
     owned: bool | None = _one("bool", "function")
     consumes: list[str] = _many("name", "function")
     invalidates: list[str] = _many("name", "function")
     borrows: list[str] = _many("name", "function")
-    keeps: dict[str, list[str]] = _table("name", "function", list)
-    inherits: dict[str, list[str]] = _table("name", "function", list)
-    holds: dict[str, list[str]] = _table("name", "function", list)
-    self_contained: bool | None = _one("bool", "class")
+    keeps: dict[str, list[str]] = _table("name", "function", "table of lists")
+    inherits: dict[str, list[str]] = _table("name", "function", "table of lists")
+    holds: dict[str, list[str]] = _table("name", "function", "table of lists")
+    self_contained: bool | None = _one("bool", "class template")
     handle: bool | None = _one("bool", "template")
-    locked: bool | None = _one("bool", "class")
+    locked: bool | None = _one("bool", "class template")
 
     before: str | None = _one("hook", "function")
     after: str | None = _one("hook", "function")
     instead: str | None = _one("hook", "function")
     replace: dict[str, str] = _table("hook", "function")
     decorator: str | None = _one("extra", "function")
-    mixin: str | None = _one("extra", "class")
+    mixin: str | None = _one("extra", "class template")
 
 
 @dataclass(eq=False)
 class Native(Entry):
-    headers: list[str] = _many("path")
-    bind: list[str] = _many("path")
-    sources: list[str] = _many("path")
+    headers: list[str] = _many("nearby")
+    bind: list[str] = _many("nearby")
+    sources: list[str] = _many("nearby")
     together: bool | None = _one("bool")
 
 
 @dataclass(eq=False)
 class Python(Entry):
-    folder: str | None = _one("path")
+    folder: str | None = _one("nearby")
     on_import: list[str] = _many("extra")
     on_load_error: str | None = _one("extra")
     main: str | None = _one("extra")
@@ -122,8 +132,14 @@ class Python(Entry):
 
 
 @dataclass(eq=False)
-class Link(Entry):
-    """An `[[export]]` or an `[[alias]]`."""
+class Export(Entry):
+    name: str = _one("attribute")
+    target: str = _one("extra")
+
+
+@dataclass(eq=False)
+class Renamed(Entry):
+    """An `[[alias]]`."""
 
     name: str = _one("dotted")
     target: str = _one("dotted")
@@ -135,13 +151,13 @@ class Preset(Entry):
     headers: list[str] = _many("path")
     optional_headers: list[str] = _many("path")
     libraries: list[str] = _many("library")
-    include_dirs: list[str] = _many("path")
-    library_dirs: list[str] = _many("path")
+    include_dirs: list[str] = _many("nearby")
+    library_dirs: list[str] = _many("nearby")
     defines: list[str] = _many("define")
     language: str | None = _one("language")
     std: str | None = _one("std")
     namespace: str | None = _one("name")
-    c_module: str | None = _one("name")
+    c_module: str | None = _one("attribute")
     version_macros: list[str] = _many("name")
 
     folder: Path = Path()
@@ -151,8 +167,8 @@ class Preset(Entry):
     rules: list[Rule] = field(default_factory=list)
     natives: list[Native] = field(default_factory=list)
     pythons: list[Python] = field(default_factory=list)
-    exports: list[Link] = field(default_factory=list)
-    aliases: list[Link] = field(default_factory=list)
+    exports: list[Export] = field(default_factory=list)
+    aliases: list[Renamed] = field(default_factory=list)
 
     def python_setting(self, key: str) -> str | None:
         return next((value for each in self.pythons if (value := getattr(each, key))), None)

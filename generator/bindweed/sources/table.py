@@ -1,27 +1,30 @@
 """A preset's `[source]` table, checked. docs/install.md describes its keys."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 from bindweed.errors import BindweedError
+from bindweed.preset import checks
+from bindweed.preset.checks import Pattern
 
+_KEYS = ("conda", "version", "build", "sha256", "channel", "releases")
 _PARTS = ("include", "lib", "licenses")
 _REGISTRIES = ("pypi", "debian")
 
 # These texts become arguments of pip and apt, conda match specs and folder names.
 _NAME = r"[A-Za-z0-9_][\w.+-]*"
 _VERSION = r"[0-9][\w.+]*"
-_SHAPES = {
-    "conda": (_NAME, "a package name"),
-    "version": (_VERSION, 'a version in quotes, such as "1.2.3"'),
-    "build": (r"[\w.+*]+", 'a build string, which may hold "*"'),
-    "sha256": (r"[0-9a-f]{64}", "a SHA-256 checksum of 64 lower-case hex digits"),
-    "channel": (r".+", "a channel's name or URL"),
-    "pypi": (rf"{_NAME}=={_VERSION}", '"NAME==VERSION"'),
-    "debian": (rf"{_NAME}=[0-9][\w.+:~-]*", '"NAME=VERSION"'),
-    "glob": (r"(?!/|(.*/)?\.\.(/|$)).+", "a pattern of paths inside the archives"),
+_PATTERNS = {
+    "conda": Pattern(_NAME, "a package name"),
+    "version": Pattern(_VERSION, 'a version in quotes, such as "1.2.3"'),
+    "build": Pattern(r"[\w.+*]+", 'a build string, which may hold "*"'),
+    "sha256": Pattern(r"[0-9a-f]{64}", "a SHA-256 checksum of 64 lower-case hex digits"),
+    "channel": Pattern(r".+", "a channel's name or URL"),
+    "pypi": Pattern(rf"{_NAME}=={_VERSION}", '"NAME==VERSION"'),
+    "debian": Pattern(rf"{_NAME}=[0-9][\w.+:~-]*", '"NAME=VERSION"'),
+    "glob": Pattern(r"(?!/|(.*/)?\.\.(/|$)).+", "a pattern of paths inside the archives"),
 }
 
 
@@ -67,8 +70,8 @@ class Source(NamedTuple):
     @staticmethod
     def read(table: object, origin: Path) -> "Source":
         place = f"{origin}: source"
-        keys = _table(table, place, ("conda", "version", "build", "sha256", "channel", "releases"))
-        listed = _table(keys.pop("releases", {}), f"{place}.releases")
+        keys = checks.table(table, place, _KEYS)
+        listed = checks.table(keys.pop("releases", {}), f"{place}.releases")
         texts = {key: _text(value, key, f"{place}.{key}") for key, value in keys.items()}
         if "version" not in texts:
             raise BindweedError(f"{place} needs a version")
@@ -119,7 +122,7 @@ def _same(first: str, second: str) -> bool:
 
 def _archives(version: str, entry: object, place: str) -> Archives:
     _text(version, "version", place)
-    keys = _table(entry, place, (*_REGISTRIES, *_PARTS))
+    keys = checks.table(entry, place, (*_REGISTRIES, *_PARTS))
     registries = [name for name in _REGISTRIES if keys.get(name)]
     if len(registries) != 1:
         raise BindweedError(f"{place} needs packages under either pypi or debian")
@@ -127,31 +130,14 @@ def _archives(version: str, entry: object, place: str) -> Archives:
     inner = f"{place}.{registry}"
     checksums = {
         _text(package, registry, inner): _text(checksum, "sha256", f'{inner}."{package}"')
-        for package, checksum in _table(keys[registry], inner).items()
+        for package, checksum in checks.table(keys[registry], inner).items()
     }
     parts = {}
     for part in _PARTS:
-        globs = keys.get(part, [])
-        if not isinstance(globs, list):
-            raise BindweedError(f"{place}.{part} must be a list of patterns, not {globs!r}")
+        globs = checks.listed(keys.get(part, []))
         parts[part] = [_text(glob, "glob", f"{place}.{part}") for glob in globs]
     return Archives(version, registry, checksums, parts)
 
 
-def _table(value: object, place: str, valid: tuple[str, ...] = ()) -> dict[str, object]:
-    if not isinstance(value, Mapping):
-        raise BindweedError(f"{place} must be a table, not {value!r}")
-    for key in value:
-        if valid and key not in valid:
-            import difflib
-
-            (nearest,) = difflib.get_close_matches(key, valid, n=1, cutoff=0)
-            raise BindweedError(f"{place} has an unknown key {key!r}; did you mean {nearest!r}?")
-    return dict(value)
-
-
-def _text(value: object, shape: str, place: str) -> str:
-    pattern, description = _SHAPES[shape]
-    if not isinstance(value, str) or not re.fullmatch(pattern, value, re.ASCII):
-        raise BindweedError(f"{place} must be {description}, not {value!r}")
-    return value
+def _text(value: object, holds: str, place: str) -> str:
+    return checks.text(value, _PATTERNS[holds], place)

@@ -20,6 +20,7 @@ struct parent { explicit parent(int n, int k = base) : n(n + k) {} int f(int) co
 struct child : parent { using parent::parent; using parent::f; int f(const std::string &) const { return 2; } };
 inline int later(int, int);
 inline int later(int first, int second = 2) { return first * second; }
+inline int unit(char16_t c = -1) { return c; }
 inline int unnamed(int, int by) { return by; }
 }
 }
@@ -31,4 +32,5 @@ inline int unnamed(int, int by) { return by; }
 // true: m.ratio() == struct.unpack("f", struct.pack("f", 0.1))[0] + 2
 // true: m.safe.door().open(extra=1) == 50 and m.child(1).n == 11 and m.child(k=0, n=1).n == 1
 // true: (m.child(1).f(1), m.child(1).f("a"), m.later(first=3), m.unnamed(0, by=4)) == (1, 2, 6, 4)
+// true: m.unit() == 65535
 // raises TypeError: m.unnamed(arg1=0, by=4)

@@ -16,6 +16,8 @@ struct money {
 };
 inline bool operator<(const money &a, const money &b) { return a.cents < b.cents; }
 inline money operator*(int times, const money &a) { return money(times * a.cents); }
+inline void operator*=(money &a, int times) { a.cents *= times; }
+inline bool operator/=(money &a, int parts) { a.cents /= parts; return true; }
 inline std::ostream &operator<<(std::ostream &out, const money &a) { return out << a.cents; }
 struct triple {
     int at[3] = {1, 2, 3};
@@ -30,6 +32,8 @@ inline unsigned bits(mode m) { return unsigned(m); }
 // do: a = m.money(150); b = a; b += m.money(50); b -= m.money(100)
 // true: a is b and a == m.money(100) and a != 100 and (a + -a).cents == 0 and 2 * a > a
 // true: (bool(a), bool(m.money()), float(a), a(3), m.worth(a)) == (True, False, 1.0, 300, 100)
+// do: b *= 6; b /= 3
+// true: b is a and a.cents == 200
 // raises TypeError: a + 1
 // raises TypeError: hash(a)
 // do: t = m.triple(); t[1] = 9
