@@ -40,14 +40,15 @@ def locate(preset: Preset, prefix: Path | None) -> Inputs:
     searched = folders if prefix else [*folders, *system]
     headers: dict[str, Path] = {}
     local: list[Path] = []
-    for name in [*preset.headers, *preset.optional_headers]:
+    for header in [*preset.headers, *preset.optional_headers]:
+        name, nearby = header.name, header.folder / header.name
         found = next((d / name for d in searched if (d / name).is_file()), None)
-        if (preset.folder / name).is_file():
-            local.append(Path(os.path.abspath(preset.folder / name)))
+        if nearby.is_file():
+            local.append(Path(os.path.abspath(nearby)))
         elif found:
             headers[name] = found
-        elif name in preset.headers:
-            places = ", ".join(map(str, [preset.folder.absolute(), *folders]))
+        elif header in preset.headers:
+            places = ", ".join(map(str, [header.folder.absolute(), *folders]))
             raise BindweedError(f"cannot find the header {name} in {places}")
     flags = [f"-I{folder}" for folder in folders if folder.resolve() not in system]
     if local:
@@ -75,14 +76,12 @@ def check_sizes(headers: Iterable[Path]) -> None:
 
 def add_natives(inputs: Inputs, preset: Preset) -> None:
     """The preset's own C++, once its tables for other releases are gone."""
-
-    def named(path: str) -> str:
-        if not Path(path).is_file():
-            raise BindweedError(f"{preset.origin}: cannot find {path}")
-        return os.path.relpath(path, preset.folder)
-
     for native in preset.natives:
-        inputs.hook_headers += map(named, native.headers)
-        inputs.bound_natives |= {named(path): Path(path) for path in native.bind}
+        for path in [*native.headers, *native.bind, *native.sources]:
+            if not Path(path).is_file():
+                raise BindweedError(f"{native.origin}: cannot find {path}")
+        inputs.hook_headers += [os.path.relpath(path, preset.folder) for path in native.headers]
+        for path in native.bind:
+            inputs.bound_natives[os.path.relpath(path, preset.folder)] = Path(path)
     if preset.natives:
         inputs.flags += [f"-I{preset.folder}", f"-I{toolchain.INCLUDE}"]

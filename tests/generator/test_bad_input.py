@@ -56,6 +56,23 @@ def test_a_wrong_preset_is_named_with_its_fault(tmp_path, header, text, messages
 
 
 @pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('headers = "lib.h"', "cannot find the header lib.h in {}\n"),
+        ('native = [{ bind = "lib.h" }]', "{0}/part.toml: cannot find {0}/lib.h"),
+        ('native = [{ sources = "a.cpp" }]', "{0}/part.toml: cannot find {0}/a.cpp"),
+        ('versions = ">=2"\nsource.version = "2"', "{}/part.toml: [source] chooses the release"),
+        ('versions = ">=2"\ninclude = "pin.toml"', "{}/pin.toml: [source] chooses the release"),
+    ],
+)
+def test_a_wrong_included_file_is_named_with_its_fault(tmp_path, header, text, message):
+    folder = write(tmp_path / "part" / "part.toml", text).parent
+    write(folder / "pin.toml", 'source.version = "2"')
+    preset = write(tmp_path / "p.toml", 'format = 1\ninclude = "part/part.toml"')
+    assert message.format(folder) in refusal(header, "--preset", preset, out=tmp_path)
+
+
+@pytest.mark.parametrize(
     "setting",
     [
         'package = "m; import os"',

@@ -60,6 +60,18 @@ def test_a_preset_can_give_the_options_with_paths_relative_to_each_file(tmp_path
     run_source("import m; assert m.answer() == 42", imports_from=tmp_path)
 
 
+def test_a_header_is_found_beside_the_file_that_names_it(tmp_path):
+    write(tmp_path / "lib.h", "int top(void);")
+    write(tmp_path / "extra.h", "int named_by_no_file(void);")
+    write(tmp_path / "part" / "lib.h", "int part(void);")
+    write(tmp_path / "part" / "maybe.h", "int maybe(void);")
+    part = 'headers = "lib.h"\noptional_headers = ["maybe.h", "extra.h"]'
+    write(tmp_path / "part" / "part.toml", part)
+    preset = 'format = 1\nheaders = "lib.h"\ninclude = "part/part.toml"'
+    generate("--preset", write(tmp_path / "preset.toml", preset), "--no-compile", out=tmp_path)
+    assert names(tmp_path) == {"top", "part", "maybe"}
+
+
 def test_language_standard_and_defines(tmp_path):
     text = """
         #ifdef __cplusplus

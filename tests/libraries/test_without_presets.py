@@ -20,7 +20,7 @@ def test_it_imports_and_reports_what_is_left_out(name, tmp_path):
     assert len(path.read_text().splitlines()) <= 40
     preset = presets.load(path)
     prefix = sources.fetch(preset.source, None, path)
-    headers = [prefix / "include" / header for header in preset.headers]
+    headers = [prefix / "include" / header.name for header in preset.headers]
     options = ["--package", preset.package, "-L", prefix / "lib", "-l", *preset.libraries]
     bindweed("generate", *headers, *options, "--out", tmp_path)
 

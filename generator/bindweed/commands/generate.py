@@ -44,8 +44,8 @@ def run(args: argparse.Namespace) -> int:
 def _preset_of(args: argparse.Namespace) -> presets.Preset:
     """The preset, if one is named, with the other options added to it."""
     preset = presets.load(args.preset) if args.preset else presets.Preset()
-    for header in _checked(args.headers, "path", "a header"):
-        preset.headers.append(_absolute(header) if Path(header).is_file() else header)
+    for name in _checked(args.headers, "header", "a header"):
+        preset.headers.append(presets.Header(name, Path()))
     preset.include_dirs += map(_absolute, _checked(args.include_dirs, "path", "-I"))
     preset.library_dirs += map(_absolute, _checked(args.library_dirs, "path", "-L"))
     preset.libraries += _checked(args.libraries, "library", "-l")

@@ -3,10 +3,10 @@
 import dataclasses
 
 from bindweed.errors import BindweedError
-from bindweed.preset.model import Entry, Native, Preset, Renamed, Rule
+from bindweed.preset.model import Entry, Header, Native, Preset, Renamed, Rule
 from bindweed.preset.reading import check, load
 
-__all__ = ["Native", "Preset", "Renamed", "Rule", "check", "for_version", "load"]
+__all__ = ["Header", "Native", "Preset", "Renamed", "Rule", "check", "for_version", "load"]
 
 
 def for_version(preset: Preset, version: tuple[int, ...] | None) -> Preset:

@@ -6,7 +6,7 @@ A preset holds names, never code: whatever ends up in generated source must fit 
 import keyword
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from bindweed.preset.checks import Pattern
 
@@ -34,9 +34,17 @@ PATTERNS = {
     "std": Pattern(r"(c|gnu)(\+\+)?\d[\da-z]", 'a standard such as "c11" or "c++20"'),
     "path": _PATH,
     "nearby": _PATH,  # relative to the file that has it, and made absolute when that is read
+    "header": _PATH,  # becomes a `Header`
     "line": Pattern(r"[^\n\r\0]+", "one line of text"),
     "versions": Pattern(rf"{_RANGE}(,{_RANGE})*", 'a range such as ">=3.1, <4"'),
 }
+
+
+class Header(NamedTuple):
+    """A file, if `folder` has one of that name; otherwise a name on the include path."""
+
+    name: str
+    folder: Path
 
 
 def _one(holds: str, on: str = "") -> Any:
@@ -148,8 +156,8 @@ class Renamed(Entry):
 @dataclass(eq=False)
 class Preset(Entry):
     package: str = _one("name")
-    headers: list[str] = _many("path")
-    optional_headers: list[str] = _many("path")
+    headers: list[Header] = _many("header")
+    optional_headers: list[Header] = _many("header")
     libraries: list[str] = _many("library")
     include_dirs: list[str] = _many("nearby")
     library_dirs: list[str] = _many("nearby")

@@ -8,7 +8,17 @@ from typing import Any, TypeVar
 
 from bindweed.errors import BindweedError
 from bindweed.preset import checks
-from bindweed.preset.model import PATTERNS, Entry, Export, Native, Preset, Python, Renamed, Rule
+from bindweed.preset.model import (
+    PATTERNS,
+    Entry,
+    Export,
+    Header,
+    Native,
+    Preset,
+    Python,
+    Renamed,
+    Rule,
+)
 
 FORMAT = 1
 LARGEST_FILE = 1 << 22
@@ -73,6 +83,11 @@ def _merge(preset: Preset, path: Path, document: dict[str, Any], versions: list[
         value = getattr(top, key)
         setattr(preset, key, getattr(preset, key) + value if isinstance(value, list) else value)
     if "source" in document:
+        if top.versions:
+            raise BindweedError(
+                f"{path}: [source] chooses the release, so it cannot depend on `versions`; "
+                "move it to a file that holds for every release"
+            )
         preset.source = checks.table(document["source"], f"{path}: source")
         preset.source_origin = path
     if "python" in document:
@@ -125,6 +140,8 @@ def _value(value: object, holds: str, shape: str, place: str, folder: Path) -> A
         shape = "table" if isinstance(value, dict) else "list"
     if shape == "one":
         check(value, holds, place)
+        if holds == "header":
+            return Header(str(value), folder)
         return str(folder / str(value)) if holds == "nearby" else value
     if shape == "list":
         return [_value(item, holds, "one", place, folder) for item in checks.listed(value)]
