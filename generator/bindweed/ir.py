@@ -253,7 +253,7 @@ class Enum(Declaration):
     scoped: bool
     members: list[Variable]
     mirrors: set[str] = field(default_factory=set)  # the enums that its values are taken from
-    flag: bool = False
+    flag: bool | None = None  # None unless a rule has said, or a pass has found, which it is
 
 
 @dataclass(eq=False, kw_only=True)

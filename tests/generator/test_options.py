@@ -119,3 +119,20 @@ def test_what_a_library_lacks_costs_nothing_else(tmp_path):
     run_source(program, imports_from=tmp_path)
     report = (tmp_path / "m" / "REPORT.md").read_text()
     assert all(f"`{each}()`" in report for each in ("missing", "here::absent", "gone::gone"))
+
+
+def test_a_rule_overrides_what_makes_an_enum_flags(tmp_path):
+    text = """
+        enum c_level { c_low = 1 };
+        enum class level { low = c_low };
+        level operator|(level, level);
+        enum c_mode { c_read = 1 };
+        enum class mode { read = c_read };
+        mode operator|(mode, mode);
+    """
+    rule = 'format = 1\nrule = [{ match = ["level", "c_mode"], flags = false }]'
+    preset = write(tmp_path / "preset.toml", rule)
+    generate(write(tmp_path / "lib.hpp", text), "--preset", preset, "--no-compile", out=tmp_path)
+    enums = json.loads((tmp_path / "m" / "api.json").read_text())["enums"]
+    flags = {each["path"]: each["flag"] for each in enums}
+    assert flags == {"level": False, "c_level": False, "mode": True, "c_mode": False}

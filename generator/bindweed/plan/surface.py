@@ -40,7 +40,8 @@ class Surface:
             api.Enumerator(each.python, int(each.value or 0), each.qualified, each.comment)
             for each in enum.members
         )
-        self._items.append(api.Enum(enum.path, enum.flag, enum.scoped, members, **_origin(enum)))
+        flag = bool(enum.flag)
+        self._items.append(api.Enum(enum.path, flag, enum.scoped, members, **_origin(enum)))
 
     def add_function(self, overloads: list[Overload]) -> None:
         first = overloads[0].function
