@@ -62,7 +62,7 @@ def generate(
         if stamp.is_fresh():
             progress.say(f"{package} is up to date")
             return target
-        with publish.staged(target) as folder:
+        with publish.staged(target, "package") as folder:
             _write_package(preset, located, folder, options)
         stamp.record(located.read)
     return target

@@ -14,7 +14,8 @@ from bindweed import progress
 from bindweed.errors import BindweedError
 
 MARKER = ".bindweed"
-_MARKER_TEXT = "Written by bindweed, which replaces this whole folder. Keep nothing else here.\n"
+# This text is how a later run tells what a folder holds, so it must not change.
+_MARKER_TEXT = "Written by bindweed, which replaces this whole {}. Keep nothing else here.\n"
 _AT_FDCWD = -100
 _RENAME_EXCHANGE = 2
 
@@ -46,18 +47,21 @@ def locked(target: Path) -> Iterator[None]:
 
 
 @contextmanager
-def staged(target: Path) -> Iterator[Path]:
-    """Give an empty sibling of `target`, which takes its place if the block succeeds."""
+def staged(target: Path, kind: str = "folder") -> Iterator[Path]:
+    """Give an empty sibling of `target`, which takes its place if the block succeeds.
+
+    `kind` says what it holds, such as a package. It replaces only one of the same kind.
+    """
     target = target.resolve()
     with locked(target):
-        _require_replaceable(target)
+        _require_replaceable(target, kind)
         # The process id keeps out a compiler that has outlived an earlier, killed run.
         folder = _sibling(target, f"new-{os.getpid()}")
         try:
             folder.mkdir()
             yield folder
-            (folder / MARKER).write_text(_MARKER_TEXT)
-            _require_replaceable(target)
+            (folder / MARKER).write_text(_MARKER_TEXT.format(kind))
+            _require_replaceable(target, kind)
             with _uninterrupted():
                 _swap(folder, target)
         finally:
@@ -115,13 +119,18 @@ def _recover(target: Path) -> None:
             shutil.rmtree(path, ignore_errors=True)
 
 
-def _require_replaceable(target: Path) -> None:
-    if not target.exists() or (target / MARKER).is_file():
-        return
-    if not target.is_dir() or any(target.iterdir()):
-        raise BindweedError(
-            f"{target} exists and bindweed did not write it; move it away or choose another --out"
-        )
+def _require_replaceable(target: Path, kind: str) -> None:
+    for outer in target.parents:
+        if (outer / MARKER).is_file():
+            raise BindweedError(
+                f"{target} would be lost when bindweed next replaces {outer}; choose another --out"
+            )
+    advice = "move it away or choose another --out"
+    if (target / MARKER).is_file():
+        if (target / MARKER).read_text(errors="replace") != _MARKER_TEXT.format(kind):
+            raise BindweedError(f"{target} holds other output of bindweed, not a {kind}; {advice}")
+    elif target.exists() and (not target.is_dir() or any(target.iterdir())):
+        raise BindweedError(f"{target} exists and bindweed did not write it; {advice}")
 
 
 @contextmanager

@@ -9,14 +9,14 @@ from support.child import run_source
 from support.generating import bindweed
 from support.typecheck import mypy_errors, stubtest
 
+HEADER = Path(__file__).with_name("awkward.hpp")
 HOSTILE = '""" and {{ 1 + 1 }} and <script>alert(1)</script> and [x](script:x) and :ref:'
 
 
 @pytest.fixture(scope="module")
 def package(tmp_path_factory):
     out = tmp_path_factory.mktemp("out é")
-    header = Path(__file__).with_name("awkward.hpp")
-    bindweed("generate", header, "--package", "awkward", "--out", out)
+    bindweed("generate", HEADER, "--package", "awkward", "--out", out)
     return out / "awkward"
 
 
@@ -110,3 +110,18 @@ def test_bad_input_is_named(package, tmp_path):
     shutil.copy(package / "api.json", tmp_path)
     assert "generate the package again" in build(tmp_path, out, status=2).stderr
     assert "bindweed did not write it" in build(package, tmp_path, status=2).stderr
+
+
+def test_a_site_and_a_package_never_replace_each_other(package, tmp_path):
+    package, out = shutil.copytree(package, tmp_path / "awkward"), tmp_path / "site"
+    build(package, out)
+    before = set(tmp_path.rglob("*"))
+
+    def generate(folder):
+        return bindweed("generate", HEADER, "--package", "site", "--out", folder, status=2)
+
+    assert "other output of bindweed, not a site" in build(package, package, status=2).stderr
+    assert "other output of bindweed, not a package" in generate(tmp_path).stderr
+    assert f"next replaces {package};" in build(package, package / "html", status=2).stderr
+    assert f"next replaces {out};" in generate(out).stderr
+    assert set(tmp_path.rglob("*")) == before

@@ -54,7 +54,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _replace(package: Path, preset: presets.Preset, release: str, *, standalone: bool) -> None:
     """The package and the pin move together, and only once the new package is whole."""
-    with ExitStack() as last_steps, publish.staged(package) as folder:
+    with ExitStack() as last_steps, publish.staged(package, "package") as folder:
         built = generate(preset, folder / ".built", release=release, standalone=standalone)
         for entry in built.iterdir():
             entry.rename(folder / entry.name)

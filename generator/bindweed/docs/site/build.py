@@ -37,7 +37,7 @@ def build(package: Path, manual: Path | None, out: Path) -> None:
     if manual and not (manual / "index.md").is_file():
         raise BindweedError(f"{manual}: a manual needs an index.md")
     progress.say(f"building a site with {len(catalog.pages)} pages of reference")
-    with publish.staged(out) as staging, tempfile.TemporaryDirectory() as temporary:
+    with publish.staged(out, "site") as staging, tempfile.TemporaryDirectory() as temporary:
         source = _lay_out(Path(temporary).resolve() / "project", manual, catalog)
         if warnings := _run_sphinx(source, staging, Path(temporary) / "doctrees", catalog):
             places = warnings.replace(f"{source}/", f"{manual}/" if manual else "")
