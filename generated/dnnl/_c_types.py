@@ -21,12 +21,39 @@ struct dnnl_version_t;
 union DNNL_RUNTIME_F32_VAL_REP_union;
 struct dnnl_exec_arg_t;
 union dnnl_graph_logical_tensor_t_layout_union_;
-struct dnnl_version_t { int major; int minor; int patch; char * hash; unsigned int cpu_runtime; unsigned int gpu_runtime; };
-union DNNL_RUNTIME_F32_VAL_REP_union { unsigned int u; float f; };
-struct dnnl_exec_arg_t { int arg; struct dnnl_memory * memory; };
-union dnnl_graph_logical_tensor_t_layout_union_ { long strides[12]; unsigned long layout_id; };
-struct dnnl_graph_logical_tensor_t { unsigned long id; int ndims; long dims[12]; unsigned int data_type; unsigned int property; unsigned int layout_type; union dnnl_graph_logical_tensor_t_layout_union_ layout; };
-struct dnnl_graph_inplace_pair_t { unsigned long input_id; unsigned long output_id; };
+struct dnnl_version_t {
+    int major;
+    int minor;
+    int patch;
+    char * hash;
+    unsigned int cpu_runtime;
+    unsigned int gpu_runtime;
+};
+union DNNL_RUNTIME_F32_VAL_REP_union {
+    unsigned int u;
+    float f;
+};
+struct dnnl_exec_arg_t {
+    int arg;
+    struct dnnl_memory * memory;
+};
+union dnnl_graph_logical_tensor_t_layout_union_ {
+    long strides[12];
+    unsigned long layout_id;
+};
+struct dnnl_graph_logical_tensor_t {
+    unsigned long id;
+    int ndims;
+    long dims[12];
+    unsigned int data_type;
+    unsigned int property;
+    unsigned int layout_type;
+    union dnnl_graph_logical_tensor_t_layout_union_ layout;
+};
+struct dnnl_graph_inplace_pair_t {
+    unsigned long input_id;
+    unsigned long output_id;
+};
 typedef struct dnnl_engine dnnl_engine;
 typedef struct dnnl_stream dnnl_stream;
 typedef struct dnnl_version_t dnnl_version_t;

@@ -6,7 +6,7 @@ _package = _rt.Package(
     __package__,
     protocol=1,
     interface=897592491071926805,
-    modules=("_native", "c", "graph",),
+    modules=("_native", "c", "graph"),
     renamed={},
     errors="hooks.finish_error",
     on_load_error="startup.explain",
@@ -69,121 +69,680 @@ graph_op_kind = _rt.Enum("graph.op.kind", "int32")
 graph_op_attr = _rt.Enum("graph.op.attr", "int32")
 graph_partition_policy = _rt.Enum("graph.partition.policy", "int32")
 graph_graph_dump_mode = _rt.Enum("graph.graph_dump_mode", "uint32", flag=True)
-c_dnnl_version_t = _rt.Instance("c.dnnl_version_t", 32, type_of=_lib.bw_c_dnnl_version_t_867aac0e, plain=True, zeroed=True, offsets={"major": 0, "minor": 4, "patch": 8, "hash": 16, "cpu_runtime": 24, "gpu_runtime": 28}, shown=("major", "minor", "patch", "cpu_runtime", "gpu_runtime"))
-c_dnnl_exec_arg_t = _rt.Instance("c.dnnl_exec_arg_t", 16, type_of=_lib.bw_c_dnnl_exec_arg_t_5f9167ba, plain=True, zeroed=True, offsets={"arg": 0, "memory": 8}, shown=("arg",))
+c_dnnl_version_t = _rt.Instance(
+    "c.dnnl_version_t",
+    32,
+    type_of=_lib.bw_c_dnnl_version_t_867aac0e,
+    plain=True,
+    zeroed=True,
+    offsets={"major": 0, "minor": 4, "patch": 8, "hash": 16, "cpu_runtime": 24, "gpu_runtime": 28},
+    shown=("major", "minor", "patch", "cpu_runtime", "gpu_runtime"),
+)
+c_dnnl_exec_arg_t = _rt.Instance(
+    "c.dnnl_exec_arg_t",
+    16,
+    type_of=_lib.bw_c_dnnl_exec_arg_t_5f9167ba,
+    plain=True,
+    zeroed=True,
+    offsets={"arg": 0, "memory": 8},
+    shown=("arg",),
+)
 engine = _rt.Instance("engine", 16, type_of=_lib.bw_engine_5a18a59d, place=_lib.bw_engine_67fd019d)
 stream = _rt.Instance("stream", 16, type_of=_lib.bw_stream_7e933df4, place=_lib.bw_stream_c5425063)
-primitive = _rt.Instance("primitive", 16, type_of=_lib.bw_primitive_4aaf6774, place=_lib.bw_primitive_56db4c2e)
+primitive = _rt.Instance(
+    "primitive",
+    16,
+    type_of=_lib.bw_primitive_4aaf6774,
+    place=_lib.bw_primitive_56db4c2e,
+)
 memory = _rt.Instance("memory", 16, type_of=_lib.bw_memory_bac62ba1, place=_lib.bw_memory_5c2f571f)
-memory_desc = _rt.Instance("memory.desc", 16, type_of=_lib.bw_memory_desc_45790f8c, place=_lib.bw_memory_desc_dd951cb7)
-post_ops = _rt.Instance("post_ops", 16, type_of=_lib.bw_post_ops_6349c569, place=_lib.bw_post_ops_79c5dc6b)
-primitive_attr = _rt.Instance("primitive_attr", 16, type_of=_lib.bw_primitive_attr_b8c92663, place=_lib.bw_primitive_attr_161ad0cd)
-primitive_desc_base = _rt.Instance("primitive_desc_base", 16, type_of=_lib.bw_primitive_desc_base_1f9f5f94, place=_lib.bw_primitive_desc_base_6630a866)
-reorder = _rt.Instance("reorder", 16, type_of=_lib.bw_reorder_ed2392c8, place=_lib.bw_reorder_7e4591dc)
-reorder_primitive_desc = _rt.Instance("reorder.primitive_desc", 16, type_of=_lib.bw_reorder_primitive_desc_962ac774, place=_lib.bw_reorder_primitive_desc_064536fa)
+memory_desc = _rt.Instance(
+    "memory.desc",
+    16,
+    type_of=_lib.bw_memory_desc_45790f8c,
+    place=_lib.bw_memory_desc_dd951cb7,
+)
+post_ops = _rt.Instance(
+    "post_ops",
+    16,
+    type_of=_lib.bw_post_ops_6349c569,
+    place=_lib.bw_post_ops_79c5dc6b,
+)
+primitive_attr = _rt.Instance(
+    "primitive_attr",
+    16,
+    type_of=_lib.bw_primitive_attr_b8c92663,
+    place=_lib.bw_primitive_attr_161ad0cd,
+)
+primitive_desc_base = _rt.Instance(
+    "primitive_desc_base",
+    16,
+    type_of=_lib.bw_primitive_desc_base_1f9f5f94,
+    place=_lib.bw_primitive_desc_base_6630a866,
+)
+reorder = _rt.Instance(
+    "reorder",
+    16,
+    type_of=_lib.bw_reorder_ed2392c8,
+    place=_lib.bw_reorder_7e4591dc,
+)
+reorder_primitive_desc = _rt.Instance(
+    "reorder.primitive_desc",
+    16,
+    type_of=_lib.bw_reorder_primitive_desc_962ac774,
+    place=_lib.bw_reorder_primitive_desc_064536fa,
+)
 concat = _rt.Instance("concat", 16, type_of=_lib.bw_concat_6852aa9e, place=_lib.bw_concat_5545607a)
-concat_primitive_desc = _rt.Instance("concat.primitive_desc", 16, type_of=_lib.bw_concat_primitive_desc_407260a7, place=_lib.bw_concat_primitive_desc_a7b967f7)
+concat_primitive_desc = _rt.Instance(
+    "concat.primitive_desc",
+    16,
+    type_of=_lib.bw_concat_primitive_desc_407260a7,
+    place=_lib.bw_concat_primitive_desc_a7b967f7,
+)
 sum = _rt.Instance("sum", 16, type_of=_lib.bw_sum_d5744e05, place=_lib.bw_sum_b052a3b7)
-sum_primitive_desc = _rt.Instance("sum.primitive_desc", 16, type_of=_lib.bw_sum_primitive_desc_efa7b585, place=_lib.bw_sum_primitive_desc_cf4e4319)
-primitive_desc = _rt.Instance("primitive_desc", 16, type_of=_lib.bw_primitive_desc_d9f33ab9, place=_lib.bw_primitive_desc_92d048d9)
-convolution_forward = _rt.Instance("convolution_forward", 16, type_of=_lib.bw_convolution_forward_c8c57dd7, place=_lib.bw_convolution_forward_1d7f3ea5)
-convolution_forward_primitive_desc = _rt.Instance("convolution_forward.primitive_desc", 16, type_of=_lib.bw_convolution_forward_primitive_desc_c5c9be3c, place=_lib.bw_convolution_forward_primitive_desc_3cd615ab)
-convolution_backward_data = _rt.Instance("convolution_backward_data", 16, type_of=_lib.bw_convolution_backward_data_79df6eee, place=_lib.bw_convolution_backward_data_8d1edd44)
-convolution_backward_data_primitive_desc = _rt.Instance("convolution_backward_data.primitive_desc", 16, type_of=_lib.bw_convolution_backward_data_primitive_desc_61324b2a, place=_lib.bw_convolution_backward_data_primitive_desc_cce47b10)
-convolution_backward_weights = _rt.Instance("convolution_backward_weights", 16, type_of=_lib.bw_convolution_backward_weights_d0674f02, place=_lib.bw_convolution_backward_weights_664e3d87)
-convolution_backward_weights_primitive_desc = _rt.Instance("convolution_backward_weights.primitive_desc", 16, type_of=_lib.bw_convolution_backward_weights_primitive_desc_81b7cfce, place=_lib.bw_convolution_backward_weights_primitive_desc_95d13428)
-deconvolution_forward = _rt.Instance("deconvolution_forward", 16, type_of=_lib.bw_deconvolution_forward_de5298fb, place=_lib.bw_deconvolution_forward_5b9f1286)
-deconvolution_forward_primitive_desc = _rt.Instance("deconvolution_forward.primitive_desc", 16, type_of=_lib.bw_deconvolution_forward_primitive_desc_b6df8a62, place=_lib.bw_deconvolution_forward_primitive_desc_6df8179c)
-deconvolution_backward_data = _rt.Instance("deconvolution_backward_data", 16, type_of=_lib.bw_deconvolution_backward_data_db486d23, place=_lib.bw_deconvolution_backward_data_8cd43311)
-deconvolution_backward_data_primitive_desc = _rt.Instance("deconvolution_backward_data.primitive_desc", 16, type_of=_lib.bw_deconvolution_backward_data_primitive_desc_6f08a0f2, place=_lib.bw_deconvolution_backward_data_primitive_desc_008a41c1)
-deconvolution_backward_weights = _rt.Instance("deconvolution_backward_weights", 16, type_of=_lib.bw_deconvolution_backward_weights_25cbcc0f, place=_lib.bw_deconvolution_backward_weights_a7087b22)
-deconvolution_backward_weights_primitive_desc = _rt.Instance("deconvolution_backward_weights.primitive_desc", 16, type_of=_lib.bw_deconvolution_backward_weights_primitive_desc_87503557, place=_lib.bw_deconvolution_backward_weights_primitive_desc_e0a0c00c)
-lrn_forward = _rt.Instance("lrn_forward", 16, type_of=_lib.bw_lrn_forward_4dc420f7, place=_lib.bw_lrn_forward_3179dd3c)
-lrn_forward_primitive_desc = _rt.Instance("lrn_forward.primitive_desc", 16, type_of=_lib.bw_lrn_forward_primitive_desc_1643f39d, place=_lib.bw_lrn_forward_primitive_desc_4d282483)
-lrn_backward = _rt.Instance("lrn_backward", 16, type_of=_lib.bw_lrn_backward_c16de192, place=_lib.bw_lrn_backward_66dc800d)
-lrn_backward_primitive_desc = _rt.Instance("lrn_backward.primitive_desc", 16, type_of=_lib.bw_lrn_backward_primitive_desc_12560f01, place=_lib.bw_lrn_backward_primitive_desc_1bfbf371)
-eltwise_forward = _rt.Instance("eltwise_forward", 16, type_of=_lib.bw_eltwise_forward_547ea357, place=_lib.bw_eltwise_forward_6d3e135b)
-eltwise_forward_primitive_desc = _rt.Instance("eltwise_forward.primitive_desc", 16, type_of=_lib.bw_eltwise_forward_primitive_desc_a7dc4d1c, place=_lib.bw_eltwise_forward_primitive_desc_85df99ed)
-eltwise_backward = _rt.Instance("eltwise_backward", 16, type_of=_lib.bw_eltwise_backward_449adc7c, place=_lib.bw_eltwise_backward_1148e524)
-eltwise_backward_primitive_desc = _rt.Instance("eltwise_backward.primitive_desc", 16, type_of=_lib.bw_eltwise_backward_primitive_desc_bc11e025, place=_lib.bw_eltwise_backward_primitive_desc_820efbbf)
-softmax_forward = _rt.Instance("softmax_forward", 16, type_of=_lib.bw_softmax_forward_fa2b64b0, place=_lib.bw_softmax_forward_425657c5)
-softmax_forward_primitive_desc = _rt.Instance("softmax_forward.primitive_desc", 16, type_of=_lib.bw_softmax_forward_primitive_desc_712f341a, place=_lib.bw_softmax_forward_primitive_desc_1cf85b06)
-softmax_backward = _rt.Instance("softmax_backward", 16, type_of=_lib.bw_softmax_backward_8d53a8d7, place=_lib.bw_softmax_backward_1d04d9d4)
-softmax_backward_primitive_desc = _rt.Instance("softmax_backward.primitive_desc", 16, type_of=_lib.bw_softmax_backward_primitive_desc_479d209e, place=_lib.bw_softmax_backward_primitive_desc_90e0b1ec)
-batch_normalization_forward = _rt.Instance("batch_normalization_forward", 16, type_of=_lib.bw_batch_normalization_forward_4a35fffd, place=_lib.bw_batch_normalization_forward_ae1a1636)
-batch_normalization_forward_primitive_desc = _rt.Instance("batch_normalization_forward.primitive_desc", 16, type_of=_lib.bw_batch_normalization_forward_primitive_desc_06621afb, place=_lib.bw_batch_normalization_forward_primitive_desc_91b2c0da)
-batch_normalization_backward = _rt.Instance("batch_normalization_backward", 16, type_of=_lib.bw_batch_normalization_backward_ca4054b7, place=_lib.bw_batch_normalization_backward_0d16b586)
-batch_normalization_backward_primitive_desc = _rt.Instance("batch_normalization_backward.primitive_desc", 16, type_of=_lib.bw_batch_normalization_backward_primitive_desc_3e94c564, place=_lib.bw_batch_normalization_backward_primitive_desc_e0bc6eea)
-group_normalization_forward = _rt.Instance("group_normalization_forward", 16, type_of=_lib.bw_group_normalization_forward_5941ba4b, place=_lib.bw_group_normalization_forward_6d77a323)
-group_normalization_forward_primitive_desc = _rt.Instance("group_normalization_forward.primitive_desc", 16, type_of=_lib.bw_group_normalization_forward_primitive_desc_8e81dc1a, place=_lib.bw_group_normalization_forward_primitive_desc_e3e8894c)
-group_normalization_backward = _rt.Instance("group_normalization_backward", 16, type_of=_lib.bw_group_normalization_backward_b53ab904, place=_lib.bw_group_normalization_backward_e93c3b68)
-group_normalization_backward_primitive_desc = _rt.Instance("group_normalization_backward.primitive_desc", 16, type_of=_lib.bw_group_normalization_backward_primitive_desc_a6a8a3e7, place=_lib.bw_group_normalization_backward_primitive_desc_04a9a8ce)
-layer_normalization_forward = _rt.Instance("layer_normalization_forward", 16, type_of=_lib.bw_layer_normalization_forward_86f2304f, place=_lib.bw_layer_normalization_forward_b9e6b7c6)
-layer_normalization_forward_primitive_desc = _rt.Instance("layer_normalization_forward.primitive_desc", 16, type_of=_lib.bw_layer_normalization_forward_primitive_desc_521ca121, place=_lib.bw_layer_normalization_forward_primitive_desc_2e911dbb)
-layer_normalization_backward = _rt.Instance("layer_normalization_backward", 16, type_of=_lib.bw_layer_normalization_backward_9d90b7ee, place=_lib.bw_layer_normalization_backward_e3146fd4)
-layer_normalization_backward_primitive_desc = _rt.Instance("layer_normalization_backward.primitive_desc", 16, type_of=_lib.bw_layer_normalization_backward_primitive_desc_94f913cb, place=_lib.bw_layer_normalization_backward_primitive_desc_3eab6576)
-inner_product_forward = _rt.Instance("inner_product_forward", 16, type_of=_lib.bw_inner_product_forward_599dbcef, place=_lib.bw_inner_product_forward_92702f4b)
-inner_product_forward_primitive_desc = _rt.Instance("inner_product_forward.primitive_desc", 16, type_of=_lib.bw_inner_product_forward_primitive_desc_9f2c4dee, place=_lib.bw_inner_product_forward_primitive_desc_722ad624)
-inner_product_backward_data = _rt.Instance("inner_product_backward_data", 16, type_of=_lib.bw_inner_product_backward_data_6d6110c4, place=_lib.bw_inner_product_backward_data_535a5697)
-inner_product_backward_data_primitive_desc = _rt.Instance("inner_product_backward_data.primitive_desc", 16, type_of=_lib.bw_inner_product_backward_data_primitive_desc_5f62448b, place=_lib.bw_inner_product_backward_data_primitive_desc_4180a85d)
-inner_product_backward_weights = _rt.Instance("inner_product_backward_weights", 16, type_of=_lib.bw_inner_product_backward_weights_386953ba, place=_lib.bw_inner_product_backward_weights_1f211adb)
-inner_product_backward_weights_primitive_desc = _rt.Instance("inner_product_backward_weights.primitive_desc", 16, type_of=_lib.bw_inner_product_backward_weights_primitive_desc_c99bafe9, place=_lib.bw_inner_product_backward_weights_primitive_desc_39d738c8)
-rnn_primitive_desc_base = _rt.Instance("rnn_primitive_desc_base", 16, type_of=_lib.bw_rnn_primitive_desc_base_3423ad6a, place=_lib.bw_rnn_primitive_desc_base_7342a126)
-vanilla_rnn_forward = _rt.Instance("vanilla_rnn_forward", 16, type_of=_lib.bw_vanilla_rnn_forward_20e1e95d, place=_lib.bw_vanilla_rnn_forward_86406a22)
-vanilla_rnn_forward_primitive_desc = _rt.Instance("vanilla_rnn_forward.primitive_desc", 16, type_of=_lib.bw_vanilla_rnn_forward_primitive_desc_8964cd38, place=_lib.bw_vanilla_rnn_forward_primitive_desc_1a886dd4)
-vanilla_rnn_backward = _rt.Instance("vanilla_rnn_backward", 16, type_of=_lib.bw_vanilla_rnn_backward_d6328c9b, place=_lib.bw_vanilla_rnn_backward_255ccd0b)
-vanilla_rnn_backward_primitive_desc = _rt.Instance("vanilla_rnn_backward.primitive_desc", 16, type_of=_lib.bw_vanilla_rnn_backward_primitive_desc_0645ace7, place=_lib.bw_vanilla_rnn_backward_primitive_desc_99cdcb76)
-lstm_forward = _rt.Instance("lstm_forward", 16, type_of=_lib.bw_lstm_forward_fe764283, place=_lib.bw_lstm_forward_c9a1f765)
-lstm_forward_primitive_desc = _rt.Instance("lstm_forward.primitive_desc", 16, type_of=_lib.bw_lstm_forward_primitive_desc_377429bd, place=_lib.bw_lstm_forward_primitive_desc_3d4f691f)
-lstm_backward = _rt.Instance("lstm_backward", 16, type_of=_lib.bw_lstm_backward_b3579e08, place=_lib.bw_lstm_backward_d00c640c)
-lstm_backward_primitive_desc = _rt.Instance("lstm_backward.primitive_desc", 16, type_of=_lib.bw_lstm_backward_primitive_desc_86f79d63, place=_lib.bw_lstm_backward_primitive_desc_d82228ca)
-gru_forward = _rt.Instance("gru_forward", 16, type_of=_lib.bw_gru_forward_efb532de, place=_lib.bw_gru_forward_86a00333)
-gru_forward_primitive_desc = _rt.Instance("gru_forward.primitive_desc", 16, type_of=_lib.bw_gru_forward_primitive_desc_2d22a988, place=_lib.bw_gru_forward_primitive_desc_903a9a08)
-gru_backward = _rt.Instance("gru_backward", 16, type_of=_lib.bw_gru_backward_3dbef7d3, place=_lib.bw_gru_backward_e714dc1a)
-gru_backward_primitive_desc = _rt.Instance("gru_backward.primitive_desc", 16, type_of=_lib.bw_gru_backward_primitive_desc_5d312ea0, place=_lib.bw_gru_backward_primitive_desc_e6058324)
-lbr_gru_forward = _rt.Instance("lbr_gru_forward", 16, type_of=_lib.bw_lbr_gru_forward_4971f127, place=_lib.bw_lbr_gru_forward_8ac51d12)
-lbr_gru_forward_primitive_desc = _rt.Instance("lbr_gru_forward.primitive_desc", 16, type_of=_lib.bw_lbr_gru_forward_primitive_desc_2ef392cd, place=_lib.bw_lbr_gru_forward_primitive_desc_b7d2c465)
-lbr_gru_backward = _rt.Instance("lbr_gru_backward", 16, type_of=_lib.bw_lbr_gru_backward_792af2dd, place=_lib.bw_lbr_gru_backward_18fdfea8)
-lbr_gru_backward_primitive_desc = _rt.Instance("lbr_gru_backward.primitive_desc", 16, type_of=_lib.bw_lbr_gru_backward_primitive_desc_116b868b, place=_lib.bw_lbr_gru_backward_primitive_desc_b3e2bdff)
-augru_forward = _rt.Instance("augru_forward", 16, type_of=_lib.bw_augru_forward_82edd65c, place=_lib.bw_augru_forward_3b3d46f4)
-augru_forward_primitive_desc = _rt.Instance("augru_forward.primitive_desc", 16, type_of=_lib.bw_augru_forward_primitive_desc_4540760d, place=_lib.bw_augru_forward_primitive_desc_9d127d1c)
-augru_backward = _rt.Instance("augru_backward", 16, type_of=_lib.bw_augru_backward_86232f23, place=_lib.bw_augru_backward_5059b0b0)
-augru_backward_primitive_desc = _rt.Instance("augru_backward.primitive_desc", 16, type_of=_lib.bw_augru_backward_primitive_desc_076ba612, place=_lib.bw_augru_backward_primitive_desc_1bcefa6b)
-lbr_augru_forward = _rt.Instance("lbr_augru_forward", 16, type_of=_lib.bw_lbr_augru_forward_27e00209, place=_lib.bw_lbr_augru_forward_d8c7c831)
-lbr_augru_forward_primitive_desc = _rt.Instance("lbr_augru_forward.primitive_desc", 16, type_of=_lib.bw_lbr_augru_forward_primitive_desc_a5b30a8b, place=_lib.bw_lbr_augru_forward_primitive_desc_84100714)
-lbr_augru_backward = _rt.Instance("lbr_augru_backward", 16, type_of=_lib.bw_lbr_augru_backward_e81afc5a, place=_lib.bw_lbr_augru_backward_df019007)
-lbr_augru_backward_primitive_desc = _rt.Instance("lbr_augru_backward.primitive_desc", 16, type_of=_lib.bw_lbr_augru_backward_primitive_desc_2acf6445, place=_lib.bw_lbr_augru_backward_primitive_desc_4120f16d)
-shuffle_forward = _rt.Instance("shuffle_forward", 16, type_of=_lib.bw_shuffle_forward_f2acb885, place=_lib.bw_shuffle_forward_2e9658a5)
-shuffle_forward_primitive_desc = _rt.Instance("shuffle_forward.primitive_desc", 16, type_of=_lib.bw_shuffle_forward_primitive_desc_deb77e31, place=_lib.bw_shuffle_forward_primitive_desc_7974fb48)
-shuffle_backward = _rt.Instance("shuffle_backward", 16, type_of=_lib.bw_shuffle_backward_6ed59d9e, place=_lib.bw_shuffle_backward_944e14b0)
-shuffle_backward_primitive_desc = _rt.Instance("shuffle_backward.primitive_desc", 16, type_of=_lib.bw_shuffle_backward_primitive_desc_9370e0cd, place=_lib.bw_shuffle_backward_primitive_desc_3ba33e05)
+sum_primitive_desc = _rt.Instance(
+    "sum.primitive_desc",
+    16,
+    type_of=_lib.bw_sum_primitive_desc_efa7b585,
+    place=_lib.bw_sum_primitive_desc_cf4e4319,
+)
+primitive_desc = _rt.Instance(
+    "primitive_desc",
+    16,
+    type_of=_lib.bw_primitive_desc_d9f33ab9,
+    place=_lib.bw_primitive_desc_92d048d9,
+)
+convolution_forward = _rt.Instance(
+    "convolution_forward",
+    16,
+    type_of=_lib.bw_convolution_forward_c8c57dd7,
+    place=_lib.bw_convolution_forward_1d7f3ea5,
+)
+convolution_forward_primitive_desc = _rt.Instance(
+    "convolution_forward.primitive_desc",
+    16,
+    type_of=_lib.bw_convolution_forward_primitive_desc_c5c9be3c,
+    place=_lib.bw_convolution_forward_primitive_desc_3cd615ab,
+)
+convolution_backward_data = _rt.Instance(
+    "convolution_backward_data",
+    16,
+    type_of=_lib.bw_convolution_backward_data_79df6eee,
+    place=_lib.bw_convolution_backward_data_8d1edd44,
+)
+convolution_backward_data_primitive_desc = _rt.Instance(
+    "convolution_backward_data.primitive_desc",
+    16,
+    type_of=_lib.bw_convolution_backward_data_primitive_desc_61324b2a,
+    place=_lib.bw_convolution_backward_data_primitive_desc_cce47b10,
+)
+convolution_backward_weights = _rt.Instance(
+    "convolution_backward_weights",
+    16,
+    type_of=_lib.bw_convolution_backward_weights_d0674f02,
+    place=_lib.bw_convolution_backward_weights_664e3d87,
+)
+convolution_backward_weights_primitive_desc = _rt.Instance(
+    "convolution_backward_weights.primitive_desc",
+    16,
+    type_of=_lib.bw_convolution_backward_weights_primitive_desc_81b7cfce,
+    place=_lib.bw_convolution_backward_weights_primitive_desc_95d13428,
+)
+deconvolution_forward = _rt.Instance(
+    "deconvolution_forward",
+    16,
+    type_of=_lib.bw_deconvolution_forward_de5298fb,
+    place=_lib.bw_deconvolution_forward_5b9f1286,
+)
+deconvolution_forward_primitive_desc = _rt.Instance(
+    "deconvolution_forward.primitive_desc",
+    16,
+    type_of=_lib.bw_deconvolution_forward_primitive_desc_b6df8a62,
+    place=_lib.bw_deconvolution_forward_primitive_desc_6df8179c,
+)
+deconvolution_backward_data = _rt.Instance(
+    "deconvolution_backward_data",
+    16,
+    type_of=_lib.bw_deconvolution_backward_data_db486d23,
+    place=_lib.bw_deconvolution_backward_data_8cd43311,
+)
+deconvolution_backward_data_primitive_desc = _rt.Instance(
+    "deconvolution_backward_data.primitive_desc",
+    16,
+    type_of=_lib.bw_deconvolution_backward_data_primitive_desc_6f08a0f2,
+    place=_lib.bw_deconvolution_backward_data_primitive_desc_008a41c1,
+)
+deconvolution_backward_weights = _rt.Instance(
+    "deconvolution_backward_weights",
+    16,
+    type_of=_lib.bw_deconvolution_backward_weights_25cbcc0f,
+    place=_lib.bw_deconvolution_backward_weights_a7087b22,
+)
+deconvolution_backward_weights_primitive_desc = _rt.Instance(
+    "deconvolution_backward_weights.primitive_desc",
+    16,
+    type_of=_lib.bw_deconvolution_backward_weights_primitive_desc_87503557,
+    place=_lib.bw_deconvolution_backward_weights_primitive_desc_e0a0c00c,
+)
+lrn_forward = _rt.Instance(
+    "lrn_forward",
+    16,
+    type_of=_lib.bw_lrn_forward_4dc420f7,
+    place=_lib.bw_lrn_forward_3179dd3c,
+)
+lrn_forward_primitive_desc = _rt.Instance(
+    "lrn_forward.primitive_desc",
+    16,
+    type_of=_lib.bw_lrn_forward_primitive_desc_1643f39d,
+    place=_lib.bw_lrn_forward_primitive_desc_4d282483,
+)
+lrn_backward = _rt.Instance(
+    "lrn_backward",
+    16,
+    type_of=_lib.bw_lrn_backward_c16de192,
+    place=_lib.bw_lrn_backward_66dc800d,
+)
+lrn_backward_primitive_desc = _rt.Instance(
+    "lrn_backward.primitive_desc",
+    16,
+    type_of=_lib.bw_lrn_backward_primitive_desc_12560f01,
+    place=_lib.bw_lrn_backward_primitive_desc_1bfbf371,
+)
+eltwise_forward = _rt.Instance(
+    "eltwise_forward",
+    16,
+    type_of=_lib.bw_eltwise_forward_547ea357,
+    place=_lib.bw_eltwise_forward_6d3e135b,
+)
+eltwise_forward_primitive_desc = _rt.Instance(
+    "eltwise_forward.primitive_desc",
+    16,
+    type_of=_lib.bw_eltwise_forward_primitive_desc_a7dc4d1c,
+    place=_lib.bw_eltwise_forward_primitive_desc_85df99ed,
+)
+eltwise_backward = _rt.Instance(
+    "eltwise_backward",
+    16,
+    type_of=_lib.bw_eltwise_backward_449adc7c,
+    place=_lib.bw_eltwise_backward_1148e524,
+)
+eltwise_backward_primitive_desc = _rt.Instance(
+    "eltwise_backward.primitive_desc",
+    16,
+    type_of=_lib.bw_eltwise_backward_primitive_desc_bc11e025,
+    place=_lib.bw_eltwise_backward_primitive_desc_820efbbf,
+)
+softmax_forward = _rt.Instance(
+    "softmax_forward",
+    16,
+    type_of=_lib.bw_softmax_forward_fa2b64b0,
+    place=_lib.bw_softmax_forward_425657c5,
+)
+softmax_forward_primitive_desc = _rt.Instance(
+    "softmax_forward.primitive_desc",
+    16,
+    type_of=_lib.bw_softmax_forward_primitive_desc_712f341a,
+    place=_lib.bw_softmax_forward_primitive_desc_1cf85b06,
+)
+softmax_backward = _rt.Instance(
+    "softmax_backward",
+    16,
+    type_of=_lib.bw_softmax_backward_8d53a8d7,
+    place=_lib.bw_softmax_backward_1d04d9d4,
+)
+softmax_backward_primitive_desc = _rt.Instance(
+    "softmax_backward.primitive_desc",
+    16,
+    type_of=_lib.bw_softmax_backward_primitive_desc_479d209e,
+    place=_lib.bw_softmax_backward_primitive_desc_90e0b1ec,
+)
+batch_normalization_forward = _rt.Instance(
+    "batch_normalization_forward",
+    16,
+    type_of=_lib.bw_batch_normalization_forward_4a35fffd,
+    place=_lib.bw_batch_normalization_forward_ae1a1636,
+)
+batch_normalization_forward_primitive_desc = _rt.Instance(
+    "batch_normalization_forward.primitive_desc",
+    16,
+    type_of=_lib.bw_batch_normalization_forward_primitive_desc_06621afb,
+    place=_lib.bw_batch_normalization_forward_primitive_desc_91b2c0da,
+)
+batch_normalization_backward = _rt.Instance(
+    "batch_normalization_backward",
+    16,
+    type_of=_lib.bw_batch_normalization_backward_ca4054b7,
+    place=_lib.bw_batch_normalization_backward_0d16b586,
+)
+batch_normalization_backward_primitive_desc = _rt.Instance(
+    "batch_normalization_backward.primitive_desc",
+    16,
+    type_of=_lib.bw_batch_normalization_backward_primitive_desc_3e94c564,
+    place=_lib.bw_batch_normalization_backward_primitive_desc_e0bc6eea,
+)
+group_normalization_forward = _rt.Instance(
+    "group_normalization_forward",
+    16,
+    type_of=_lib.bw_group_normalization_forward_5941ba4b,
+    place=_lib.bw_group_normalization_forward_6d77a323,
+)
+group_normalization_forward_primitive_desc = _rt.Instance(
+    "group_normalization_forward.primitive_desc",
+    16,
+    type_of=_lib.bw_group_normalization_forward_primitive_desc_8e81dc1a,
+    place=_lib.bw_group_normalization_forward_primitive_desc_e3e8894c,
+)
+group_normalization_backward = _rt.Instance(
+    "group_normalization_backward",
+    16,
+    type_of=_lib.bw_group_normalization_backward_b53ab904,
+    place=_lib.bw_group_normalization_backward_e93c3b68,
+)
+group_normalization_backward_primitive_desc = _rt.Instance(
+    "group_normalization_backward.primitive_desc",
+    16,
+    type_of=_lib.bw_group_normalization_backward_primitive_desc_a6a8a3e7,
+    place=_lib.bw_group_normalization_backward_primitive_desc_04a9a8ce,
+)
+layer_normalization_forward = _rt.Instance(
+    "layer_normalization_forward",
+    16,
+    type_of=_lib.bw_layer_normalization_forward_86f2304f,
+    place=_lib.bw_layer_normalization_forward_b9e6b7c6,
+)
+layer_normalization_forward_primitive_desc = _rt.Instance(
+    "layer_normalization_forward.primitive_desc",
+    16,
+    type_of=_lib.bw_layer_normalization_forward_primitive_desc_521ca121,
+    place=_lib.bw_layer_normalization_forward_primitive_desc_2e911dbb,
+)
+layer_normalization_backward = _rt.Instance(
+    "layer_normalization_backward",
+    16,
+    type_of=_lib.bw_layer_normalization_backward_9d90b7ee,
+    place=_lib.bw_layer_normalization_backward_e3146fd4,
+)
+layer_normalization_backward_primitive_desc = _rt.Instance(
+    "layer_normalization_backward.primitive_desc",
+    16,
+    type_of=_lib.bw_layer_normalization_backward_primitive_desc_94f913cb,
+    place=_lib.bw_layer_normalization_backward_primitive_desc_3eab6576,
+)
+inner_product_forward = _rt.Instance(
+    "inner_product_forward",
+    16,
+    type_of=_lib.bw_inner_product_forward_599dbcef,
+    place=_lib.bw_inner_product_forward_92702f4b,
+)
+inner_product_forward_primitive_desc = _rt.Instance(
+    "inner_product_forward.primitive_desc",
+    16,
+    type_of=_lib.bw_inner_product_forward_primitive_desc_9f2c4dee,
+    place=_lib.bw_inner_product_forward_primitive_desc_722ad624,
+)
+inner_product_backward_data = _rt.Instance(
+    "inner_product_backward_data",
+    16,
+    type_of=_lib.bw_inner_product_backward_data_6d6110c4,
+    place=_lib.bw_inner_product_backward_data_535a5697,
+)
+inner_product_backward_data_primitive_desc = _rt.Instance(
+    "inner_product_backward_data.primitive_desc",
+    16,
+    type_of=_lib.bw_inner_product_backward_data_primitive_desc_5f62448b,
+    place=_lib.bw_inner_product_backward_data_primitive_desc_4180a85d,
+)
+inner_product_backward_weights = _rt.Instance(
+    "inner_product_backward_weights",
+    16,
+    type_of=_lib.bw_inner_product_backward_weights_386953ba,
+    place=_lib.bw_inner_product_backward_weights_1f211adb,
+)
+inner_product_backward_weights_primitive_desc = _rt.Instance(
+    "inner_product_backward_weights.primitive_desc",
+    16,
+    type_of=_lib.bw_inner_product_backward_weights_primitive_desc_c99bafe9,
+    place=_lib.bw_inner_product_backward_weights_primitive_desc_39d738c8,
+)
+rnn_primitive_desc_base = _rt.Instance(
+    "rnn_primitive_desc_base",
+    16,
+    type_of=_lib.bw_rnn_primitive_desc_base_3423ad6a,
+    place=_lib.bw_rnn_primitive_desc_base_7342a126,
+)
+vanilla_rnn_forward = _rt.Instance(
+    "vanilla_rnn_forward",
+    16,
+    type_of=_lib.bw_vanilla_rnn_forward_20e1e95d,
+    place=_lib.bw_vanilla_rnn_forward_86406a22,
+)
+vanilla_rnn_forward_primitive_desc = _rt.Instance(
+    "vanilla_rnn_forward.primitive_desc",
+    16,
+    type_of=_lib.bw_vanilla_rnn_forward_primitive_desc_8964cd38,
+    place=_lib.bw_vanilla_rnn_forward_primitive_desc_1a886dd4,
+)
+vanilla_rnn_backward = _rt.Instance(
+    "vanilla_rnn_backward",
+    16,
+    type_of=_lib.bw_vanilla_rnn_backward_d6328c9b,
+    place=_lib.bw_vanilla_rnn_backward_255ccd0b,
+)
+vanilla_rnn_backward_primitive_desc = _rt.Instance(
+    "vanilla_rnn_backward.primitive_desc",
+    16,
+    type_of=_lib.bw_vanilla_rnn_backward_primitive_desc_0645ace7,
+    place=_lib.bw_vanilla_rnn_backward_primitive_desc_99cdcb76,
+)
+lstm_forward = _rt.Instance(
+    "lstm_forward",
+    16,
+    type_of=_lib.bw_lstm_forward_fe764283,
+    place=_lib.bw_lstm_forward_c9a1f765,
+)
+lstm_forward_primitive_desc = _rt.Instance(
+    "lstm_forward.primitive_desc",
+    16,
+    type_of=_lib.bw_lstm_forward_primitive_desc_377429bd,
+    place=_lib.bw_lstm_forward_primitive_desc_3d4f691f,
+)
+lstm_backward = _rt.Instance(
+    "lstm_backward",
+    16,
+    type_of=_lib.bw_lstm_backward_b3579e08,
+    place=_lib.bw_lstm_backward_d00c640c,
+)
+lstm_backward_primitive_desc = _rt.Instance(
+    "lstm_backward.primitive_desc",
+    16,
+    type_of=_lib.bw_lstm_backward_primitive_desc_86f79d63,
+    place=_lib.bw_lstm_backward_primitive_desc_d82228ca,
+)
+gru_forward = _rt.Instance(
+    "gru_forward",
+    16,
+    type_of=_lib.bw_gru_forward_efb532de,
+    place=_lib.bw_gru_forward_86a00333,
+)
+gru_forward_primitive_desc = _rt.Instance(
+    "gru_forward.primitive_desc",
+    16,
+    type_of=_lib.bw_gru_forward_primitive_desc_2d22a988,
+    place=_lib.bw_gru_forward_primitive_desc_903a9a08,
+)
+gru_backward = _rt.Instance(
+    "gru_backward",
+    16,
+    type_of=_lib.bw_gru_backward_3dbef7d3,
+    place=_lib.bw_gru_backward_e714dc1a,
+)
+gru_backward_primitive_desc = _rt.Instance(
+    "gru_backward.primitive_desc",
+    16,
+    type_of=_lib.bw_gru_backward_primitive_desc_5d312ea0,
+    place=_lib.bw_gru_backward_primitive_desc_e6058324,
+)
+lbr_gru_forward = _rt.Instance(
+    "lbr_gru_forward",
+    16,
+    type_of=_lib.bw_lbr_gru_forward_4971f127,
+    place=_lib.bw_lbr_gru_forward_8ac51d12,
+)
+lbr_gru_forward_primitive_desc = _rt.Instance(
+    "lbr_gru_forward.primitive_desc",
+    16,
+    type_of=_lib.bw_lbr_gru_forward_primitive_desc_2ef392cd,
+    place=_lib.bw_lbr_gru_forward_primitive_desc_b7d2c465,
+)
+lbr_gru_backward = _rt.Instance(
+    "lbr_gru_backward",
+    16,
+    type_of=_lib.bw_lbr_gru_backward_792af2dd,
+    place=_lib.bw_lbr_gru_backward_18fdfea8,
+)
+lbr_gru_backward_primitive_desc = _rt.Instance(
+    "lbr_gru_backward.primitive_desc",
+    16,
+    type_of=_lib.bw_lbr_gru_backward_primitive_desc_116b868b,
+    place=_lib.bw_lbr_gru_backward_primitive_desc_b3e2bdff,
+)
+augru_forward = _rt.Instance(
+    "augru_forward",
+    16,
+    type_of=_lib.bw_augru_forward_82edd65c,
+    place=_lib.bw_augru_forward_3b3d46f4,
+)
+augru_forward_primitive_desc = _rt.Instance(
+    "augru_forward.primitive_desc",
+    16,
+    type_of=_lib.bw_augru_forward_primitive_desc_4540760d,
+    place=_lib.bw_augru_forward_primitive_desc_9d127d1c,
+)
+augru_backward = _rt.Instance(
+    "augru_backward",
+    16,
+    type_of=_lib.bw_augru_backward_86232f23,
+    place=_lib.bw_augru_backward_5059b0b0,
+)
+augru_backward_primitive_desc = _rt.Instance(
+    "augru_backward.primitive_desc",
+    16,
+    type_of=_lib.bw_augru_backward_primitive_desc_076ba612,
+    place=_lib.bw_augru_backward_primitive_desc_1bcefa6b,
+)
+lbr_augru_forward = _rt.Instance(
+    "lbr_augru_forward",
+    16,
+    type_of=_lib.bw_lbr_augru_forward_27e00209,
+    place=_lib.bw_lbr_augru_forward_d8c7c831,
+)
+lbr_augru_forward_primitive_desc = _rt.Instance(
+    "lbr_augru_forward.primitive_desc",
+    16,
+    type_of=_lib.bw_lbr_augru_forward_primitive_desc_a5b30a8b,
+    place=_lib.bw_lbr_augru_forward_primitive_desc_84100714,
+)
+lbr_augru_backward = _rt.Instance(
+    "lbr_augru_backward",
+    16,
+    type_of=_lib.bw_lbr_augru_backward_e81afc5a,
+    place=_lib.bw_lbr_augru_backward_df019007,
+)
+lbr_augru_backward_primitive_desc = _rt.Instance(
+    "lbr_augru_backward.primitive_desc",
+    16,
+    type_of=_lib.bw_lbr_augru_backward_primitive_desc_2acf6445,
+    place=_lib.bw_lbr_augru_backward_primitive_desc_4120f16d,
+)
+shuffle_forward = _rt.Instance(
+    "shuffle_forward",
+    16,
+    type_of=_lib.bw_shuffle_forward_f2acb885,
+    place=_lib.bw_shuffle_forward_2e9658a5,
+)
+shuffle_forward_primitive_desc = _rt.Instance(
+    "shuffle_forward.primitive_desc",
+    16,
+    type_of=_lib.bw_shuffle_forward_primitive_desc_deb77e31,
+    place=_lib.bw_shuffle_forward_primitive_desc_7974fb48,
+)
+shuffle_backward = _rt.Instance(
+    "shuffle_backward",
+    16,
+    type_of=_lib.bw_shuffle_backward_6ed59d9e,
+    place=_lib.bw_shuffle_backward_944e14b0,
+)
+shuffle_backward_primitive_desc = _rt.Instance(
+    "shuffle_backward.primitive_desc",
+    16,
+    type_of=_lib.bw_shuffle_backward_primitive_desc_9370e0cd,
+    place=_lib.bw_shuffle_backward_primitive_desc_3ba33e05,
+)
 binary = _rt.Instance("binary", 16, type_of=_lib.bw_binary_e4ef369d, place=_lib.bw_binary_bcffabeb)
-binary_primitive_desc = _rt.Instance("binary.primitive_desc", 16, type_of=_lib.bw_binary_primitive_desc_2c4cd8d6, place=_lib.bw_binary_primitive_desc_f3311d0c)
+binary_primitive_desc = _rt.Instance(
+    "binary.primitive_desc",
+    16,
+    type_of=_lib.bw_binary_primitive_desc_2c4cd8d6,
+    place=_lib.bw_binary_primitive_desc_f3311d0c,
+)
 matmul = _rt.Instance("matmul", 16, type_of=_lib.bw_matmul_f86c60de, place=_lib.bw_matmul_3bd2cfe4)
-matmul_primitive_desc = _rt.Instance("matmul.primitive_desc", 16, type_of=_lib.bw_matmul_primitive_desc_5f5229dd, place=_lib.bw_matmul_primitive_desc_8840561c)
-resampling_forward = _rt.Instance("resampling_forward", 16, type_of=_lib.bw_resampling_forward_c3177b69, place=_lib.bw_resampling_forward_007a2542)
-resampling_forward_primitive_desc = _rt.Instance("resampling_forward.primitive_desc", 16, type_of=_lib.bw_resampling_forward_primitive_desc_4aac7e4e, place=_lib.bw_resampling_forward_primitive_desc_bfe0eada)
-resampling_backward = _rt.Instance("resampling_backward", 16, type_of=_lib.bw_resampling_backward_56050826, place=_lib.bw_resampling_backward_540f9686)
-resampling_backward_primitive_desc = _rt.Instance("resampling_backward.primitive_desc", 16, type_of=_lib.bw_resampling_backward_primitive_desc_25112967, place=_lib.bw_resampling_backward_primitive_desc_2d55c39d)
-pooling_forward = _rt.Instance("pooling_forward", 16, type_of=_lib.bw_pooling_forward_0e3e6058, place=_lib.bw_pooling_forward_e33870a8)
-pooling_forward_primitive_desc = _rt.Instance("pooling_forward.primitive_desc", 16, type_of=_lib.bw_pooling_forward_primitive_desc_199065fb, place=_lib.bw_pooling_forward_primitive_desc_fa53c388)
-pooling_backward = _rt.Instance("pooling_backward", 16, type_of=_lib.bw_pooling_backward_0ef9ee15, place=_lib.bw_pooling_backward_d4e5bdfd)
-pooling_backward_primitive_desc = _rt.Instance("pooling_backward.primitive_desc", 16, type_of=_lib.bw_pooling_backward_primitive_desc_08fc24e2, place=_lib.bw_pooling_backward_primitive_desc_b0c7f066)
-prelu_forward = _rt.Instance("prelu_forward", 16, type_of=_lib.bw_prelu_forward_bb79a694, place=_lib.bw_prelu_forward_e11b2f93)
-prelu_forward_primitive_desc = _rt.Instance("prelu_forward.primitive_desc", 16, type_of=_lib.bw_prelu_forward_primitive_desc_4d3b6cdf, place=_lib.bw_prelu_forward_primitive_desc_3e375889)
-prelu_backward = _rt.Instance("prelu_backward", 16, type_of=_lib.bw_prelu_backward_cb7f56c6, place=_lib.bw_prelu_backward_55b98aa6)
-prelu_backward_primitive_desc = _rt.Instance("prelu_backward.primitive_desc", 16, type_of=_lib.bw_prelu_backward_primitive_desc_04c444e2, place=_lib.bw_prelu_backward_primitive_desc_8a2a25ef)
-reduction = _rt.Instance("reduction", 16, type_of=_lib.bw_reduction_d4ff548f, place=_lib.bw_reduction_bfe2c360)
-reduction_primitive_desc = _rt.Instance("reduction.primitive_desc", 16, type_of=_lib.bw_reduction_primitive_desc_41c8bd8b, place=_lib.bw_reduction_primitive_desc_0fbfb955)
-c_dnnl_graph_logical_tensor_t = _rt.Instance("c.dnnl_graph_logical_tensor_t", 224, type_of=_lib.bw_c_dnnl_graph_logical_tensor_t_467938ec, plain=True, zeroed=True, offsets={"id": 0, "ndims": 8, "dims": 16, "data_type": 112, "property": 116, "layout_type": 120, "layout": 128}, shown=("id", "ndims", "data_type", "property", "layout_type"))
-c_dnnl_graph_logical_tensor_t_layout_union = _rt.Instance("c.dnnl_graph_logical_tensor_t.layout_union", 96, type_of=_lib.bw_c_dnnl_graph_logical_tensor_t_layout_union_9447f0a7, plain=True, zeroed=True, offsets={"strides": 0, "layout_id": 0}, shown=("layout_id",))
-c_dnnl_graph_inplace_pair_t = _rt.Instance("c.dnnl_graph_inplace_pair_t", 16, type_of=_lib.bw_c_dnnl_graph_inplace_pair_t_6e678020, plain=True, zeroed=True, offsets={"input_id": 0, "output_id": 8}, shown=("input_id", "output_id"))
-graph_allocator = _rt.Instance("graph.allocator", 16, type_of=_lib.bw_graph_allocator_de40225e, place=_lib.bw_graph_allocator_01435128)
-graph_logical_tensor = _rt.Instance("graph.logical_tensor", 224, type_of=_lib.bw_graph_logical_tensor_215efe71, plain=True, zeroed=True)
-graph_tensor = _rt.Instance("graph.tensor", 16, type_of=_lib.bw_graph_tensor_b0c62d70, place=_lib.bw_graph_tensor_4a258614)
-graph_compiled_partition = _rt.Instance("graph.compiled_partition", 16, type_of=_lib.bw_graph_compiled_partition_6e933ffb, place=_lib.bw_graph_compiled_partition_558b4a9f)
+matmul_primitive_desc = _rt.Instance(
+    "matmul.primitive_desc",
+    16,
+    type_of=_lib.bw_matmul_primitive_desc_5f5229dd,
+    place=_lib.bw_matmul_primitive_desc_8840561c,
+)
+resampling_forward = _rt.Instance(
+    "resampling_forward",
+    16,
+    type_of=_lib.bw_resampling_forward_c3177b69,
+    place=_lib.bw_resampling_forward_007a2542,
+)
+resampling_forward_primitive_desc = _rt.Instance(
+    "resampling_forward.primitive_desc",
+    16,
+    type_of=_lib.bw_resampling_forward_primitive_desc_4aac7e4e,
+    place=_lib.bw_resampling_forward_primitive_desc_bfe0eada,
+)
+resampling_backward = _rt.Instance(
+    "resampling_backward",
+    16,
+    type_of=_lib.bw_resampling_backward_56050826,
+    place=_lib.bw_resampling_backward_540f9686,
+)
+resampling_backward_primitive_desc = _rt.Instance(
+    "resampling_backward.primitive_desc",
+    16,
+    type_of=_lib.bw_resampling_backward_primitive_desc_25112967,
+    place=_lib.bw_resampling_backward_primitive_desc_2d55c39d,
+)
+pooling_forward = _rt.Instance(
+    "pooling_forward",
+    16,
+    type_of=_lib.bw_pooling_forward_0e3e6058,
+    place=_lib.bw_pooling_forward_e33870a8,
+)
+pooling_forward_primitive_desc = _rt.Instance(
+    "pooling_forward.primitive_desc",
+    16,
+    type_of=_lib.bw_pooling_forward_primitive_desc_199065fb,
+    place=_lib.bw_pooling_forward_primitive_desc_fa53c388,
+)
+pooling_backward = _rt.Instance(
+    "pooling_backward",
+    16,
+    type_of=_lib.bw_pooling_backward_0ef9ee15,
+    place=_lib.bw_pooling_backward_d4e5bdfd,
+)
+pooling_backward_primitive_desc = _rt.Instance(
+    "pooling_backward.primitive_desc",
+    16,
+    type_of=_lib.bw_pooling_backward_primitive_desc_08fc24e2,
+    place=_lib.bw_pooling_backward_primitive_desc_b0c7f066,
+)
+prelu_forward = _rt.Instance(
+    "prelu_forward",
+    16,
+    type_of=_lib.bw_prelu_forward_bb79a694,
+    place=_lib.bw_prelu_forward_e11b2f93,
+)
+prelu_forward_primitive_desc = _rt.Instance(
+    "prelu_forward.primitive_desc",
+    16,
+    type_of=_lib.bw_prelu_forward_primitive_desc_4d3b6cdf,
+    place=_lib.bw_prelu_forward_primitive_desc_3e375889,
+)
+prelu_backward = _rt.Instance(
+    "prelu_backward",
+    16,
+    type_of=_lib.bw_prelu_backward_cb7f56c6,
+    place=_lib.bw_prelu_backward_55b98aa6,
+)
+prelu_backward_primitive_desc = _rt.Instance(
+    "prelu_backward.primitive_desc",
+    16,
+    type_of=_lib.bw_prelu_backward_primitive_desc_04c444e2,
+    place=_lib.bw_prelu_backward_primitive_desc_8a2a25ef,
+)
+reduction = _rt.Instance(
+    "reduction",
+    16,
+    type_of=_lib.bw_reduction_d4ff548f,
+    place=_lib.bw_reduction_bfe2c360,
+)
+reduction_primitive_desc = _rt.Instance(
+    "reduction.primitive_desc",
+    16,
+    type_of=_lib.bw_reduction_primitive_desc_41c8bd8b,
+    place=_lib.bw_reduction_primitive_desc_0fbfb955,
+)
+c_dnnl_graph_logical_tensor_t = _rt.Instance(
+    "c.dnnl_graph_logical_tensor_t",
+    224,
+    type_of=_lib.bw_c_dnnl_graph_logical_tensor_t_467938ec,
+    plain=True,
+    zeroed=True,
+    offsets={
+        "id": 0,
+        "ndims": 8,
+        "dims": 16,
+        "data_type": 112,
+        "property": 116,
+        "layout_type": 120,
+        "layout": 128,
+    },
+    shown=("id", "ndims", "data_type", "property", "layout_type"),
+)
+c_dnnl_graph_logical_tensor_t_layout_union = _rt.Instance(
+    "c.dnnl_graph_logical_tensor_t.layout_union",
+    96,
+    type_of=_lib.bw_c_dnnl_graph_logical_tensor_t_layout_union_9447f0a7,
+    plain=True,
+    zeroed=True,
+    offsets={"strides": 0, "layout_id": 0},
+    shown=("layout_id",),
+)
+c_dnnl_graph_inplace_pair_t = _rt.Instance(
+    "c.dnnl_graph_inplace_pair_t",
+    16,
+    type_of=_lib.bw_c_dnnl_graph_inplace_pair_t_6e678020,
+    plain=True,
+    zeroed=True,
+    offsets={"input_id": 0, "output_id": 8},
+    shown=("input_id", "output_id"),
+)
+graph_allocator = _rt.Instance(
+    "graph.allocator",
+    16,
+    type_of=_lib.bw_graph_allocator_de40225e,
+    place=_lib.bw_graph_allocator_01435128,
+)
+graph_logical_tensor = _rt.Instance(
+    "graph.logical_tensor",
+    224,
+    type_of=_lib.bw_graph_logical_tensor_215efe71,
+    plain=True,
+    zeroed=True,
+)
+graph_tensor = _rt.Instance(
+    "graph.tensor",
+    16,
+    type_of=_lib.bw_graph_tensor_b0c62d70,
+    place=_lib.bw_graph_tensor_4a258614,
+)
+graph_compiled_partition = _rt.Instance(
+    "graph.compiled_partition",
+    16,
+    type_of=_lib.bw_graph_compiled_partition_6e933ffb,
+    place=_lib.bw_graph_compiled_partition_558b4a9f,
+)
 graph_op = _rt.Instance("graph.op", 16, type_of=_lib.bw_graph_op_f17a30ec)
-graph_partition = _rt.Instance("graph.partition", 16, type_of=_lib.bw_graph_partition_1c6358e5, place=_lib.bw_graph_partition_0625bae9)
+graph_partition = _rt.Instance(
+    "graph.partition",
+    16,
+    type_of=_lib.bw_graph_partition_1c6358e5,
+    place=_lib.bw_graph_partition_0625bae9,
+)
 graph_graph = _rt.Instance("graph.graph", 16, type_of=_lib.bw_graph_graph_ca448efd)
 native_steps = _rt.Instance("_native.steps", 40, type_of=_lib.bw_native_steps_b4e8c8c3)
 void = _rt.Void()
@@ -210,10 +769,22 @@ dnnl_memory_pointer = _rt.Opaque("struct dnnl_memory *")
 dnnl_post_ops_pointer = _rt.Opaque("struct dnnl_post_ops *")
 tuple_of_float_int32_memory_data_type = _rt.Tuple(float, int32, memory_data_type)
 tuple_of_algorithm_float_float = _rt.Tuple(algorithm, float, float)
-tuple_of_memory_data_type_memory_data_type_memor_814c6d = _rt.Tuple(memory_data_type, memory_data_type, memory_data_type, int64, int64, int64)
+tuple_of_memory_data_type_memory_data_type_memor_814c6d = _rt.Tuple(
+    memory_data_type,
+    memory_data_type,
+    memory_data_type,
+    int64,
+    int64,
+    int64,
+)
 tuple_of_algorithm_memory_desc_memory_desc = _rt.Tuple(algorithm, memory_desc, memory_desc)
 dnnl_primitive_attr_pointer = _rt.Opaque("struct dnnl_primitive_attr *")
-tuple_of_memory_desc_memory_data_type_bool_bool = _rt.Tuple(memory_desc, memory_data_type, bool, bool)
+tuple_of_memory_desc_memory_data_type_bool_bool = _rt.Tuple(
+    memory_desc,
+    memory_data_type,
+    bool,
+    bool,
+)
 tuple_of_fpmath_mode_bool = _rt.Tuple(fpmath_mode, bool)
 tuple_of_float_float = _rt.Tuple(float, float)
 list_of_float = _rt.Sequence(float)
@@ -259,11 +830,25 @@ dnnl_memory_pointer_pointer = _rt.Opaque("struct dnnl_memory * *")
 void_pointer_pointer = _rt.Opaque("void * *")
 float_pointer_pointer = _rt.Opaque("float * *")
 dnnl_graph_allocator_pointer_pointer = _rt.Opaque("struct dnnl_graph_allocator * *")
-callback_pointer_to_void_uint64_uint64 = _rt.FunctionPointer("uintptr_t(uint64_t, uint64_t)", _lib.bw_relay_459a7e81, pointer_to_void, uint64, uint64)
-callback_void_pointer_to_void = _rt.FunctionPointer("void(uintptr_t)", _lib.bw_relay_2149e828, void, pointer_to_void)
+callback_pointer_to_void_uint64_uint64 = _rt.FunctionPointer(
+    "uintptr_t(uint64_t, uint64_t)",
+    _lib.bw_relay_459a7e81,
+    pointer_to_void,
+    uint64,
+    uint64,
+)
+callback_void_pointer_to_void = _rt.FunctionPointer(
+    "void(uintptr_t)",
+    _lib.bw_relay_2149e828,
+    void,
+    pointer_to_void,
+)
 dnnl_graph_allocator_pointer = _rt.Opaque("struct dnnl_graph_allocator *")
 pointer_to_c_dnnl_graph_logical_tensor_t = _rt.InstancePointer(c_dnnl_graph_logical_tensor_t)
-const_pointer_to_c_dnnl_graph_logical_tensor_t = _rt.InstancePointer(c_dnnl_graph_logical_tensor_t, const=True)
+const_pointer_to_c_dnnl_graph_logical_tensor_t = _rt.InstancePointer(
+    c_dnnl_graph_logical_tensor_t,
+    const=True,
+)
 dnnl_graph_tensor_pointer_pointer = _rt.Opaque("struct dnnl_graph_tensor * *")
 dnnl_graph_tensor_pointer = _rt.Opaque("struct dnnl_graph_tensor *")
 dnnl_graph_op_pointer_pointer = _rt.Opaque("struct dnnl_graph_op * *")
@@ -273,7 +858,9 @@ dnnl_graph_partition_pointer_pointer = _rt.Opaque("struct dnnl_graph_partition *
 dnnl_graph_partition_pointer = _rt.Opaque("struct dnnl_graph_partition *")
 dnnl_graph_compiled_partition_pointer = _rt.Opaque("struct dnnl_graph_compiled_partition *")
 dnnl_graph_logical_tensor_t_pointer_pointer = _rt.Opaque("struct dnnl_graph_logical_tensor_t * *")
-dnnl_graph_compiled_partition_pointer_pointer = _rt.Opaque("struct dnnl_graph_compiled_partition * *")
+dnnl_graph_compiled_partition_pointer_pointer = _rt.Opaque(
+    "struct dnnl_graph_compiled_partition * *",
+)
 dnnl_graph_inplace_pair_t_pointer_pointer = _rt.Opaque("struct dnnl_graph_inplace_pair_t * *")
 dnnl_graph_graph_pointer_pointer = _rt.Opaque("struct dnnl_graph_graph * *")
 dnnl_graph_graph_pointer = _rt.Opaque("struct dnnl_graph_graph *")

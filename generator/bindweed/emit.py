@@ -10,12 +10,14 @@ import jinja2
 from bindweed import cache, report, toolchain
 from bindweed.frontend import Headers
 from bindweed.inputs import Inputs
-from bindweed.plan import Planner, layout
+from bindweed.plan import Plan, Planner, layout
+from bindweed.plan.layout import Call, quoted
 from bindweed.preset import Preset
 
 SHIM = "_shim/shim.cpp"
 C_SOURCE = "_shim/inline.c"
 CDEF = "_shim/shim.cdef"
+_PROTOCOL = 1  # how generated code calls the runtime, which refuses any other
 _END_OF_INCLUDES = "// The bound classes."
 
 
@@ -38,7 +40,8 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"quoted": layout.quoted, "source": layout.source, "markdown": _markdown}
+    environment.filters |= {"quoted": quoted, "source": layout.source, "markdown": _markdown}
+    environment.globals["assignment"] = layout.assignment
     return environment
 
 
@@ -56,6 +59,17 @@ def _macros_in_the_way(shim: str, headers: Headers) -> list[str]:
     return sorted({each.name for each in macros} & set(re.findall(r"\w+", code)) - evaluated)
 
 
+def _package_object(plan: Plan, preset: Preset, interface: int) -> Call:
+    modules = layout.python_tuple([quoted(path) for path in plan.modules if path], "modules=")
+    renamed = [f"{quoted(old)}: {quoted(new)}" for old, new in plan.renamed.items()]
+    arguments = ["__package__", f"protocol={_PROTOCOL}", f"interface={interface}", modules]
+    arguments.append(Call("renamed=", renamed, ("{", "}")))
+    for key in ("errors", "on_load_error"):
+        if hook := preset.python_setting(key):
+            arguments.append(f"{key}={quoted(hook)}")
+    return Call("_rt.Package", arguments)
+
+
 def render(planner: Planner, context: Context) -> dict[str, str]:
     plan = planner.plan
     declarations, structs = planner.converters.c_types.finish()
@@ -69,10 +83,11 @@ def render(planner: Planner, context: Context) -> dict[str, str]:
         shim = text("shim.cpp", undefined=undefined)
     # The shim's text is the interface: any change to it must be compiled before it is used.
     interface = int(hashlib.sha256(shim.encode()).hexdigest()[:15], 16)
+    package_object = _package_object(plan, context.preset, interface)
     files = {
         SHIM: shim + text("interface.cpp", interface=interface),
         CDEF: text("shim.cdef"),
-        "_types.py": text("types.py", interface=interface),
+        "_types.py": text("types.py", package_object=package_object),
         "_enums.py": text("enums.py"),
         "_c_types.py": text("c_types.py", declarations=declarations, structs=structs),
         "_about.py": text("about.py"),

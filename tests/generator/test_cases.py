@@ -49,6 +49,11 @@ def test_modules_have_no_public_name_but_the_librarys_and_ffi(case):
     run_source(program, imports_from=case[1])
 
 
+def test_the_converters_are_wrapped(case):
+    lines = (case[1] / "m" / "_types.py").read_text(encoding="utf-8").splitlines()
+    assert [line for line in lines if len(line) > 100] == []
+
+
 def test_python_text(case):
     header, out = case
     modules = sorted((out / "m").rglob("__init__.py"))

@@ -68,9 +68,8 @@ class CTypes:
                 members = [f"{self.spell(each.type, each.name)};" for each in fields]
             else:  # of the right size, at least
                 members = [f"char bytes[{record.size}];"]
-            self._defined[record.spelling] = (
-                f"{self._tag(record.spelling)} {{ {' '.join(members)} }};"
-            )
+            body = "".join(f"    {member}\n" for member in members)
+            self._defined[record.spelling] = f"{self._tag(record.spelling)} {{\n{body}}};"
         return self._defined.get(record.spelling, "")
 
     def _is_regular(self, field: Variable) -> bool:

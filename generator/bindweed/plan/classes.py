@@ -3,9 +3,9 @@
 from bindweed.ir import Function, Record
 from bindweed.plan import catalog, shim_class
 from bindweed.plan.converters import Converters
-from bindweed.plan.layout import Call, lines, python_tuple, quoted
+from bindweed.plan.layout import Block, Call, lines, python_tuple, quoted
 from bindweed.plan.members import Members
-from bindweed.plan.model import Block, Plan, ShimException, Unbindable
+from bindweed.plan.model import Plan, ShimException, Unbindable
 from bindweed.plan.scopes import Scopes
 from bindweed.plan.shim_arguments import is_indexable
 from bindweed.plan.surface import Surface
@@ -60,8 +60,8 @@ class Classes:
         sources = [quoted(self._converters.of_parameter(f.inputs[0]).name) for f in constructors]
         if sources:
             name, definitions = self._converters.declared(record).name, self._plan.converters
-            unclosed = definitions[name].removesuffix(")")
-            definitions[name] = f"{unclosed}, implicit={python_tuple(sources)})"
+            arguments = [*definitions[name].arguments, python_tuple(sources, "implicit=")]
+            definitions[name] = Call(definitions[name].head, arguments)
 
     def _exception(self, record: Record) -> str:
         fields = {}

@@ -8,6 +8,7 @@ from bindweed.ir import Enum, Library, Parameter, Record, Type
 from bindweed.plan import catalog, helpers
 from bindweed.plan.c_types import CTypes
 from bindweed.plan.catalog import Converter
+from bindweed.plan.layout import Call
 from bindweed.plan.model import Plan, Unbindable, identifier, number_name
 
 _LONGEST_NAME = 48
@@ -28,17 +29,18 @@ class Converters:
         name = self.add_definition(converter.name, converter.definition)
         return converter if name == converter.name else replace(converter, name=name)
 
-    def add_definition(self, proposal: str, definition: str) -> str:
-        if definition not in self._names:
+    def add_definition(self, proposal: str, definition: Call) -> str:
+        text = str(definition)
+        if text not in self._names:
             name = identifier(proposal) or "unnamed"
             unusable = keyword.iskeyword(name) or len(name) > _LONGEST_NAME or name[0].isdigit()
             if unusable or name in self._plan.converters:
-                digest = hashlib.sha256(definition.encode()).hexdigest()[:6]
+                digest = hashlib.sha256(text.encode()).hexdigest()[:6]
                 name = f"{name[:_LONGEST_NAME].lstrip('0123456789')}_{digest}"
-            self._names[definition], self._plan.converters[name] = name, definition
-        return self._names[definition]
+            self._names[text], self._plan.converters[name] = name, definition
+        return self._names[text]
 
-    def declare(self, declaration: Record | Enum, definition: str) -> None:
+    def declare(self, declaration: Record | Enum, definition: Call) -> None:
         annotation = f"{self.package}.{declaration.path}"
         converter = Converter(declaration.path, definition, annotation, annotation)
         self._declared[declaration] = self.define(converter)

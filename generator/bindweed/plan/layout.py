@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-
-from bindweed.plan.model import Block
+from dataclasses import dataclass, field
 
 LINE_LENGTH = 100
 
@@ -14,9 +12,20 @@ LINE_LENGTH = 100
 class Call:
     head: str
     arguments: Sequence[Call | str]
+    brackets: tuple[str, str] = ("(", ")")
 
     def __str__(self) -> str:
-        return f"{self.head}({', '.join(map(str, self.arguments))})"
+        opening, closing = self.brackets
+        return f"{self.head}{opening}{', '.join(map(str, self.arguments))}{closing}"
+
+
+@dataclass
+class Block:
+    """A piece of Python: lines, then an indented body. Blank lines set a `spaced` one apart."""
+
+    lines: list[str]
+    body: list[Block] = field(default_factory=list)
+    spaced: bool = False
 
 
 def lines(
@@ -30,7 +39,13 @@ def lines(
     for number, argument in enumerate(call.arguments, 1):
         ending = comma if number == len(call.arguments) else ","
         inner += lines(argument, indent + 4, after=ending, comma=comma)
-    return [f"{before}{call.head}(", *(f"    {line}" for line in inner), f"){after}"]
+    opening, closing = call.brackets
+    return [f"{before}{call.head}{opening}", *(f"    {line}" for line in inner), closing + after]
+
+
+def assignment(name: str, value: Call) -> str:
+    """At the top level of a module."""
+    return "\n".join(lines(value, 0, before=f"{name} = "))
 
 
 def source(blocks: list[Block]) -> str:
@@ -51,5 +66,5 @@ def quoted(text: str) -> str:
     return f'"{literal[1:-1]}"' if '"' not in text and "'" not in text else literal
 
 
-def python_tuple(items: list[str]) -> str:
-    return f"({items[0]},)" if len(items) == 1 else f"({', '.join(items)})"
+def python_tuple(items: list[str], before: str = "") -> Call | str:
+    return f"{before}({items[0]},)" if len(items) == 1 else Call(before, items)

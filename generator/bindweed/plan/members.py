@@ -9,8 +9,8 @@ from bindweed.ir import Alias, Enum, Function, Library, Template, Variable
 from bindweed.passes.operators import RETURN_NOT_IMPLEMENTED
 from bindweed.plan import accessors
 from bindweed.plan.converters import Converters
-from bindweed.plan.layout import Call, lines, quoted
-from bindweed.plan.model import Block, Plan, Unbindable
+from bindweed.plan.layout import Block, Call, lines, quoted
+from bindweed.plan.model import Plan, Unbindable
 from bindweed.plan.overload import Overload
 from bindweed.plan.python_function import PythonWriter
 from bindweed.plan.shim_function import ShimWriter

@@ -7,6 +7,7 @@ import re
 from dataclasses import dataclass, field
 
 from bindweed.ir import Type
+from bindweed.plan.layout import Block, Call
 
 
 class Unbindable(Exception):
@@ -64,15 +65,6 @@ class ShimException:
 
 
 @dataclass
-class Block:
-    """A piece of Python: lines, then an indented body. Blank lines set a `spaced` one apart."""
-
-    lines: list[str]
-    body: list[Block] = field(default_factory=list)
-    spaced: bool = False
-
-
-@dataclass
 class Module:
     path: str
     blocks: list[Block] = field(default_factory=list)
@@ -82,7 +74,7 @@ class Module:
 @dataclass
 class Plan:
     modules: dict[str, Module] = field(default_factory=dict)
-    converters: dict[str, str] = field(default_factory=dict)  # definitions by name, in order
+    converters: dict[str, Call] = field(default_factory=dict)  # definitions by name, in order
     enumerators: dict[str, dict[str, int]] = field(default_factory=dict)
     functions: dict[str, ShimFunction] = field(default_factory=dict)
     classes: list[ShimClass] = field(default_factory=list)

@@ -4,9 +4,9 @@ from bindweed.errors import BindweedError
 from bindweed.ir import Library, Record
 from bindweed.plan.classes import Classes
 from bindweed.plan.converters import Converters
-from bindweed.plan.layout import quoted
+from bindweed.plan.layout import Block, Call, quoted
 from bindweed.plan.members import Members, lazy
-from bindweed.plan.model import Block, Module, Plan, number_name
+from bindweed.plan.model import Module, Plan, number_name
 from bindweed.plan.scopes import Scopes
 from bindweed.plan.surface import Surface
 from bindweed.preset import Preset, Renamed
@@ -39,7 +39,7 @@ class Planner:
             arguments = [quoted(enum.path), quoted(number_name(enum.underlying))]
             if enum.flag:
                 arguments.append("flag=True")
-            self.converters.declare(enum, f"_rt.Enum({', '.join(arguments)})")
+            self.converters.declare(enum, Call("_rt.Enum", arguments))
             self.plan.enumerators[enum.path] = {m.python: int(m.value or 0) for m in enum.members}
             self.surface.add_enum(enum)
 

@@ -3,8 +3,8 @@
 from bindweed.ir import MODULE, RESULT, SELF, VOID, Lifetime, Parameter, pointer_to
 from bindweed.plan import defaults
 from bindweed.plan.converters import Converters
-from bindweed.plan.layout import Call, lines, python_tuple, quoted
-from bindweed.plan.model import Block, Unbindable
+from bindweed.plan.layout import Block, Call, lines, python_tuple, quoted
+from bindweed.plan.model import Unbindable
 from bindweed.plan.overload import Overload
 from bindweed.plan.shim_function import returns_self
 

@@ -33,8 +33,8 @@ def describe(plan: Plan, record: Record) -> ShimClass:
     return plan.classes[-1]
 
 
-def converter_definition(plan: Plan, record: Record) -> str:
-    arguments = [quoted(record.path), str(record.size)]
+def converter_definition(plan: Plan, record: Record) -> Call:
+    arguments: list[Call | str] = [quoted(record.path), str(record.size)]
 
     def offer(key: str, make: Callable[[Plan, Record], str]) -> None:
         try:
@@ -59,10 +59,10 @@ def converter_definition(plan: Plan, record: Record) -> str:
         quoted(f.python) for f in fields if f.type.kind in ("bool", "integer", "float", "enum")
     ]
     if offsets:
-        arguments.append(f"offsets={{{', '.join(offsets)}}}")
+        arguments.append(Call("offsets=", offsets, ("{", "}")))
     if numbers and "zeroed" in traits:
-        arguments.append(f"shown={python_tuple(numbers)}")
-    return str(Call("_rt.Instance", arguments))
+        arguments.append(python_tuple(numbers, "shown="))
+    return Call("_rt.Instance", arguments)
 
 
 def add_trampoline(plan: Plan, converters: Converters, record: Record, shim: ShimClass) -> str:
@@ -70,7 +70,7 @@ def add_trampoline(plan: Plan, converters: Converters, record: Record, shim: Shi
     name = symbol_for(record.path, "overrides")
     if name in plan.dropped:
         return ""
-    entries: list[str] = []
+    entries: list[Call] = []
     for method in record.overridable:
         signature = Type(
             "function", args=(method.result, *(p.type.decayed for p in method.parameters))
@@ -83,14 +83,13 @@ def add_trampoline(plan: Plan, converters: Converters, record: Record, shim: Shi
                 return ""
             continue
         shim.overrides.append(_override(method, signature, len(entries)))
-        entries.append(
-            f"({quoted(method.python or allowed(method.name))}, {converter.name}, {method.pure})"
-        )
+        python = quoted(method.python or allowed(method.name))
+        entries.append(Call("", [python, converter.name, str(method.pure)]))
     if not entries:
         return ""
     shim.trampoline = name
     definition = Call("_rt.Overrides", [converters.declared(record).name, *entries])
-    return converters.add_definition(f"overrides_of_{record.path}", str(definition))
+    return converters.add_definition(f"overrides_of_{record.path}", definition)
 
 
 def _override(method: Function, signature: Type, index: int) -> Override:
