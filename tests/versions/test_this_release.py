@@ -54,6 +54,15 @@ def test_objects_outlive_what_they_were_made_from():
     assert_close(view, ramp(4, 4) @ ramp(4, 4))
 
 
+def test_a_plan_runs(engine):
+    md, result = plain((4, 4)), np.zeros((4, 4), np.float32)
+    src, dst = (dnnl.memory.from_array(array, engine) for array in (ramp(4, 4), result))
+    arguments = {dnnl.DNNL_ARG_SRC: src, dnnl.DNNL_ARG_WEIGHTS: src, dnnl.DNNL_ARG_DST: dst}
+    matmul = dnnl.matmul(describe(dnnl.matmul, engine, md, md, md))
+    dnnl.plan(dnnl.stream(engine), [(matmul, arguments)]).run()
+    assert_close(result, ramp(4, 4) @ ramp(4, 4))
+
+
 def test_arrays_are_shared_and_pickled(engine):
     array = ramp(3, 4).T
     memory = dnnl.memory.from_array(array, engine)
