@@ -68,6 +68,30 @@ def test_a_bad_step_is_named(steps, stream):
         dnnl.plan(stream, steps)
 
 
+def test_an_error_names_the_users_call(steps, stream):
+    def message(kind, call, *arguments):
+        with pytest.raises(kind) as caught:
+            call(*arguments)
+        assert "_native" not in str(caught.value)
+        return str(caught.value)
+
+    def with_second(args):
+        return dnnl.plan(stream, [steps[0], (steps[1][0], args)])
+
+    shown = "\n  in dnnl.plan(stream=<dnnl.stream on cpu>, steps[1]=[<dnnl.eltwise_forward"
+    assert shown in message(dnnl.error, with_second, {})
+    assert message(TypeError, with_second, {SRC: 3}).startswith("plan(): step 1: value at 1: ")
+    assert message(OverflowError, with_second, {2**40: None}).startswith("plan(): step 1: key ")
+    empty = message(dnnl.error, dnnl.plan, dnnl.stream(), [])
+    assert empty.endswith("\n  in dnnl.plan(stream=<dnnl.stream empty>)")
+
+    plan = dnnl.plan(stream, steps)
+    steps[1][1][DST].set_data_handle(None)
+    assert message(dnnl.error, plan.run).endswith("in dnnl.plan.run(self=<dnnl.plan of 2 steps>)")
+    stream.close()
+    assert message(ValueError, dnnl.plan, stream, []).startswith("plan(): argument 'stream': ")
+
+
 @pytest.mark.parametrize("let_go", ["close", "reset"])
 def test_it_outlives_all_that_it_uses(let_go, steps, engine, stream):
     result = np.asarray(steps[1][1][DST])

@@ -20,6 +20,9 @@ class GuardError(dnnl.error, ValueError):
 
 
 def with_call(error: _Error, path: str, arguments: Mapping[str, object]) -> _Error:
+    """A private call means nothing to the user, and is left for its caller to name."""
+    if path.startswith("_native."):
+        return error
     from .reprs import describe_call
 
     error.args = (f"{error}\n  in {describe_call(path, arguments)}",)
@@ -33,6 +36,16 @@ def blaming(argument: str, path: str, arguments: dict[str, Any]) -> Iterator[Non
         yield
     except GuardError as refusal:
         raise with_call(GuardError(f"{argument}: {refusal}"), path, arguments) from None
+
+
+@contextmanager
+def called_as(path: str, arguments: Mapping[str, object]) -> Iterator[None]:
+    """Gives an error from a private function inside the block the call that the user made."""
+    try:
+        yield
+    except dnnl.error as error:
+        with_call(error, path, arguments)
+        raise
 
 
 def finish(exception: BaseException, call: Any) -> BaseException:

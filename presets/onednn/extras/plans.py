@@ -1,15 +1,22 @@
 """`dnnl.plan`: primitives that are checked once and then run in one call."""
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 import dnnl
 from dnnl import _native
 
+from .errors import called_as, with_call
+
 if TYPE_CHECKING:
     from bindweed_runtime import Object
 else:
     Object = dnnl._rt.Object  # a standalone package has its own copy of the runtime
+
+# How the runtime starts its message about an argument that does not convert.
+_PRIVATE_ARGUMENT = re.compile(r"steps(\.add)?\(\): argument '\w+'")
 
 
 class plan(Object):
@@ -31,13 +38,16 @@ class plan(Object):
     ) -> None:
         if not isinstance(stream, dnnl.stream):
             raise TypeError(f"plan() takes a dnnl.stream first, not {type(stream).__qualname__}")
-        native = _native.steps(stream)
+        with _blaming("argument 'stream'", {"stream": stream}):
+            native = _native.steps(stream)
         self._cell = native._cell  # so the plan is closed, and counted, like any bound object
         self._length = 0
         for step in steps:
             match step:
                 case (dnnl.primitive() as primitive, Mapping() as args):
-                    native.add(primitive, dict(args))
+                    shown = {"stream": stream, f"steps[{self._length}]": step}
+                    with _blaming(f"step {self._length}", shown):
+                        native.add(primitive, dict(args))
                 case _:
                     raise TypeError(
                         f"step {self._length} must be a primitive and a dict of its arguments, "
@@ -47,7 +57,11 @@ class plan(Object):
 
     def run(self) -> None:
         """Executes the steps in order and waits for the stream. Threads take turns."""
-        _native.steps.run(self)  # type: ignore[arg-type]  # it needs only the cell
+        try:  # `called_as` would cost more than a short plan's run
+            _native.steps.run(self)  # type: ignore[arg-type]  # it needs only the cell
+        except dnnl.error as error:
+            with_call(error, "plan.run", {"self": self})
+            raise
 
     def __len__(self) -> int:
         return self._length
@@ -55,3 +69,15 @@ class plan(Object):
     def __repr__(self) -> str:
         noun = "step" if self._length == 1 else "steps"
         return f"<dnnl.plan of {self._length} {noun}>"
+
+
+@contextmanager
+def _blaming(culprit: str, arguments: Mapping[str, object]) -> Iterator[None]:
+    """Makes an error inside the block speak of `plan(...)`, and not of its native half."""
+    try:
+        with called_as("plan", arguments):
+            yield
+    except (TypeError, ValueError, OverflowError) as error:
+        if private := _PRIVATE_ARGUMENT.match(str(error)):
+            error.args = (f"plan(): {culprit}{str(error)[private.end() :]}",)
+        raise

@@ -5,7 +5,7 @@ import os
 
 from dnnl import _native
 
-from .errors import GuardError
+from .errors import GuardError, called_as
 
 
 def set_num_threads(n: int) -> None:
@@ -17,10 +17,12 @@ def set_num_threads(n: int) -> None:
     most = max(1024, os.cpu_count() or 0)
     if not 1 <= operator.index(n) <= most:
         raise GuardError(f"set_num_threads: expected n from 1 to {most}, got {n}")
-    _native.set_thread_count(n)
+    with called_as("set_num_threads", {"n": n}):
+        _native.set_thread_count(n)
 
 
 def get_num_threads() -> int:
     """Returns how many threads a call from this thread would use."""
-    count: int = _native.get_thread_count()
+    with called_as("get_num_threads", {}):
+        count: int = _native.get_thread_count()
     return count
