@@ -25,6 +25,8 @@ def complete_class(package: Package, cls: Any, converter: Instance) -> None:
     if "__hash__" in vars(cls) and cls.__hash__ is None:  # Python's doing, beside an __eq__
         mixins = [base for base in cls.__mro__[:-1] if not issubclass(base, _native.Object)]
         cls.__hash__ = next((m.__hash__ for m in mixins if "__hash__" in vars(m)), None)
+    if vars(cls).get("__hash__"):
+        _members.outlast_closing(cls)
     if cls.__repr__ is object.__repr__:
         cls.__repr__ = _members.default_repr
     if cls.__reduce__ is object.__reduce__:

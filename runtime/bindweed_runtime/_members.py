@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import warnings
 
+from ._native import CLOSED
 from ._scope import unscoped
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any, NoReturn
+
+    from ._native import Object
 
 _METHODS = ("function", "Dispatcher", "Shortcut")
 
@@ -112,4 +115,28 @@ def copy(self: Any) -> Any:
 
 
 def hash_handle(self: Any) -> int:
-    return hash(self._identity())
+    return hash(self._cell.identity)
+
+
+def outlast_closing(cls: Any) -> None:
+    """A closed object keeps its hash and equals only itself, as a released memoryview does.
+
+    Otherwise a closed key could not be removed from its dict, and would make lookups there raise.
+    """
+    hash_if_open, equal_if_open = cls.__hash__, cls.__eq__
+
+    def __hash__(self: Object) -> int:
+        if self._cell is not CLOSED:
+            self._last_hash = hash(hash_if_open(self))
+        return self._last_hash
+
+    def __eq__(self: Object, other: object) -> Any:
+        try:
+            return equal_if_open(self, other)
+        except ValueError:
+            if self._cell is CLOSED or getattr(other, "_cell", None) is CLOSED:
+                return self is other
+            raise
+
+    __eq__.__doc__ = equal_if_open.__doc__
+    cls.__hash__, cls.__eq__ = __hash__, __eq__

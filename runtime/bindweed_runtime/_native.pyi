@@ -46,11 +46,11 @@ class Cell:
 
 class Object:
     _cell: Cell
+    _last_hash: int
     def close(self) -> None:
         """Free the object, as soon as no other needs it. Safe to repeat."""
     def __enter__(self) -> Self: ...
     def __exit__(self, *exception: object) -> None: ...
-    def _identity(self) -> int: ...
 
 class Converter:
     def _configure(

@@ -182,6 +182,16 @@ def test_a_descriptor_hashes_by_value():
     assert hash(desc([2, 3], "ab")) != hash(desc([2, 3], "ba"))
 
 
+def test_a_closed_key_does_not_spoil_its_dict(engine):
+    for alive in (desc([2, 3], "ab"), engine):
+        with copy.copy(alive) as key:
+            table = {key: "old"}
+            assert table[alive] == "old"
+        assert key == key and key != alive and alive != key
+        assert table.setdefault(alive, "new") == "new"
+        assert table.pop(key) == "old" and table == {alive: "new"}
+
+
 def test_a_handle_copies_but_is_not_made_from_none(engine):
     assert copy.copy(engine) == engine
     with pytest.raises(TypeError, match="must not be None"):

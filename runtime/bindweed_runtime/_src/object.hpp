@@ -7,7 +7,7 @@ struct Object {
     PyObject_HEAD
     PyObject *cell;
     PyObject *weak_references;
-    word last_identity;  // so that a closed handle can still be found in a dict
+    Py_hash_t last_hash;  // so that a closed object can still be found in a dict
 };
 
 inline PyObject *on_new_object;  // set while any Scope is open
@@ -55,18 +55,12 @@ inline void object_dealloc(PyObject *self) {
 }
 
 inline PyObject *object_close(PyObject *self, PyObject *) {
-    if (const Box *box = cell_of(self)->box) as<Object>(self)->last_identity = box->identity;
     object_clear(self);
     Py_RETURN_NONE;
 }
 
 inline PyObject *object_enter(PyObject *self, PyObject *) {
     return cell_of(self)->box ? Py_NewRef(self) : raise_closed();
-}
-
-inline PyObject *object_identity(PyObject *self, PyObject *) {
-    const Box *box = cell_of(self)->box;
-    return PyLong_FromLongLong(box ? box->identity : as<Object>(self)->last_identity);
 }
 
 inline PyObject *watch_new_objects(PyObject *, PyObject *hook) {
@@ -80,11 +74,11 @@ inline PyMethodDef object_methods[] = {
      "close($self, /)\n--\n\nFree the object, as soon as no other needs it. Safe to repeat."},
     {"__enter__", object_enter, METH_NOARGS},
     {"__exit__", object_close, METH_VARARGS},
-    {"_identity", object_identity, METH_NOARGS},
     {},
 };
 inline PyMemberDef object_members[] = {
     {"_cell", T_OBJECT_EX, offsetof(Object, cell)},
+    {"_last_hash", T_PYSSIZET, offsetof(Object, last_hash)},
     {"__weaklistoffset__", T_PYSSIZET, offsetof(Object, weak_references), READONLY},
     {},
 };
