@@ -23,7 +23,7 @@ def build(
     flags = [f"-std={inputs.shim_std}", "-fno-access-control", "-fvisibility-inlines-hidden"]
     shim_flags = [*flags, "-O1", "-fpermissive"] if is_c else [*flags, "-O1"]
     sources = [each for native in preset.natives for each in _units(native)]
-    sources += sorted((toolchain.TEMPLATES / "support").glob("*.cpp"))
+    sources.append(_one_unit(sorted((toolchain.TEMPLATES / "support").glob("*.cpp"))))
     pool = ThreadPoolExecutor(len(os.sched_getaffinity(0)))
 
     def start(source: Path, flags: list[str], announce: str | None = None) -> Future[Path]:
@@ -50,15 +50,17 @@ def build(
 
 
 def _units(native: Native) -> list[Path]:
-    """As one unit, sources parse their headers and instantiate their templates only once."""
     sources = [Path(each) for each in native.sources]
-    if not native.together or not sources:
-        return sources
+    return [_one_unit(sources)] if native.together and sources else sources
+
+
+def _one_unit(sources: list[Path]) -> Path:
+    """As one unit, sources parse their headers and instantiate their templates only once."""
     text = "".join(f'#include "{each.absolute()}"\n' for each in sources)
     unit = cache.folder(f"units/{toolchain.digest(text)}") / f"{sources[0].parent.name}.cpp"
     if not unit.exists():
         publish.write(unit, os.fsencode(text))
-    return [unit]
+    return unit
 
 
 def _link(objects: list[Path], libraries: list[str], target: Path) -> set[str]:

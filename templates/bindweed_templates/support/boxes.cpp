@@ -1,4 +1,4 @@
-// Boxes and their locks. Linked into every shim.
+// Boxes and their locks.
 #include <chrono>
 #include <thread>
 #include <typeindex>
