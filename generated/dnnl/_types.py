@@ -5,7 +5,7 @@ from bindweed_runtime import _support as _rt
 _package = _rt.Package(
     __package__,
     protocol=1,
-    interface=897592491071926805,
+    interface=889711038813951131,
     modules=("_native", "c", "graph"),
     renamed={},
     errors="hooks.finish_error",

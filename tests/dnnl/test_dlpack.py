@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 import torch
 from support.child import run_source
-from support.memories import counting, desc, matmul
+from support.descs import desc
+from support.memories import counting, matmul
 
 import dnnl
 from dnnl import memory

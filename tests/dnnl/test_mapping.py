@@ -6,7 +6,8 @@ import gc
 
 import numpy as np
 import pytest
-from support.memories import counting, data_type, desc, format_tag, relu_desc
+from support.descs import data_type, desc, format_tag
+from support.memories import counting, relu_desc
 from support.releases import only_on
 
 import dnnl

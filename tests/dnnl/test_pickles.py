@@ -8,7 +8,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support.memories import counting, data_type, desc, format_tag, raw, relu
+from support.descs import data_type, desc, format_tag
+from support.memories import counting, raw, relu
 from support.releases import only_on
 
 import dnnl

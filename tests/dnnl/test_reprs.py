@@ -2,7 +2,8 @@
 
 import numpy as np
 import pytest
-from support.memories import counting, desc, relu_desc
+from support.descs import desc
+from support.memories import counting, relu_desc
 
 import dnnl
 from dnnl import graph, memory

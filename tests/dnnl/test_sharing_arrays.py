@@ -11,7 +11,8 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.memories import counting, desc, matmul, raw, relu
+from support.descs import desc
+from support.memories import counting, matmul, raw, relu
 from support.releases import only_on
 
 import dnnl

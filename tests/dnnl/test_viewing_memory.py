@@ -6,7 +6,8 @@ import ml_dtypes
 import numpy as np
 import pytest
 from support.child import run_source
-from support.memories import counting, desc, format_tag, matmul, raw
+from support.descs import desc, format_tag
+from support.memories import counting, matmul, raw
 from support.releases import only_on
 
 import dnnl
@@ -105,7 +106,7 @@ def test_views_outlive_their_memory_and_its_bytes_being_replaced():
     # Blocks this large go back to the kernel when freed, so a dangling view would crash.
     run_source("""
         import gc, numpy as np, dnnl
-        from support.memories import desc
+        from support.descs import desc
         engine, size = dnnl.engine(dnnl.engine.kind.cpu, 0), 10_000_000
         lt = dnnl.graph.logical_tensor
         lt = lt(0, lt.data_type.f32, [size], lt.layout_type.strided)
@@ -197,5 +198,5 @@ def test_a_host_scalar_scales_a_matmul(engine, stream):
     a, b = counting(2, 3), counting(3, 4)
     memories = [memory.from_array(each, engine) for each in (a, b, np.zeros((2, 4), np.float32))]
     scale = {dnnl.DNNL_ARG_ATTR_SCALES | dnnl.DNNL_ARG_SRC: host_scalar("f32", 0.5)}
-    matmul(stream, *memories, attr, scale)
+    matmul(stream, *memories, scale, attr=attr)
     np.testing.assert_array_equal(memories[2], a @ b / 2)

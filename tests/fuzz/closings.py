@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from hypothesis import strategies as st
-from support.executions import TRAINING, plain
+from support.descs import TRAINING, plain
 from support.graphs import CPU, lt, make_op
 
 import dnnl

@@ -1,7 +1,7 @@
 """Each kind of graph op, alone or with others to fuse, with shapes and attributes changed."""
 
 from hypothesis import strategies as st
-from support.graphs import EXAMPLES, Layout, lt, make_op, partitions_of
+from support.graphs import EXAMPLES, Layout, lt, make_op, partitions_of, typed
 
 from dnnl.graph import logical_tensor, op, tensor
 
@@ -60,7 +60,7 @@ def cases(draw):
                 type_name,
                 layout,
             )
-            for dims, type_name in (s if isinstance(s, tuple) else (s, "f32") for s in side)
+            for dims, type_name in map(typed, side)
         ]
         for side in sides
     )

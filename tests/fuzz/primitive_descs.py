@@ -3,9 +3,6 @@
 A descriptor that is accepted must also run, if it is small, within buffers of the sizes it gives.
 """
 
-import enum
-import functools
-
 from hypothesis import strategies as st
 from support import executions
 
@@ -14,6 +11,7 @@ from dnnl import memory, query
 
 from .attributes import attribute_arguments, draw_attributes, make_attributes
 from .fences import MOST_BYTES, fenced
+from .operations import from_data, is_desc, valid_arguments, with_descs
 from .values import (
     ENGINE,
     STREAM,
@@ -22,59 +20,25 @@ from .values import (
     floats,
     ints,
     layouts,
-    make_desc,
     numbers,
     pick,
     small,
     types,
 )
 
-_VALID = executions.cases(ENGINE, executions.plain)
 _KEYS = sorted(
     {getattr(dnnl, n) for n in dir(dnnl) if n.startswith("DNNL_ARG_")} & {*range(1, 256)}
 )
 _KEYS += [dnnl.DNNL_ARG_MULTIPLE_SRC + index for index in range(3)]
 
 
-def _as_data(value):
-    if isinstance(value, memory.desc):
-        is_open = value.get_format_kind() == memory.format_kind.any
-        return "desc", value.get_dims(), "f32", "any" if is_open else "plain"
-    if isinstance(value, enum.Enum):
-        return "enum", type(value).__name__, value.value
-    if isinstance(value, list):
-        return [_as_data(item) for item in value]
-    if isinstance(value, float):
-        return str(value)
-    return None if value is ENGINE else value
-
-
-def _from_data(data):
-    match data:
-        case ("desc", *fields):
-            return make_desc(*fields)
-        case ("enum", str(name), value):
-            return getattr(dnnl, name)(value)
-        case list():
-            return [_from_data(item) for item in data]
-        case str():
-            return float(data)
-    return ENGINE if data is None else data
-
-
-@functools.cache
-def _valid(name):
-    return _as_data(list(_VALID[name][0]))
-
-
 def _restyled(data, sizes, type_name, layout):
     """Changes all descriptors alike, so that most still agree."""
-    if isinstance(data, list):
-        return [_restyled(item, sizes, type_name, layout) for item in data]
-    if not (isinstance(data, tuple) and data[0] == "desc"):
-        return data
-    dims = [sizes.get(size, size) for size in data[1]]
-    return "desc", dims, type_name, "any" if data[3] == "any" else layout
+
+    def change(dims, _, usual):
+        return [sizes.get(n, n) for n in dims], type_name, "any" if usual == "any" else layout
+
+    return with_descs(data, change)
 
 
 def _changed(draw, data):
@@ -105,19 +69,15 @@ def cases(draw):
     name = pick(draw, executions.NAMES)
     sizes = {pick(draw, [2, 4, 4, 3, 5, 6]): draw(pick(draw, [small, small, numbers]))}
     style = sizes, pick(draw, ["f32", draw(types)]), pick(draw, ["plain", draw(layouts)])
-    arguments = _restyled(_valid(name), *style)
+    arguments = _restyled(valid_arguments(name), *style)
     for _ in range(pick(draw, [0, 0, 1, 1, 2])):
         index = pick(draw, range(1, len(arguments)))
         arguments[index] = _changed(draw, arguments[index])
     if "_backward" in name:
-        hint = _restyled(_valid(_forward_of(name)), *style)
+        hint = _restyled(valid_arguments(executions.forward_of(name)), *style)
         return name, arguments, hint, []
-    last = [data for data in arguments if isinstance(data, tuple) and data[0] == "desc"][-1]
+    last = [data for data in arguments if is_desc(data)][-1]
     return name, arguments, None, draw_attributes(draw, last[1])
-
-
-def _forward_of(name):
-    return name.partition("_backward")[0] + "_forward"
 
 
 def _largest_number(data):
@@ -127,9 +87,9 @@ def _largest_number(data):
 
 
 def play(name, arguments, hint, attributes):
-    values = _from_data(arguments)
+    values = from_data(arguments)
     if hint:
-        values.append(getattr(dnnl, _forward_of(name)).primitive_desc(*_from_data(hint)))
+        values.append(getattr(dnnl, executions.forward_of(name)).primitive_desc(*from_data(hint)))
     pd = getattr(dnnl, name).primitive_desc(*values, attr=make_attributes(attributes))
     if _largest_number(arguments) > 100 or _largest_number(attributes) > 2**13:
         return "made"

@@ -13,6 +13,8 @@ CASES = {
     "executions": 15_000,
     "closings": 5_000,
     "graphs": 20_000,
+    "layouts": 20_000,
+    "graph_layouts": 10_000,
     "gemms": 5_000,
 }
 BATCH = 2_500  # Hypothesis slows down as it remembers more cases

@@ -2,7 +2,8 @@
 
 import numpy as np
 import pytest
-from support.executions import F32, execution, plain
+from support.descs import F32, chosen, plain
+from support.executions import execution
 from support.releases import only_on, release_is
 from support.tensors import attributes, matmul_of, numbers, refused, shared
 
@@ -14,6 +15,7 @@ from dnnl import algorithm, memory
 
 SCALES, ZERO_POINTS = dnnl.DNNL_ARG_ATTR_SCALES, dnnl.DNNL_ARG_ATTR_ZERO_POINTS
 POST_OP = dnnl.DNNL_ARG_ATTR_MULTIPLE_POST_OP
+OPERAND = POST_OP(0) | dnnl.DNNL_ARG_SRC_1
 S8 = memory.data_type.s8
 
 
@@ -163,6 +165,29 @@ def test_sum_binary_and_prelu_post_ops(engine, stream):
     np.testing.assert_array_equal(args[DST], np.where(total > 0, total, total * slopes))
 
 
+@only_on(">=3.11")
+def test_only_a_select_has_a_second_operand(engine):
+    for _ in range(20):
+        attr = attributes(("binary", algorithm.binary_add, plain([1, 4])), ("sum",))
+        assert attr.get_post_ops().get_params_binary(0)[2].is_zero()
+        pd = execution("matmul", engine, attr=attr).pd
+        for key in [OPERAND + 1, OPERAND + dnnl.DNNL_ARG_ATTR_MULTIPLE_POST_OP_BASE]:
+            assert pd.query_md(dnnl.query.exec_arg_md, key).is_zero()
+
+
+@only_on(">=3.11")
+def test_a_select_post_op(engine, stream):
+    a, b, other = numbers(2, 3), numbers(3, 4), numbers(2, 4)
+    condition = (other > 0).astype(np.int8)
+    operand, mask = shared(engine, other, condition)
+    attr = attributes(("binary", algorithm.binary_select, operand.get_desc(), mask.get_desc()))
+    matmul, args = matmul_of(engine, a, b, other.copy(), attr=attr)
+    with refused("DNNL_ARG_SRC_2 is missing"):
+        matmul.execute(stream, args | {OPERAND: operand})
+    matmul.execute(stream, args | {OPERAND: operand, OPERAND + 1: mask})
+    np.testing.assert_array_equal(args[DST], np.where(condition, a @ b, other))
+
+
 def test_prelu_weights_are_channels_last(engine, stream):
     before = execution("convolution_forward", engine)
     before.inputs["BIAS"] = memory.from_array(np.full(4, -100, np.float32), engine)
@@ -178,13 +203,10 @@ def test_prelu_weights_are_channels_last(engine, stream):
 
 
 def test_a_fused_depthwise_convolution(engine, stream):
-    def any_layout(*dims):
-        return memory.desc(dims, F32, memory.format_tag.any)
-
-    image = any_layout(1, 16, 4, 4)
+    image = chosen([1, 16, 4, 4])
     pd = dnnl.convolution_forward.primitive_desc(
         *(engine, dnnl.prop_kind.forward_inference, algorithm.convolution_direct),
-        *(image, any_layout(16, 16, 1, 1), image, [1, 1], [0, 0], [0, 0]),
+        *(image, chosen([16, 16, 1, 1]), image, [1, 1], [0, 0], [0, 0]),
         attr=attributes(("dw", F32, F32, F32, 3, 1, 1)),
     )
     fused, args = dnnl.DNNL_ARG_ATTR_POST_OP_DW, {}

@@ -2,14 +2,13 @@
 
 import numpy as np
 import pytest
-from support.executions import F32, bytes_of, plain
+from support.descs import F32, S32, plain
+from support.executions import bytes_of
 from support.releases import only_on
 from support.tensors import numbers, refused, relu_of, shared
 
 from bindweed_runtime import Pointer
 from dnnl import DNNL_ARG_DST, memory
-
-S32 = memory.data_type.s32
 
 
 @pytest.mark.parametrize(

@@ -1,15 +1,15 @@
 """Mistakes in making memory descriptors, attributes and primitive descriptors."""
 
 import pytest
-from support.executions import F32, IMAGE, NAMES, TRAINING, cases, execution, plain
+from support.descs import F32, LATE, S32, TRAINING, plain
+from support.executions import IMAGE, NAMES, cases, execution, forward_of
 from support.releases import only_on
 from support.tensors import attributes, refused
 
 import dnnl
 from dnnl import algorithm, memory
 
-TAG, S32 = memory.format_tag, memory.data_type.s32
-RUNTIME = dnnl.DNNL_RUNTIME_DIM_VAL
+TAG = memory.format_tag
 
 
 @pytest.mark.parametrize(
@@ -34,8 +34,8 @@ def test_unusual_memory_descriptors_are_valid():
     assert memory.desc([2**20, 2**20], F32, TAG.ab).get_size() == 2**42
     assert memory.desc([1, 3], F32, [0, 1]).get_size() == 12
     assert memory.desc([2, 0], F32, [0, 1]).get_size() == 0
-    assert memory.desc([RUNTIME, 3], F32, [RUNTIME, 1]).get_dims() == [RUNTIME, 3]
-    assert memory.desc([RUNTIME, 3], F32, TAG.ab).get_strides() == [3, 1]
+    assert memory.desc([LATE, 3], F32, [LATE, 1]).get_dims() == [LATE, 3]
+    assert memory.desc([LATE, 3], F32, TAG.ab).get_strides() == [3, 1]
 
 
 def test_what_onednn_refuses_still_comes_back_empty_on_request(engine):
@@ -72,7 +72,7 @@ def with_hint(name, engine, md=plain):
     """The constructor's arguments, as a list."""
     arguments = list(cases(engine, plain)[name][0])
     if "_backward" in name:
-        arguments.append(execution(name.partition("_backward")[0] + "_forward", engine, md).pd)
+        arguments.append(execution(forward_of(name), engine, md).pd)
     return arguments
 
 

@@ -1,8 +1,9 @@
-"""Run-time dimensions, empty tensors, submemory, sparse tensors and arguments left unused."""
+"""Run-time dimensions, submemory, sparse tensors and arguments left unused."""
 
 import numpy as np
 import pytest
-from support.executions import F32, execution, plain, random_memory
+from support.descs import F32, LATE, S32, plain
+from support.executions import execution, random_memory
 from support.releases import only_on
 from support.tensors import attributes, matmul_of, numbers, refused, relu_of, shared
 
@@ -11,9 +12,6 @@ from dnnl import DNNL_ARG_DST as DST
 from dnnl import DNNL_ARG_SRC as SRC
 from dnnl import DNNL_ARG_WEIGHTS as WEIGHTS
 from dnnl import memory
-
-LATE = dnnl.DNNL_RUNTIME_DIM_VAL
-S32 = memory.data_type.s32
 
 
 def run_matmul(engine, stream, pd, *arrays):
@@ -74,25 +72,6 @@ def test_a_reorder_with_run_time_dimensions(engine, stream):
     np.testing.assert_array_equal(dst, src)
     with refused("must have 2 in dimension 1"):
         reorder.execute(stream, src, short)
-
-
-def test_a_sum_over_nothing(engine, stream):
-    matmul, args = matmul_of(engine, numbers(2, 0), numbers(0, 4), numbers(2, 4))
-    with refused("must have elements.*DNNL_ARG_DST unwritten"):
-        matmul.execute(stream, args)
-
-
-def test_empty_tensors_need_no_buffer(engine, stream):
-    src, dst = (memory(plain([0, n]), engine, None) for n in (3, 4))
-    matmul, args = matmul_of(engine, src, numbers(3, 4), dst)
-    matmul.execute(stream, args)
-
-    values = numbers(2, 3)
-    rest, joined = shared(engine, values, np.zeros_like(values))
-    pd = dnnl.concat.primitive_desc(engine, plain([2, 3]), 0, [src.get_desc(), rest.get_desc()])
-    first = dnnl.DNNL_ARG_MULTIPLE_SRC
-    dnnl.concat(pd).execute(stream, {first: src, first + 1: rest, DST: joined})
-    np.testing.assert_array_equal(joined, values)
 
 
 def test_a_concat_of_many_sources(engine, stream):

@@ -5,7 +5,8 @@ import re
 
 import numpy as np
 import pytest
-from support.executions import NAMES, bytes_of, execution, plain
+from support.descs import plain
+from support.executions import NAMES, bytes_of, execution
 
 import dnnl
 from dnnl import memory

@@ -1,7 +1,17 @@
 """Mistakes in describing a graph, up to the compile."""
 
 import pytest
-from support.graphs import CPU, EXAMPLES, Layout, compile_op, lt, make_op, partitions_of, ports
+from support.graphs import (
+    CPU,
+    EXAMPLES,
+    Layout,
+    compile_op,
+    lt,
+    make_op,
+    partitions_of,
+    ports,
+    typed,
+)
 from support.tensors import refused
 
 import dnnl
@@ -129,7 +139,7 @@ def test_any_one_tensor_of_an_op_with_a_wrong_size(kind, engine):
     input_shapes, output_shapes, attributes = EXAMPLES[kind]
     shapes = [*input_shapes, *output_shapes]
     for index, shape in enumerate(shapes):
-        dims, data_type = shape if isinstance(shape, tuple) else (shape, "f32")
+        dims, data_type = typed(shape)
         wrong = [*shapes[:index], ([*dims[:-1], dims[-1] + 1], data_type), *shapes[index + 1 :]]
         tensors, count = ports(wrong, 0), len(input_shapes)
         with pytest.raises(dnnl.error):

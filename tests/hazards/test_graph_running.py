@@ -1,14 +1,13 @@
 """Mistakes in running a compiled partition, and the lifetimes and threads around it."""
 
-import contextlib
 import gc
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 from support.child import run_source
-from support.graphs import CPU, EXAMPLES, compile_op, lt, make_op, partitions_of, ports, run
-from support.releases import only_on, release_is
+from support.graphs import CPU, compile_op, lt, make_op, partitions_of, run
+from support.releases import only_on
 from support.tensors import numbers, refused
 
 import dnnl
@@ -68,33 +67,6 @@ def test_wrong_tensors_are_refused_before_anything_is_written(mistake, message, 
     assert not result.any()
     compiled.execute(stream, [a, b], [c])
     np.testing.assert_array_equal(result, LEFT @ RIGHT)
-
-
-@pytest.mark.parametrize("kind", [kind for kind in EXAMPLES if kind != "TypeCast"])
-def test_unusual_strides_are_refused_or_read_rightly(kind, engine, stream):
-    input_shapes, output_shapes, attributes = EXAMPLES[kind]
-    usual, count = ports([*input_shapes, *output_shapes], 0), len(input_shapes)
-
-    def results(described):
-        compiled = compile_op(engine, kind, described[:count], described[count:], **attributes)
-        tensors = [tensor(each, engine, bytearray(each.get_mem_size())) for each in described]
-        for seed, view in enumerate(map(np.asarray, tensors[:count])):
-            view[...] = np.random.default_rng(seed).uniform(0.5, 3, view.shape)
-        compiled.execute(stream, tensors[:count], tensors[count:])
-        return np.concatenate([np.array(each).ravel() for each in tensors[count:]])
-
-    try:
-        expected = results(usual)
-    except dnnl.error:
-        assert not release_is("==3.13.4")
-        pytest.skip(f"this release does not run {kind} by itself")
-    for index, each in enumerate(usual):
-        dims, of = each.get_dims(), each.get_data_type().name
-        gaps = lt(0, [size + 1 for size in dims]).get_strides()
-        for strides in (gaps, lt(0, dims[::-1]).get_strides()[::-1]):
-            changed = [*usual[:index], lt(index, dims, of, strides), *usual[index + 1 :]]
-            with contextlib.suppress(dnnl.error):
-                np.testing.assert_allclose(results(changed), expected, 1e-3, 1e-3)
 
 
 def test_a_buffer_that_is_too_small(engine):

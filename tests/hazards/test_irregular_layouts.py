@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from support.executions import F32, NAMES, execution, key_of, plain
-from support.releases import only_on
-from support.tensors import attributes, matmul_of, numbers, refused, shared
+from support.descs import F32, LATE, desc, plain
+from support.executions import NAMES, execution
+from support.tensors import attributes, matmul_of, numbers, shared
 
 import dnnl
 from dnnl import DNNL_ARG_DST as DST
@@ -12,7 +12,6 @@ from dnnl import DNNL_ARG_SRC as SRC
 from dnnl import DNNL_ARG_WEIGHTS as WEIGHTS
 from dnnl import algorithm, memory
 
-LATE = dnnl.DNNL_RUNTIME_DIM_VAL
 OPERAND = dnnl.DNNL_ARG_ATTR_MULTIPLE_POST_OP(0) | dnnl.DNNL_ARG_SRC_1
 
 
@@ -57,7 +56,7 @@ def test_every_primitive_on_part_of_a_buffer(name, md, engine, stream):
         pytest.skip("oneDNN has no implementation for this layout")
     reference = execution(name, engine)
     fill_like(case, reference, stream)
-    dnnl.plan(stream, [(case.primitive, {key_of(n): m for n, m in case.memories.items()})]).run()
+    dnnl.plan(stream, [case.step]).run()
     reference.run(stream)
     for output in reference.results():
         np.testing.assert_allclose(case.outputs[output], reference.outputs[output], 1e-3, 1e-4)
@@ -81,11 +80,11 @@ def test_a_matmul_adds_to_its_part_of_a_parent_and_to_no_other(engine, stream):
     np.testing.assert_array_equal(c, expected)
 
 
-def scattered(random, shape):
+def scattered(random, shape, dtype=np.float32):
     """An array with its dimensions in any order, and gaps after some."""
     order = random.permutation(len(shape)) if random.random() < 0.4 else np.arange(len(shape))
     parent = random.integers(0, 4, [shape[dim] + 2 * (random.random() < 0.3) for dim in order])
-    part = parent.astype(np.float32)[tuple(slice(shape[dim]) for dim in order)]
+    part = parent.astype(dtype)[tuple(slice(shape[dim]) for dim in order)]
     return part.transpose(np.argsort(order))
 
 
@@ -102,16 +101,6 @@ def test_a_batched_matmul_of_any_views(with_operand, engine, stream):
         matmul, args = matmul_of(engine, a, b, c, attr=attributes(*post_ops))
         matmul.execute(stream, args | ({OPERAND: operand} if with_operand else {}))
         np.testing.assert_array_equal(c, a @ b + extra * with_operand)
-
-
-@pytest.mark.parametrize("shape", [(2, 1, 1), (1, 17, 1)])
-def test_transposed_matrices_by_vectors_with_a_broadcast_operand(shape, engine, stream):
-    a, b, c = numbers(2, 17, 17).swapaxes(1, 2), numbers(2, 17, 1), numbers(2, 17, 1)
-    extra = np.arange(np.prod(shape), dtype=np.float32).reshape(shape)
-    attr = attributes(("binary", algorithm.binary_add, plain(shape)))
-    matmul, args = matmul_of(engine, a, b, c, attr=attr)
-    matmul.execute(stream, args | {OPERAND: memory.from_array(extra, engine)})
-    np.testing.assert_array_equal(c, a @ b + extra)
 
 
 def test_an_augru_with_its_attention_by_batch(engine, stream):
@@ -136,56 +125,42 @@ def test_a_gru_of_one_step_in_place(engine, stream):
     assert case.results() == reference.results()
 
 
-def test_an_int8_convolution_of_one_pixel(engine, stream):
-    image, filters = numbers(2, 4, 1, 1, dtype=np.uint8), numbers(6, 4, 1, 1, dtype=np.int8)
-    mems = shared(engine, image, filters, np.zeros((2, 6, 1, 1), np.float32))
-    pd = dnnl.convolution_forward.primitive_desc(
-        *(engine, dnnl.prop_kind.forward_inference, algorithm.convolution_direct),
-        *(*(mem.get_desc() for mem in mems), [1, 1], [0, 0], [0, 0]),
-    )
-    dnnl.convolution_forward(pd).execute(stream, dict(zip([SRC, WEIGHTS, DST], mems, strict=True)))
-    np.testing.assert_array_equal(np.squeeze(mems[2]), image.squeeze() @ filters.squeeze().T)
+@pytest.mark.parametrize("types", [(np.float32, np.float32), (np.uint8, np.int8)])
+def test_any_views_with_run_time_strides(types, engine, stream):
+    """Only the last stride is fixed, at 1, so oneDNN picks the kernel that is built on gemm."""
+    random, ran = np.random.default_rng(0), 0
+    for _ in range(300):
+        batch, (m, k, n) = random.choice([1, 2, 3], 2), random.choice([1, 2, 17], 3)
+        shapes = [(*batch, *matrix) for matrix in [(m, k), (k, n), (m, n)]]
+        a, b, c = map(scattered, [random] * 3, shapes, [*types, np.float32])
+        if any(each.shape[-1] > 1 and each.strides[-1] > each.itemsize for each in (a, b, c)):
+            continue
+        mems = shared(engine, a, b, c)
+        mds = [desc([LATE] * 4, [LATE] * 3 + [1], m.get_desc().get_data_type().name) for m in mems]
+        matmul = dnnl.matmul(dnnl.matmul.primitive_desc(engine, *mds))
+        dnnl.plan(stream, [(matmul, dict(zip([SRC, WEIGHTS, DST], mems, strict=True)))]).run()
+        np.testing.assert_array_equal(c, a.astype(int) @ b)
+        ran += 1
+    assert ran > 100
 
 
-@pytest.mark.parametrize("broadcast", list(np.ndindex(2, 2, 2)))
-def test_a_broadcast_operand_of_a_batch_with_run_time_dimensions(broadcast, engine, stream):
-    a, b = numbers(3, 5, 2), numbers(3, 2, 17)
-    extra = numbers(*np.where(broadcast, 1, [3, 5, 17]))
-    attr = attributes(("binary", algorithm.binary_add, plain(extra.shape)))
-    batch, rows, columns = np.where(broadcast, LATE, extra.shape)
-    mds = map(plain, [[batch, rows, 2], [batch, 2, columns], [batch, rows, columns]])
-    matmul = dnnl.matmul(dnnl.matmul.primitive_desc(engine, *mds, attr))
-    args = matmul_of(engine, a, b, numbers(3, 5, 17))[1]
-    matmul.execute(stream, args | {OPERAND: memory.from_array(extra, engine)})
-    np.testing.assert_array_equal(args[DST], a @ b + extra)
+def test_a_sum_that_converts_into_a_submemory(engine, stream):
+    values, parent = numbers(2, 4), np.ones((4, 4), np.int8)
+    src, whole = shared(engine, values, parent)
+    part = memory(whole.get_desc().submemory_desc([2, 4], [2, 0]), engine, whole)
+    pd = dnnl.sum.primitive_desc(engine, part.get_desc(), [3.0], [src.get_desc()])
+    dnnl.sum(pd).execute(stream, {dnnl.DNNL_ARG_MULTIPLE_SRC: src, DST: part})
+    np.testing.assert_array_equal(parent, np.vstack([np.ones((2, 4)), 3 * values]))
 
 
-def test_one_column_with_gaps_and_run_time_dimensions(engine, stream):
-    a, b, c = numbers(5, 2, dtype=np.uint8), numbers(2, 1, dtype=np.int8), numbers(5, 4)[:, :1]
-    args = matmul_of(engine, a, b, c)[1]
-    mds = (plain([LATE, LATE], mem.get_desc().get_data_type()) for mem in args.values())
-    with refused("DNNL_ARG_DST must be contiguous"):
-        dnnl.matmul(dnnl.matmul.primitive_desc(engine, *mds)).execute(stream, args)
+def test_an_rnn_over_a_batch_of_one_with_a_short_stride(engine, stream):
+    def usual(dims):
+        return plain([1 if size == 2 else size for size in dims])
 
+    def short(dims):
+        return desc([3, 1, 4], [4, 1, 1]) if dims == [3, 2, 4] else usual(dims)
 
-@only_on(">=3.11")
-def test_only_a_select_has_a_second_operand(engine):
-    for _ in range(20):
-        attr = attributes(("binary", algorithm.binary_add, plain([1, 4])), ("sum",))
-        assert attr.get_post_ops().get_params_binary(0)[2].is_zero()
-        pd = execution("matmul", engine, attr=attr).pd
-        for key in [OPERAND + 1, OPERAND + dnnl.DNNL_ARG_ATTR_MULTIPLE_POST_OP_BASE]:
-            assert pd.query_md(dnnl.query.exec_arg_md, key).is_zero()
-
-
-@only_on(">=3.11")
-def test_a_select_post_op(engine, stream):
-    a, b, other = numbers(2, 3), numbers(3, 4), numbers(2, 4)
-    condition = (other > 0).astype(np.int8)
-    operand, mask = shared(engine, other, condition)
-    attr = attributes(("binary", algorithm.binary_select, operand.get_desc(), mask.get_desc()))
-    matmul, args = matmul_of(engine, a, b, other.copy(), attr=attr)
-    with refused("DNNL_ARG_SRC_2 is missing"):
-        matmul.execute(stream, args | {OPERAND: operand})
-    matmul.execute(stream, args | {OPERAND: operand, OPERAND + 1: mask})
-    np.testing.assert_array_equal(args[DST], np.where(condition, a @ b, other))
+    case, reference = (execution("gru_forward", engine, md) for md in (short, usual))
+    case.run(stream)
+    reference.run(stream)
+    assert case.results() == reference.results()

@@ -2,7 +2,8 @@
 
 import numpy as np
 import pytest
-from support.executions import F32, bytes_of, plain
+from support.descs import F32, plain
+from support.executions import bytes_of
 from support.tensors import matmul_of, refused, shared
 
 import dnnl

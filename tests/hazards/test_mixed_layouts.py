@@ -2,82 +2,70 @@
 
 import numpy as np
 import pytest
+from support.compute import run
+from support.descs import INFERENCE, TRAINING, desc
 
 import dnnl
-from dnnl import memory, prop_kind
 
 DIMS = [2, 5, 3, 4]
 TAGS = pytest.mark.parametrize("tag", ["nhwc", "chwn", "nChw8c"])
 X, GRADIENT = np.random.default_rng(0).normal(size=[2, *DIMS]).astype(np.float32)
 
 
-def desc(tag, of="f32"):
-    return memory.desc(DIMS, memory.data_type[of], memory.format_tag[tag])
-
-
-def run(primitive, stream, inputs, outputs):
-    """Each input is an array and the layout to give it. Returns the first output."""
-    engine = stream.get_engine()
-    args = {name: memory.from_array(x, engine).to(md) for name, (x, md) in inputs.items()}
-    args |= {name: memory(md, engine) for name, md in outputs.items()}
-    primitive.execute(stream, {getattr(dnnl, f"DNNL_ARG_{k}"): v for k, v in args.items()})
-    stream.wait()
-    return np.asarray(args[next(iter(outputs))])
+def image(tag, of="f32"):
+    return desc(DIMS, tag, of)
 
 
 @TAGS
-def test_layer_normalization(engine, stream, tag):
-    src, dst, flags = desc("nchw"), desc(tag), dnnl.normalization_flags.none
+def test_layer_normalization(engine, tag):
+    src, dst, flags = image("nchw"), image(tag), dnnl.normalization_flags.none
     kind = dnnl.layer_normalization_forward
-    pd = kind.primitive_desc(engine, prop_kind.forward_inference, src, dst, 1e-5, flags)
+    pd = kind.primitive_desc(engine, INFERENCE, src, dst, 1e-5, flags)
     expected = (X - X.mean(-1, keepdims=True)) / np.sqrt(X.var(-1, keepdims=True) + 1e-5)
-    result = run(kind(pd), stream, {"SRC": (X, src)}, {"DST": dst})
+    result = run(kind, pd, src=X)
     np.testing.assert_allclose(result, expected, atol=1e-4)
 
 
 @TAGS
-def test_binary_with_an_8_bit_result(engine, stream, tag):
-    x, src, dst = (X * 10).astype(np.int8), desc("nchw", "s8"), desc(tag, "s8")
+def test_binary_with_an_8_bit_result(engine, tag):
+    x, src, dst = (X * 10).astype(np.int8), image("nchw", "s8"), image(tag, "s8")
     pd = dnnl.binary.primitive_desc(engine, dnnl.algorithm.binary_add, src, src, dst)
-    result = run(dnnl.binary(pd), stream, {"SRC_0": (x, src), "SRC_1": (x, src)}, {"DST": dst})
+    result = run(dnnl.binary, pd, src_0=x, src_1=x)
     assert (result == 2 * x).all()
 
 
 @TAGS
-def test_softmax_backward(engine, stream, tag):
+def test_softmax_backward(engine, tag):
     y = np.exp(X) / np.exp(X).sum(1, keepdims=True)
-    data, gradient, how = desc("nchw"), desc(tag), dnnl.algorithm.softmax_accurate
-    training = prop_kind.forward_training
-    hint = dnnl.softmax_forward.primitive_desc(engine, training, how, data, data, 1)
+    data, gradient, how = image("nchw"), image(tag), dnnl.algorithm.softmax_accurate
+    hint = dnnl.softmax_forward.primitive_desc(engine, TRAINING, how, data, data, 1)
     pd = dnnl.softmax_backward.primitive_desc(engine, how, gradient, gradient, data, 1, hint)
-    inputs = {"DST": (y, data), "DIFF_DST": (GRADIENT, gradient)}
-    result = run(dnnl.softmax_backward(pd), stream, inputs, {"DIFF_SRC": gradient})
+    result = run(dnnl.softmax_backward, pd, "diff_src", dst=y, diff_dst=GRADIENT)
     expected = y * (GRADIENT - (GRADIENT * y).sum(1, keepdims=True))
     np.testing.assert_allclose(result, expected, atol=1e-5)
 
 
 @TAGS
-def test_prelu_backward(engine, stream, tag):
-    data, gradient, slopes = desc("nchw"), desc(tag), np.full(DIMS, 0.25, np.float32)
-    hint = dnnl.prelu_forward.primitive_desc(engine, prop_kind.forward_training, data, data, data)
+def test_prelu_backward(engine, tag):
+    data, gradient, slopes = image("nchw"), image(tag), np.full(DIMS, 0.25, np.float32)
+    hint = dnnl.prelu_forward.primitive_desc(engine, TRAINING, data, data, data)
     pd = dnnl.prelu_backward.primitive_desc(engine, data, data, gradient, data, gradient, hint)
-    inputs = {"SRC": (X, data), "WEIGHTS": (slopes, data), "DIFF_DST": (GRADIENT, gradient)}
-    outputs = {"DIFF_SRC": gradient, "DIFF_WEIGHTS": data}
-    result = run(dnnl.prelu_backward(pd), stream, inputs, outputs)
+    outputs = ["diff_src", "diff_weights"]
+    result = run(dnnl.prelu_backward, pd, outputs, src=X, weights=slopes, diff_dst=GRADIENT)[
+        "diff_src"
+    ]
     np.testing.assert_allclose(result, np.where(X > 0, GRADIENT, GRADIENT / 4))
 
 
 @TAGS
-def test_lrn_backward(engine, stream, tag):
-    data, how, settings = desc("nchw"), dnnl.algorithm.lrn_across_channels, (3, 0.5, 0.75, 1.0)
-    training = prop_kind.forward_training
-    hint = dnnl.lrn_forward.primitive_desc(engine, training, how, data, data, *settings)
+def test_lrn_backward(engine, tag):
+    data, how, settings = image("nchw"), dnnl.algorithm.lrn_across_channels, (3, 0.5, 0.75, 1.0)
+    hint = dnnl.lrn_forward.primitive_desc(engine, TRAINING, how, data, data, *settings)
 
     def backward(gradient):
         pd = dnnl.lrn_backward.primitive_desc(
             engine, how, gradient, gradient, data, *settings, hint
         )
-        inputs = {"SRC": (X, data), "DIFF_DST": (GRADIENT, gradient)}
-        return run(dnnl.lrn_backward(pd), stream, inputs, {"DIFF_SRC": gradient})
+        return run(dnnl.lrn_backward, pd, "diff_src", src=X, diff_dst=GRADIENT)
 
-    np.testing.assert_allclose(backward(desc(tag)), backward(data), atol=1e-5)
+    np.testing.assert_allclose(backward(image(tag)), backward(data), atol=1e-5)

@@ -6,7 +6,8 @@ import itertools
 
 import numpy as np
 import pytest
-from support.executions import FILTERS, IMAGE, NAMES, WINDOW, execution, plain
+from support.descs import plain
+from support.executions import FILTERS, IMAGE, NAMES, WINDOW, execution
 from support.tensors import attributes, numbers, refused, relu_of, shared
 
 import dnnl

@@ -5,7 +5,7 @@ import weakref
 
 import numpy as np
 import pytest
-from support.executions import NAMES, execution, key_of
+from support.executions import NAMES, execution
 from support.tensors import matmul_of, numbers, refused, relu_of, shared
 
 import dnnl
@@ -24,10 +24,6 @@ def expected(a):
     return np.maximum(a @ numbers(3, 4), 0)
 
 
-def step_of(case):
-    return case.primitive, {key_of(name): mem for name, mem in case.memories.items()}
-
-
 def test_it_sees_new_data(steps, stream):
     a, result = np.asarray(steps[0][1][SRC]), np.asarray(steps[1][1][DST])
     plan = dnnl.plan(stream, iter(steps))
@@ -41,7 +37,7 @@ def test_it_sees_new_data(steps, stream):
 
 def test_every_primitive_in_one_plan(engine, stream):
     cases, references = ([execution(name, engine) for name in NAMES] for _ in range(2))
-    dnnl.plan(stream, map(step_of, cases)).run()
+    dnnl.plan(stream, [case.step for case in cases]).run()
     for case, reference in zip(cases, references, strict=True):
         reference.run(stream)
         assert case.results() == reference.results()
@@ -50,7 +46,7 @@ def test_every_primitive_in_one_plan(engine, stream):
 def test_an_rnn_carries_its_state_from_run_to_run(engine, stream):
     case, reference = (execution("gru_forward", engine) for _ in range(2))
     case.outputs["DST_ITER"] = case.inputs["SRC_ITER"]
-    plan = dnnl.plan(stream, [step_of(case)])
+    plan = dnnl.plan(stream, [case.step])
     for _ in range(3):
         plan.run()
         reference.run(stream)

@@ -2,14 +2,13 @@
 
 import numpy as np
 import pytest
-from support.executions import F32, NAMES, execution, plain
+from support.descs import F32, S32, plain
+from support.executions import NAMES, execution
 from support.releases import only_on
 from support.tensors import attributes, refused
 
 import dnnl
 from dnnl import algorithm, memory, query
-
-S32 = memory.data_type.s32
 
 
 @pytest.mark.parametrize("name", NAMES)

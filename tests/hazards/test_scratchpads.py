@@ -1,7 +1,8 @@
 """The scratchpad mode that a program asks for is the one that it sees."""
 
 import pytest
-from support.executions import NAMES, execution, key_of, plain
+from support.descs import plain
+from support.executions import NAMES, execution, key_of
 from support.tensors import attributes, refused
 
 import dnnl

@@ -6,7 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 from support.child import run_source
-from support.executions import NAMES, execution, plain
+from support.descs import plain
+from support.executions import NAMES, execution
 from support.tensors import matmul_of, numbers, relu_of, shared
 
 import dnnl

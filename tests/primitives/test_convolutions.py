@@ -4,7 +4,8 @@ from functools import partial
 
 import numpy as np
 import pytest
-from support.compute import TRAINING, chosen, run
+from support.compute import run
+from support.descs import TRAINING, chosen
 from support.reference import assert_close, assert_gradients, convolution
 
 import dnnl

@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 import pytest
-from support.compute import INFERENCE, TRAINING, plain, run
+from support.compute import run
+from support.descs import INFERENCE, TRAINING, plain
 from support.reference import assert_close, assert_gradients, sigmoid
 from support.releases import only_on
 

@@ -3,8 +3,9 @@
 import ml_dtypes
 import numpy as np
 import pytest
-from support.compute import F32, chosen, plain, run
+from support.compute import run
 from support.cpu import needs_bf16
+from support.descs import F32, chosen, plain
 from support.reference import assert_close
 from support.releases import only_on
 

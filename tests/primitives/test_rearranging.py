@@ -2,7 +2,8 @@
 
 import numpy as np
 import pytest
-from support.compute import F32, TRAINING, plain, run
+from support.compute import run
+from support.descs import F32, TRAINING, plain
 from support.reference import assert_close, assert_gradients
 
 import dnnl

@@ -4,7 +4,8 @@ from functools import partial
 
 import numpy as np
 import pytest
-from support.compute import INFERENCE, TRAINING, chosen, plain, run
+from support.compute import run
+from support.descs import INFERENCE, TRAINING, chosen, plain
 from support.reference import assert_close, assert_gradients, sigmoid
 from support.releases import release_is
 

@@ -7,7 +7,8 @@ import dnnl
 
 RELU = """
 import numpy as np
-from support.compute import INFERENCE, plain, run
+from support.compute import run
+from support.descs import INFERENCE, plain
 md, engine = plain((16,)), dnnl.engine(dnnl.engine.kind.cpu, 0)
 pd = dnnl.eltwise_forward.primitive_desc(engine, INFERENCE, dnnl.algorithm.eltwise_relu, md, md, 0)
 run(dnnl.eltwise_forward, pd, src=np.ones(16, np.float32))

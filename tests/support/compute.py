@@ -4,20 +4,6 @@ import numpy as np
 
 import dnnl
 
-F32 = dnnl.memory.data_type.f32
-TRAINING = dnnl.prop_kind.forward_training
-INFERENCE = dnnl.prop_kind.forward_inference
-
-
-def plain(shape, data_type=F32):
-    """The row-major descriptor of a shape."""
-    return dnnl.memory.desc(shape, data_type, dnnl.memory.format_tag["abcdef"[: len(shape)]])
-
-
-def chosen(shape, data_type=F32):
-    """A descriptor that leaves the layout to the primitive."""
-    return dnnl.memory.desc(shape, data_type, dnnl.memory.format_tag.any)
-
 
 def with_post_ops(ops):
     attr = dnnl.primitive_attr()

@@ -9,18 +9,12 @@ import numpy as np
 
 import dnnl
 from dnnl import algorithm, memory, normalization_flags, prop_kind
+from support.descs import TRAINING, chosen, desc, plain
 
-F32 = memory.data_type.f32
-TRAINING = prop_kind.forward_training
 IMAGE, HALVED, FILTERS = [2, 4, 6, 6], [2, 4, 3, 3], [4, 4, 3, 3]
 WINDOW = ([1, 1], [1, 1], [1, 1])
 POOL = ([2, 2], [2, 2], [0, 0], [0, 0], [0, 0])
 AFFINE = normalization_flags.use_scale | normalization_flags.use_shift
-
-
-def plain(dims, data_type=F32):
-    """A row-major descriptor."""
-    return memory.desc(list(dims), data_type, getattr(memory.format_tag, "abcdef"[: len(dims)]))
 
 
 def key_of(name):
@@ -29,9 +23,18 @@ def key_of(name):
     return getattr(dnnl, f"DNNL_ARG_{name}") + int(index or 0)
 
 
+def forward_of(name):
+    return name.partition("_backward")[0] + "_forward"
+
+
+def is_rnn(name):
+    return name.rpartition("_")[0] in _GATES
+
+
 def bytes_of(mem):
     """The storage of a memory, whatever its layout."""
-    return np.frombuffer(mem.get_data_handle().view(), np.uint8)
+    data = mem.get_data_handle()  # None if there are no elements
+    return np.frombuffer(data.view() if data else bytearray(), np.uint8)
 
 
 @dataclass
@@ -45,6 +48,11 @@ class Execution:
     @property
     def memories(self):
         return self.inputs | self.outputs
+
+    @property
+    def step(self):
+        """As `dnnl.plan` takes it."""
+        return self.primitive, {key_of(name): mem for name, mem in self.memories.items()}
 
     def run(self, stream, **changes):
         """Executes with some arguments replaced, or left out if None."""
@@ -70,7 +78,7 @@ def _one_way(eng, md):
         "concat": ((eng, md([2, 8, 6, 6]), 1, [image, image]), sources),
         "matmul": ((eng, md([5, 3]), md([3, 4]), md([1, 4]), md([5, 4])), "SRC,WEIGHTS,BIAS"),
         "reduction": ((eng, algorithm.reduction_sum, halved, md([2, 4, 1, 1]), 0.0, 0.0), "SRC"),
-        "reorder": ((eng, image, eng, memory.desc(IMAGE, F32, memory.format_tag.acdb)), "SRC"),
+        "reorder": ((eng, image, eng, desc(image.get_dims(), "acdb")), "SRC"),
         "sum": ((eng, image, [2.0, 3.0], [image, image]), sources),
     }
 
@@ -128,7 +136,7 @@ def _two_way(eng, md):
     for name, gates in _GATES.items():
         steps, batch, width = 3, 2, 4
         layer, state = md([steps, batch, width]), md([1, 1, batch, width])
-        weights = memory.desc([1, 1, width, gates, width], F32, memory.format_tag.any)
+        weights = chosen([1, 1, width, gates, width])
         states = ["ITER", "ITER_C"] if name == "lstm" else ["ITER"]
         reads = {"SRC_LAYER": layer} | {f"SRC_{each}": state for each in states}
         if "augru" in name:
@@ -176,7 +184,7 @@ def execution(name, engine, md=plain, **options):
     arguments, inputs, outputs = cases(engine, md)[name]
     forward = None
     if "_backward" in name:
-        forward = execution(name.partition("_backward")[0] + "_forward", engine, md)
+        forward = execution(forward_of(name), engine, md)
         forward.run(dnnl.stream(engine))
         arguments = (*arguments, forward.pd)
     cls = getattr(dnnl, name)

@@ -25,12 +25,12 @@ def make_op(op_id, kind, inputs, outputs, /, **attributes):
     return made
 
 
-def partitions_of(*ops):
+def partitions_of(*ops, policy=partition.policy.fusion):
     whole = graph(CPU)
     for each in ops:
         whole.add_op(each)
     whole.finalize()
-    return whole.get_partitions()
+    return whole.get_partitions(policy)
 
 
 def compile_op(engine, kind, inputs, outputs, /, **attributes):
@@ -52,10 +52,13 @@ def run(compiled, stream, inputs, output_ids):
     return list(outputs.values())
 
 
+def typed(shape):
+    """A shape is dims, or (dims, data type)."""
+    return shape if isinstance(shape, tuple) else (shape, "f32")
+
+
 def ports(shapes, first_id):
-    """Logical tensors for shapes that are dims, or (dims, data type)."""
-    typed = [shape if isinstance(shape, tuple) else (shape, "f32") for shape in shapes]
-    return [lt(first_id + index, *shape) for index, shape in enumerate(typed)]
+    return [lt(tid, *typed(shape)) for tid, shape in enumerate(shapes, first_id)]
 
 
 def _examples():

@@ -1,5 +1,7 @@
 """Short ways to make and run primitives on NumPy arrays."""
 
+import contextlib
+
 import numpy as np
 import pytest
 
@@ -10,6 +12,16 @@ from dnnl import memory
 def refused(text):
     """Expects a guard's error with a message that matches."""
     return pytest.raises(dnnl.error, match=text)
+
+
+@contextlib.contextmanager
+def valid_use():
+    """Lets oneDNN decline, but fails if a guard does."""
+    try:
+        yield
+    except dnnl.error as error:
+        assert not isinstance(error, ValueError), error
+        raise
 
 
 def numbers(*shape, dtype=np.float32):

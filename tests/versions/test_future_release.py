@@ -77,7 +77,8 @@ def test_additions_and_aliased_renames_break_nothing(future):
 def test_additions_run_and_old_names_warn(future):
     program = """
         import numpy as np, pytest, dnnl
-        from support.compute import plain, run
+        from support.compute import run
+        from support.descs import plain
 
         pd = dnnl.negation.primitive_desc(dnnl.engine(dnnl.engine.kind.cpu, 0), plain((2,)))
         assert run(dnnl.negation, pd, src=np.float32([1, -2])).tolist() == [-1, 2]

@@ -6,7 +6,8 @@ import pickle
 
 import numpy as np
 import pytest
-from support.compute import F32, INFERENCE, chosen, plain, run, with_post_ops
+from support.compute import run, with_post_ops
+from support.descs import F32, INFERENCE, chosen, plain
 from support.reference import assert_close, convolution
 from support.releases import only_on, release_is
 

@@ -4690,6 +4690,8 @@ bindweed::word bw_primitive_desc_base_src_desc_55e3dceb(
     auto idx_arg = bindweed::take<int>(idx_word);
     ::dnnl::shape_guards::check_desc_index(idx_arg);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_desc(idx_arg)));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -4704,6 +4706,8 @@ bindweed::word bw_primitive_desc_base_dst_desc_d57a9190(
     auto idx_arg = bindweed::take<int>(idx_word);
     ::dnnl::shape_guards::check_desc_index(idx_arg);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_desc(idx_arg)));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -4718,6 +4722,8 @@ bindweed::word bw_primitive_desc_base_weights_desc_21f5b0c0(
     auto idx_arg = bindweed::take<int>(idx_word);
     ::dnnl::shape_guards::check_desc_index(idx_arg);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_desc(idx_arg)));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -4732,6 +4738,8 @@ bindweed::word bw_primitive_desc_base_diff_src_desc_40b5933d(
     auto idx_arg = bindweed::take<int>(idx_word);
     ::dnnl::shape_guards::check_desc_index(idx_arg);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_src_desc(idx_arg)));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -4746,6 +4754,8 @@ bindweed::word bw_primitive_desc_base_diff_dst_desc_42cf2721(
     auto idx_arg = bindweed::take<int>(idx_word);
     ::dnnl::shape_guards::check_desc_index(idx_arg);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_dst_desc(idx_arg)));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -4760,6 +4770,8 @@ bindweed::word bw_primitive_desc_base_diff_weights_desc_b040b0ee(
     auto idx_arg = bindweed::take<int>(idx_word);
     ::dnnl::shape_guards::check_desc_index(idx_arg);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_weights_desc(idx_arg)));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -4770,6 +4782,8 @@ bindweed::word bw_primitive_desc_base_src_desc_de294004(bindweed::word self_word
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -4780,6 +4794,8 @@ bindweed::word bw_primitive_desc_base_dst_desc_8f748534(bindweed::word self_word
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -4790,6 +4806,8 @@ bindweed::word bw_primitive_desc_base_weights_desc_402b0dde(bindweed::word self_
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -4800,6 +4818,8 @@ bindweed::word bw_primitive_desc_base_diff_src_desc_63c3504f(bindweed::word self
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_src_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -4810,6 +4830,8 @@ bindweed::word bw_primitive_desc_base_diff_dst_desc_2c9c4b80(bindweed::word self
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_dst_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -4820,6 +4842,8 @@ bindweed::word bw_primitive_desc_base_diff_weights_desc_16443f25(bindweed::word 
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_weights_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -4830,6 +4854,8 @@ bindweed::word bw_primitive_desc_base_workspace_desc_a5fbeb83(bindweed::word sel
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.workspace_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -4840,6 +4866,8 @@ bindweed::word bw_primitive_desc_base_scratchpad_desc_229b2e77(bindweed::word se
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(::dnnl::guards::visible_md(self_)));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -4988,15 +5016,18 @@ bindweed::word bw_reorder_primitive_desc_init_97f709a1(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::reorder::primitive_desc(
-            src_engine_arg,
-            src_md_arg,
-            dst_engine_arg,
-            dst_md_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("src_engine", src_engine_arg),
+                bindweed::named("src_md", src_md_arg),
+                bindweed::named("dst_engine", dst_engine_arg),
+                bindweed::named("dst_md", dst_md_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
-    ::dnnl::guards::note_origin(box_.get(), bindweed::box_or_null(attr_word));
+    auto &result_ = bindweed::get<dnnl::reorder::primitive_desc>(box_.get());
+    ::dnnl::guards::note_reorder_desc(box_.get(), result_, bindweed::box_or_null(attr_word));
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -5027,13 +5058,16 @@ bindweed::word bw_reorder_primitive_desc_init_a7426267(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::reorder::primitive_desc(
-            src_arg,
-            dst_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("src", src_arg),
+                bindweed::named("dst", dst_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
-    ::dnnl::guards::note_origin(box_.get(), bindweed::box_or_null(attr_word));
+    auto &result_ = bindweed::get<dnnl::reorder::primitive_desc>(box_.get());
+    ::dnnl::guards::note_reorder_desc(box_.get(), result_, bindweed::box_or_null(attr_word));
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -5239,15 +5273,28 @@ bindweed::word bw_concat_primitive_desc_init_f5f194e1(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::concat::primitive_desc(
-            aengine_arg,
-            dst_arg,
-            concat_dimension_arg,
-            srcs_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("dst", dst_arg),
+                bindweed::named("concat_dimension", concat_dimension_arg),
+                bindweed::named("srcs", srcs_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
-    ::dnnl::guards::note_origin(box_.get(), bindweed::box_or_null(attr_word));
+    auto &result_ = bindweed::get<dnnl::concat::primitive_desc>(box_.get());
+    ::dnnl::guards::note_operation(
+        box_.get(),
+        result_,
+        bindweed::box_or_null(attr_word),
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("dst", dst_arg),
+        bindweed::named("concat_dimension", concat_dimension_arg),
+        bindweed::named("srcs", srcs_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -5281,14 +5328,26 @@ bindweed::word bw_concat_primitive_desc_init_e35f873f(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::concat::primitive_desc(
-            aengine_arg,
-            concat_dimension_arg,
-            srcs_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("concat_dimension", concat_dimension_arg),
+                bindweed::named("srcs", srcs_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
-    ::dnnl::guards::note_origin(box_.get(), bindweed::box_or_null(attr_word));
+    auto &result_ = bindweed::get<dnnl::concat::primitive_desc>(box_.get());
+    ::dnnl::guards::note_operation(
+        box_.get(),
+        result_,
+        bindweed::box_or_null(attr_word),
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("concat_dimension", concat_dimension_arg),
+        bindweed::named("srcs", srcs_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -5411,15 +5470,28 @@ bindweed::word bw_sum_primitive_desc_init_0c2f1937(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::sum::primitive_desc(
-            aengine_arg,
-            dst_arg,
-            scales_arg,
-            srcs_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("dst", dst_arg),
+                bindweed::named("scales", scales_arg),
+                bindweed::named("srcs", srcs_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
-    ::dnnl::guards::note_origin(box_.get(), bindweed::box_or_null(attr_word));
+    auto &result_ = bindweed::get<dnnl::sum::primitive_desc>(box_.get());
+    ::dnnl::guards::note_operation(
+        box_.get(),
+        result_,
+        bindweed::box_or_null(attr_word),
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("dst", dst_arg),
+        bindweed::named("scales", scales_arg),
+        bindweed::named("srcs", srcs_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -5453,14 +5525,26 @@ bindweed::word bw_sum_primitive_desc_init_78bae224(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::sum::primitive_desc(
-            aengine_arg,
-            scales_arg,
-            srcs_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("scales", scales_arg),
+                bindweed::named("srcs", srcs_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
-    ::dnnl::guards::note_origin(box_.get(), bindweed::box_or_null(attr_word));
+    auto &result_ = bindweed::get<dnnl::sum::primitive_desc>(box_.get());
+    ::dnnl::guards::note_operation(
+        box_.get(),
+        result_,
+        bindweed::box_or_null(attr_word),
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("scales", scales_arg),
+        bindweed::named("srcs", srcs_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -5626,18 +5710,20 @@ bindweed::word bw_convolution_forward_primitive_desc_init_dfd633d1(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::convolution_forward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            aalgorithm_arg,
-            src_desc_arg,
-            weights_desc_arg,
-            bias_desc_arg,
-            dst_desc_arg,
-            strides_arg,
-            padding_l_arg,
-            padding_r_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("aalgorithm", aalgorithm_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("weights_desc", weights_desc_arg),
+                bindweed::named("bias_desc", bias_desc_arg),
+                bindweed::named("dst_desc", dst_desc_arg),
+                bindweed::named("strides", strides_arg),
+                bindweed::named("padding_l", padding_l_arg),
+                bindweed::named("padding_r", padding_r_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::convolution_forward::primitive_desc>(box_.get());
@@ -5709,17 +5795,19 @@ bindweed::word bw_convolution_forward_primitive_desc_init_62c1d369(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::convolution_forward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            aalgorithm_arg,
-            src_desc_arg,
-            weights_desc_arg,
-            dst_desc_arg,
-            strides_arg,
-            padding_l_arg,
-            padding_r_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("aalgorithm", aalgorithm_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("weights_desc", weights_desc_arg),
+                bindweed::named("dst_desc", dst_desc_arg),
+                bindweed::named("strides", strides_arg),
+                bindweed::named("padding_l", padding_l_arg),
+                bindweed::named("padding_r", padding_r_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::convolution_forward::primitive_desc>(box_.get());
@@ -5796,19 +5884,21 @@ bindweed::word bw_convolution_forward_primitive_desc_init_adb5f8a7(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::convolution_forward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            aalgorithm_arg,
-            src_desc_arg,
-            weights_desc_arg,
-            bias_desc_arg,
-            dst_desc_arg,
-            strides_arg,
-            dilates_arg,
-            padding_l_arg,
-            padding_r_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("aalgorithm", aalgorithm_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("weights_desc", weights_desc_arg),
+                bindweed::named("bias_desc", bias_desc_arg),
+                bindweed::named("dst_desc", dst_desc_arg),
+                bindweed::named("strides", strides_arg),
+                bindweed::named("dilates", dilates_arg),
+                bindweed::named("padding_l", padding_l_arg),
+                bindweed::named("padding_r", padding_r_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::convolution_forward::primitive_desc>(box_.get());
@@ -5884,18 +5974,20 @@ bindweed::word bw_convolution_forward_primitive_desc_init_c9174f7a(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::convolution_forward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            aalgorithm_arg,
-            src_desc_arg,
-            weights_desc_arg,
-            dst_desc_arg,
-            strides_arg,
-            dilates_arg,
-            padding_l_arg,
-            padding_r_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("aalgorithm", aalgorithm_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("weights_desc", weights_desc_arg),
+                bindweed::named("dst_desc", dst_desc_arg),
+                bindweed::named("strides", strides_arg),
+                bindweed::named("dilates", dilates_arg),
+                bindweed::named("padding_l", padding_l_arg),
+                bindweed::named("padding_r", padding_r_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::convolution_forward::primitive_desc>(box_.get());
@@ -6119,17 +6211,19 @@ bindweed::word bw_convolution_backward_data_primitive_desc_init_565d6cb7(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::convolution_backward_data::primitive_desc(
-            aengine_arg,
-            aalgorithm_arg,
-            diff_src_desc_arg,
-            weights_desc_arg,
-            diff_dst_desc_arg,
-            strides_arg,
-            padding_l_arg,
-            padding_r_arg,
-            hint_fwd_pd_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aalgorithm", aalgorithm_arg),
+                bindweed::named("diff_src_desc", diff_src_desc_arg),
+                bindweed::named("weights_desc", weights_desc_arg),
+                bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+                bindweed::named("strides", strides_arg),
+                bindweed::named("padding_l", padding_l_arg),
+                bindweed::named("padding_r", padding_r_arg),
+                bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::convolution_backward_data::primitive_desc>(box_.get());
@@ -6205,18 +6299,20 @@ bindweed::word bw_convolution_backward_data_primitive_desc_init_880f234e(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::convolution_backward_data::primitive_desc(
-            aengine_arg,
-            aalgorithm_arg,
-            diff_src_desc_arg,
-            weights_desc_arg,
-            diff_dst_desc_arg,
-            strides_arg,
-            dilates_arg,
-            padding_l_arg,
-            padding_r_arg,
-            hint_fwd_pd_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aalgorithm", aalgorithm_arg),
+                bindweed::named("diff_src_desc", diff_src_desc_arg),
+                bindweed::named("weights_desc", weights_desc_arg),
+                bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+                bindweed::named("strides", strides_arg),
+                bindweed::named("dilates", dilates_arg),
+                bindweed::named("padding_l", padding_l_arg),
+                bindweed::named("padding_r", padding_r_arg),
+                bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::convolution_backward_data::primitive_desc>(box_.get());
@@ -6439,18 +6535,20 @@ bindweed::word bw_convolution_backward_weights_primitive_desc_init_afaed2ae(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::convolution_backward_weights::primitive_desc(
-            aengine_arg,
-            aalgorithm_arg,
-            src_desc_arg,
-            diff_weights_desc_arg,
-            diff_bias_desc_arg,
-            diff_dst_desc_arg,
-            strides_arg,
-            padding_l_arg,
-            padding_r_arg,
-            hint_fwd_pd_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aalgorithm", aalgorithm_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("diff_weights_desc", diff_weights_desc_arg),
+                bindweed::named("diff_bias_desc", diff_bias_desc_arg),
+                bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+                bindweed::named("strides", strides_arg),
+                bindweed::named("padding_l", padding_l_arg),
+                bindweed::named("padding_r", padding_r_arg),
+                bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::convolution_backward_weights::primitive_desc>(box_.get());
@@ -6524,17 +6622,19 @@ bindweed::word bw_convolution_backward_weights_primitive_desc_init_bf7bc00c(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::convolution_backward_weights::primitive_desc(
-            aengine_arg,
-            aalgorithm_arg,
-            src_desc_arg,
-            diff_weights_desc_arg,
-            diff_dst_desc_arg,
-            strides_arg,
-            padding_l_arg,
-            padding_r_arg,
-            hint_fwd_pd_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aalgorithm", aalgorithm_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("diff_weights_desc", diff_weights_desc_arg),
+                bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+                bindweed::named("strides", strides_arg),
+                bindweed::named("padding_l", padding_l_arg),
+                bindweed::named("padding_r", padding_r_arg),
+                bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::convolution_backward_weights::primitive_desc>(box_.get());
@@ -6613,19 +6713,21 @@ bindweed::word bw_convolution_backward_weights_primitive_desc_init_a3d53a30(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::convolution_backward_weights::primitive_desc(
-            aengine_arg,
-            aalgorithm_arg,
-            src_desc_arg,
-            diff_weights_desc_arg,
-            diff_bias_desc_arg,
-            diff_dst_desc_arg,
-            strides_arg,
-            dilates_arg,
-            padding_l_arg,
-            padding_r_arg,
-            hint_fwd_pd_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aalgorithm", aalgorithm_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("diff_weights_desc", diff_weights_desc_arg),
+                bindweed::named("diff_bias_desc", diff_bias_desc_arg),
+                bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+                bindweed::named("strides", strides_arg),
+                bindweed::named("dilates", dilates_arg),
+                bindweed::named("padding_l", padding_l_arg),
+                bindweed::named("padding_r", padding_r_arg),
+                bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::convolution_backward_weights::primitive_desc>(box_.get());
@@ -6703,18 +6805,20 @@ bindweed::word bw_convolution_backward_weights_primitive_desc_init_14a960ab(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::convolution_backward_weights::primitive_desc(
-            aengine_arg,
-            aalgorithm_arg,
-            src_desc_arg,
-            diff_weights_desc_arg,
-            diff_dst_desc_arg,
-            strides_arg,
-            dilates_arg,
-            padding_l_arg,
-            padding_r_arg,
-            hint_fwd_pd_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aalgorithm", aalgorithm_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("diff_weights_desc", diff_weights_desc_arg),
+                bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+                bindweed::named("strides", strides_arg),
+                bindweed::named("dilates", dilates_arg),
+                bindweed::named("padding_l", padding_l_arg),
+                bindweed::named("padding_r", padding_r_arg),
+                bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::convolution_backward_weights::primitive_desc>(box_.get());
@@ -6946,18 +7050,20 @@ bindweed::word bw_deconvolution_forward_primitive_desc_init_612674ad(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::deconvolution_forward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            aalgorithm_arg,
-            src_desc_arg,
-            weights_desc_arg,
-            bias_desc_arg,
-            dst_desc_arg,
-            strides_arg,
-            padding_l_arg,
-            padding_r_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("aalgorithm", aalgorithm_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("weights_desc", weights_desc_arg),
+                bindweed::named("bias_desc", bias_desc_arg),
+                bindweed::named("dst_desc", dst_desc_arg),
+                bindweed::named("strides", strides_arg),
+                bindweed::named("padding_l", padding_l_arg),
+                bindweed::named("padding_r", padding_r_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::deconvolution_forward::primitive_desc>(box_.get());
@@ -7029,17 +7135,19 @@ bindweed::word bw_deconvolution_forward_primitive_desc_init_3db75976(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::deconvolution_forward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            aalgorithm_arg,
-            src_desc_arg,
-            weights_desc_arg,
-            dst_desc_arg,
-            strides_arg,
-            padding_l_arg,
-            padding_r_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("aalgorithm", aalgorithm_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("weights_desc", weights_desc_arg),
+                bindweed::named("dst_desc", dst_desc_arg),
+                bindweed::named("strides", strides_arg),
+                bindweed::named("padding_l", padding_l_arg),
+                bindweed::named("padding_r", padding_r_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::deconvolution_forward::primitive_desc>(box_.get());
@@ -7116,19 +7224,21 @@ bindweed::word bw_deconvolution_forward_primitive_desc_init_16176df9(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::deconvolution_forward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            aalgorithm_arg,
-            src_desc_arg,
-            weights_desc_arg,
-            bias_desc_arg,
-            dst_desc_arg,
-            strides_arg,
-            dilates_arg,
-            padding_l_arg,
-            padding_r_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("aalgorithm", aalgorithm_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("weights_desc", weights_desc_arg),
+                bindweed::named("bias_desc", bias_desc_arg),
+                bindweed::named("dst_desc", dst_desc_arg),
+                bindweed::named("strides", strides_arg),
+                bindweed::named("dilates", dilates_arg),
+                bindweed::named("padding_l", padding_l_arg),
+                bindweed::named("padding_r", padding_r_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::deconvolution_forward::primitive_desc>(box_.get());
@@ -7204,18 +7314,20 @@ bindweed::word bw_deconvolution_forward_primitive_desc_init_0f182258(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::deconvolution_forward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            aalgorithm_arg,
-            src_desc_arg,
-            weights_desc_arg,
-            dst_desc_arg,
-            strides_arg,
-            dilates_arg,
-            padding_l_arg,
-            padding_r_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("aalgorithm", aalgorithm_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("weights_desc", weights_desc_arg),
+                bindweed::named("dst_desc", dst_desc_arg),
+                bindweed::named("strides", strides_arg),
+                bindweed::named("dilates", dilates_arg),
+                bindweed::named("padding_l", padding_l_arg),
+                bindweed::named("padding_r", padding_r_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::deconvolution_forward::primitive_desc>(box_.get());
@@ -7439,17 +7551,19 @@ bindweed::word bw_deconvolution_backward_data_primitive_desc_init_8434d09f(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::deconvolution_backward_data::primitive_desc(
-            aengine_arg,
-            aalgorithm_arg,
-            diff_src_desc_arg,
-            weights_desc_arg,
-            diff_dst_desc_arg,
-            strides_arg,
-            padding_l_arg,
-            padding_r_arg,
-            hint_fwd_pd_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aalgorithm", aalgorithm_arg),
+                bindweed::named("diff_src_desc", diff_src_desc_arg),
+                bindweed::named("weights_desc", weights_desc_arg),
+                bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+                bindweed::named("strides", strides_arg),
+                bindweed::named("padding_l", padding_l_arg),
+                bindweed::named("padding_r", padding_r_arg),
+                bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::deconvolution_backward_data::primitive_desc>(box_.get());
@@ -7525,18 +7639,20 @@ bindweed::word bw_deconvolution_backward_data_primitive_desc_init_287ea753(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::deconvolution_backward_data::primitive_desc(
-            aengine_arg,
-            aalgorithm_arg,
-            diff_src_desc_arg,
-            weights_desc_arg,
-            diff_dst_desc_arg,
-            strides_arg,
-            dilates_arg,
-            padding_l_arg,
-            padding_r_arg,
-            hint_fwd_pd_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aalgorithm", aalgorithm_arg),
+                bindweed::named("diff_src_desc", diff_src_desc_arg),
+                bindweed::named("weights_desc", weights_desc_arg),
+                bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+                bindweed::named("strides", strides_arg),
+                bindweed::named("dilates", dilates_arg),
+                bindweed::named("padding_l", padding_l_arg),
+                bindweed::named("padding_r", padding_r_arg),
+                bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::deconvolution_backward_data::primitive_desc>(box_.get());
@@ -7761,18 +7877,20 @@ bindweed::word bw_deconvolution_backward_weights_primitive_desc_init_88a0c1e4(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::deconvolution_backward_weights::primitive_desc(
-            aengine_arg,
-            aalgorithm_arg,
-            src_desc_arg,
-            diff_weights_desc_arg,
-            diff_bias_desc_arg,
-            diff_dst_desc_arg,
-            strides_arg,
-            padding_l_arg,
-            padding_r_arg,
-            hint_fwd_pd_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aalgorithm", aalgorithm_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("diff_weights_desc", diff_weights_desc_arg),
+                bindweed::named("diff_bias_desc", diff_bias_desc_arg),
+                bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+                bindweed::named("strides", strides_arg),
+                bindweed::named("padding_l", padding_l_arg),
+                bindweed::named("padding_r", padding_r_arg),
+                bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::deconvolution_backward_weights::primitive_desc>(box_.get());
@@ -7846,17 +7964,19 @@ bindweed::word bw_deconvolution_backward_weights_primitive_desc_init_b26698e5(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::deconvolution_backward_weights::primitive_desc(
-            aengine_arg,
-            aalgorithm_arg,
-            src_desc_arg,
-            diff_weights_desc_arg,
-            diff_dst_desc_arg,
-            strides_arg,
-            padding_l_arg,
-            padding_r_arg,
-            hint_fwd_pd_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aalgorithm", aalgorithm_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("diff_weights_desc", diff_weights_desc_arg),
+                bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+                bindweed::named("strides", strides_arg),
+                bindweed::named("padding_l", padding_l_arg),
+                bindweed::named("padding_r", padding_r_arg),
+                bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::deconvolution_backward_weights::primitive_desc>(box_.get());
@@ -7935,19 +8055,21 @@ bindweed::word bw_deconvolution_backward_weights_primitive_desc_init_b9e7dd8e(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::deconvolution_backward_weights::primitive_desc(
-            aengine_arg,
-            aalgorithm_arg,
-            src_desc_arg,
-            diff_weights_desc_arg,
-            diff_bias_desc_arg,
-            diff_dst_desc_arg,
-            strides_arg,
-            dilates_arg,
-            padding_l_arg,
-            padding_r_arg,
-            hint_fwd_pd_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aalgorithm", aalgorithm_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("diff_weights_desc", diff_weights_desc_arg),
+                bindweed::named("diff_bias_desc", diff_bias_desc_arg),
+                bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+                bindweed::named("strides", strides_arg),
+                bindweed::named("dilates", dilates_arg),
+                bindweed::named("padding_l", padding_l_arg),
+                bindweed::named("padding_r", padding_r_arg),
+                bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::deconvolution_backward_weights::primitive_desc>(box_.get());
@@ -8025,18 +8147,20 @@ bindweed::word bw_deconvolution_backward_weights_primitive_desc_init_9e6661ca(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::deconvolution_backward_weights::primitive_desc(
-            aengine_arg,
-            aalgorithm_arg,
-            src_desc_arg,
-            diff_weights_desc_arg,
-            diff_dst_desc_arg,
-            strides_arg,
-            dilates_arg,
-            padding_l_arg,
-            padding_r_arg,
-            hint_fwd_pd_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aalgorithm", aalgorithm_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("diff_weights_desc", diff_weights_desc_arg),
+                bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+                bindweed::named("strides", strides_arg),
+                bindweed::named("dilates", dilates_arg),
+                bindweed::named("padding_l", padding_l_arg),
+                bindweed::named("padding_r", padding_r_arg),
+                bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::deconvolution_backward_weights::primitive_desc>(box_.get());
@@ -8265,17 +8389,19 @@ bindweed::word bw_lrn_forward_primitive_desc_init_721a4ca9(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::lrn_forward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            aalgorithm_arg,
-            src_desc_arg,
-            dst_desc_arg,
-            local_size_arg,
-            alpha_arg,
-            beta_arg,
-            k_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("aalgorithm", aalgorithm_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("dst_desc", dst_desc_arg),
+                bindweed::named("local_size", local_size_arg),
+                bindweed::named("alpha", alpha_arg),
+                bindweed::named("beta", beta_arg),
+                bindweed::named("k", k_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::lrn_forward::primitive_desc>(box_.get());
@@ -8491,18 +8617,20 @@ bindweed::word bw_lrn_backward_primitive_desc_init_7fc7efa1(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::lrn_backward::primitive_desc(
-            aengine_arg,
-            aalgorithm_arg,
-            diff_src_desc_arg,
-            diff_dst_desc_arg,
-            src_desc_arg,
-            local_size_arg,
-            alpha_arg,
-            beta_arg,
-            k_arg,
-            hint_fwd_pd_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aalgorithm", aalgorithm_arg),
+                bindweed::named("diff_src_desc", diff_src_desc_arg),
+                bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("local_size", local_size_arg),
+                bindweed::named("alpha", alpha_arg),
+                bindweed::named("beta", beta_arg),
+                bindweed::named("k", k_arg),
+                bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::lrn_backward::primitive_desc>(box_.get());
@@ -8704,13 +8832,15 @@ bindweed::word bw_eltwise_forward_primitive_desc_init_b5aa617a(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::eltwise_forward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            aalgorithm_arg,
-            src_desc_arg,
-            dst_desc_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("aalgorithm", aalgorithm_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("dst_desc", dst_desc_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::eltwise_forward::primitive_desc>(box_.get());
@@ -8768,14 +8898,16 @@ bindweed::word bw_eltwise_forward_primitive_desc_init_bcf0a548(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::eltwise_forward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            aalgorithm_arg,
-            src_desc_arg,
-            dst_desc_arg,
-            alpha_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("aalgorithm", aalgorithm_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("dst_desc", dst_desc_arg),
+                bindweed::named("alpha", alpha_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::eltwise_forward::primitive_desc>(box_.get());
@@ -8837,15 +8969,17 @@ bindweed::word bw_eltwise_forward_primitive_desc_init_bad7de16(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::eltwise_forward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            aalgorithm_arg,
-            src_desc_arg,
-            dst_desc_arg,
-            alpha_arg,
-            beta_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("aalgorithm", aalgorithm_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("dst_desc", dst_desc_arg),
+                bindweed::named("alpha", alpha_arg),
+                bindweed::named("beta", beta_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::eltwise_forward::primitive_desc>(box_.get());
@@ -9017,14 +9151,16 @@ bindweed::word bw_eltwise_backward_primitive_desc_init_80e6f0ea(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::eltwise_backward::primitive_desc(
-            aengine_arg,
-            aalgorithm_arg,
-            diff_src_desc_arg,
-            diff_dst_desc_arg,
-            data_desc_arg,
-            hint_fwd_pd_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aalgorithm", aalgorithm_arg),
+                bindweed::named("diff_src_desc", diff_src_desc_arg),
+                bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+                bindweed::named("data_desc", data_desc_arg),
+                bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::eltwise_backward::primitive_desc>(box_.get());
@@ -9088,15 +9224,17 @@ bindweed::word bw_eltwise_backward_primitive_desc_init_5387d201(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::eltwise_backward::primitive_desc(
-            aengine_arg,
-            aalgorithm_arg,
-            diff_src_desc_arg,
-            diff_dst_desc_arg,
-            data_desc_arg,
-            alpha_arg,
-            hint_fwd_pd_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aalgorithm", aalgorithm_arg),
+                bindweed::named("diff_src_desc", diff_src_desc_arg),
+                bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+                bindweed::named("data_desc", data_desc_arg),
+                bindweed::named("alpha", alpha_arg),
+                bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::eltwise_backward::primitive_desc>(box_.get());
@@ -9164,16 +9302,18 @@ bindweed::word bw_eltwise_backward_primitive_desc_init_75553e27(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::eltwise_backward::primitive_desc(
-            aengine_arg,
-            aalgorithm_arg,
-            diff_src_desc_arg,
-            diff_dst_desc_arg,
-            data_desc_arg,
-            alpha_arg,
-            beta_arg,
-            hint_fwd_pd_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aalgorithm", aalgorithm_arg),
+                bindweed::named("diff_src_desc", diff_src_desc_arg),
+                bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+                bindweed::named("data_desc", data_desc_arg),
+                bindweed::named("alpha", alpha_arg),
+                bindweed::named("beta", beta_arg),
+                bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::eltwise_backward::primitive_desc>(box_.get());
@@ -9356,14 +9496,16 @@ bindweed::word bw_softmax_forward_primitive_desc_init_8213895a(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::softmax_forward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            aalgorithm_arg,
-            src_desc_arg,
-            dst_desc_arg,
-            axis_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("aalgorithm", aalgorithm_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("dst_desc", dst_desc_arg),
+                bindweed::named("axis", axis_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::softmax_forward::primitive_desc>(box_.get());
@@ -9527,15 +9669,17 @@ bindweed::word bw_softmax_backward_primitive_desc_init_d19da996(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::softmax_backward::primitive_desc(
-            aengine_arg,
-            aalgorithm_arg,
-            diff_src_desc_arg,
-            diff_dst_desc_arg,
-            dst_desc_arg,
-            axis_arg,
-            hint_fwd_pd_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aalgorithm", aalgorithm_arg),
+                bindweed::named("diff_src_desc", diff_src_desc_arg),
+                bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+                bindweed::named("dst_desc", dst_desc_arg),
+                bindweed::named("axis", axis_arg),
+                bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::softmax_backward::primitive_desc>(box_.get());
@@ -9707,14 +9851,16 @@ bindweed::word bw_batch_normalization_forward_primitive_desc_init_3b7a3a4a(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::batch_normalization_forward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            src_desc_arg,
-            dst_desc_arg,
-            epsilon_arg,
-            flags_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("dst_desc", dst_desc_arg),
+                bindweed::named("epsilon", epsilon_arg),
+                bindweed::named("flags", flags_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::batch_normalization_forward::primitive_desc>(box_.get());
@@ -9926,16 +10072,18 @@ bindweed::word bw_batch_normalization_backward_primitive_desc_init_2261f5d8(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::batch_normalization_backward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            diff_src_desc_arg,
-            diff_dst_desc_arg,
-            src_desc_arg,
-            epsilon_arg,
-            flags_arg,
-            hint_fwd_pd_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("diff_src_desc", diff_src_desc_arg),
+                bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("epsilon", epsilon_arg),
+                bindweed::named("flags", flags_arg),
+                bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::batch_normalization_backward::primitive_desc>(box_.get());
@@ -10176,15 +10324,17 @@ bindweed::word bw_group_normalization_forward_primitive_desc_init_ff3ec656(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::group_normalization_forward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            src_desc_arg,
-            dst_desc_arg,
-            groups_arg,
-            epsilon_arg,
-            flags_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("dst_desc", dst_desc_arg),
+                bindweed::named("groups", groups_arg),
+                bindweed::named("epsilon", epsilon_arg),
+                bindweed::named("flags", flags_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::group_normalization_forward::primitive_desc>(box_.get());
@@ -10410,17 +10560,19 @@ bindweed::word bw_group_normalization_backward_primitive_desc_init_ec94f132(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::group_normalization_backward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            diff_src_desc_arg,
-            diff_dst_desc_arg,
-            src_desc_arg,
-            groups_arg,
-            epsilon_arg,
-            flags_arg,
-            hint_fwd_pd_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("diff_src_desc", diff_src_desc_arg),
+                bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("groups", groups_arg),
+                bindweed::named("epsilon", epsilon_arg),
+                bindweed::named("flags", flags_arg),
+                bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::group_normalization_backward::primitive_desc>(box_.get());
@@ -10672,15 +10824,17 @@ bindweed::word bw_layer_normalization_forward_primitive_desc_init_48120507(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::layer_normalization_forward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            src_desc_arg,
-            dst_desc_arg,
-            stat_desc_arg,
-            epsilon_arg,
-            flags_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("dst_desc", dst_desc_arg),
+                bindweed::named("stat_desc", stat_desc_arg),
+                bindweed::named("epsilon", epsilon_arg),
+                bindweed::named("flags", flags_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::layer_normalization_forward::primitive_desc>(box_.get());
@@ -10740,14 +10894,16 @@ bindweed::word bw_layer_normalization_forward_primitive_desc_init_0af80b54(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::layer_normalization_forward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            src_desc_arg,
-            dst_desc_arg,
-            epsilon_arg,
-            flags_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("dst_desc", dst_desc_arg),
+                bindweed::named("epsilon", epsilon_arg),
+                bindweed::named("flags", flags_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::layer_normalization_forward::primitive_desc>(box_.get());
@@ -10812,16 +10968,18 @@ bindweed::word bw_layer_normalization_forward_primitive_desc_init_3d7f6570(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::layer_normalization_forward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            src_desc_arg,
-            dst_desc_arg,
-            stat_desc_arg,
-            scale_shift_data_type_arg,
-            epsilon_arg,
-            flags_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("dst_desc", dst_desc_arg),
+                bindweed::named("stat_desc", stat_desc_arg),
+                bindweed::named("scale_shift_data_type", scale_shift_data_type_arg),
+                bindweed::named("epsilon", epsilon_arg),
+                bindweed::named("flags", flags_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::layer_normalization_forward::primitive_desc>(box_.get());
@@ -10885,15 +11043,17 @@ bindweed::word bw_layer_normalization_forward_primitive_desc_init_d44f6743(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::layer_normalization_forward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            src_desc_arg,
-            dst_desc_arg,
-            scale_shift_data_type_arg,
-            epsilon_arg,
-            flags_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("dst_desc", dst_desc_arg),
+                bindweed::named("scale_shift_data_type", scale_shift_data_type_arg),
+                bindweed::named("epsilon", epsilon_arg),
+                bindweed::named("flags", flags_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::layer_normalization_forward::primitive_desc>(box_.get());
@@ -11109,17 +11269,19 @@ bindweed::word bw_layer_normalization_backward_primitive_desc_init_1fb72010(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::layer_normalization_backward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            diff_src_desc_arg,
-            diff_dst_desc_arg,
-            src_desc_arg,
-            stat_desc_arg,
-            epsilon_arg,
-            flags_arg,
-            hint_fwd_pd_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("diff_src_desc", diff_src_desc_arg),
+                bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("stat_desc", stat_desc_arg),
+                bindweed::named("epsilon", epsilon_arg),
+                bindweed::named("flags", flags_arg),
+                bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::layer_normalization_backward::primitive_desc>(box_.get());
@@ -11189,16 +11351,18 @@ bindweed::word bw_layer_normalization_backward_primitive_desc_init_26fcb7e8(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::layer_normalization_backward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            diff_src_desc_arg,
-            diff_dst_desc_arg,
-            src_desc_arg,
-            epsilon_arg,
-            flags_arg,
-            hint_fwd_pd_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("diff_src_desc", diff_src_desc_arg),
+                bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("epsilon", epsilon_arg),
+                bindweed::named("flags", flags_arg),
+                bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::layer_normalization_backward::primitive_desc>(box_.get());
@@ -11276,19 +11440,21 @@ bindweed::word bw_layer_normalization_backward_primitive_desc_init_ebb10fa3(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::layer_normalization_backward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            diff_src_desc_arg,
-            diff_dst_desc_arg,
-            src_desc_arg,
-            stat_desc_arg,
-            diff_scale_shift_data_type_arg,
-            scale_shift_data_type_arg,
-            epsilon_arg,
-            flags_arg,
-            hint_fwd_pd_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("diff_src_desc", diff_src_desc_arg),
+                bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("stat_desc", stat_desc_arg),
+                bindweed::named("diff_scale_shift_data_type", diff_scale_shift_data_type_arg),
+                bindweed::named("scale_shift_data_type", scale_shift_data_type_arg),
+                bindweed::named("epsilon", epsilon_arg),
+                bindweed::named("flags", flags_arg),
+                bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::layer_normalization_backward::primitive_desc>(box_.get());
@@ -11366,18 +11532,20 @@ bindweed::word bw_layer_normalization_backward_primitive_desc_init_ccd8b84a(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::layer_normalization_backward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            diff_src_desc_arg,
-            diff_dst_desc_arg,
-            src_desc_arg,
-            diff_scale_shift_data_type_arg,
-            scale_shift_data_type_arg,
-            epsilon_arg,
-            flags_arg,
-            hint_fwd_pd_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("diff_src_desc", diff_src_desc_arg),
+                bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("diff_scale_shift_data_type", diff_scale_shift_data_type_arg),
+                bindweed::named("scale_shift_data_type", scale_shift_data_type_arg),
+                bindweed::named("epsilon", epsilon_arg),
+                bindweed::named("flags", flags_arg),
+                bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::layer_normalization_backward::primitive_desc>(box_.get());
@@ -11617,14 +11785,16 @@ bindweed::word bw_inner_product_forward_primitive_desc_init_4bf5d0a3(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::inner_product_forward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            src_desc_arg,
-            weights_desc_arg,
-            bias_desc_arg,
-            dst_desc_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("weights_desc", weights_desc_arg),
+                bindweed::named("bias_desc", bias_desc_arg),
+                bindweed::named("dst_desc", dst_desc_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::inner_product_forward::primitive_desc>(box_.get());
@@ -11680,13 +11850,15 @@ bindweed::word bw_inner_product_forward_primitive_desc_init_5db5b7e6(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::inner_product_forward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            src_desc_arg,
-            weights_desc_arg,
-            dst_desc_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("weights_desc", weights_desc_arg),
+                bindweed::named("dst_desc", dst_desc_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::inner_product_forward::primitive_desc>(box_.get());
@@ -11843,13 +12015,15 @@ bindweed::word bw_inner_product_backward_data_primitive_desc_init_1e262212(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::inner_product_backward_data::primitive_desc(
-            aengine_arg,
-            diff_src_desc_arg,
-            weights_desc_arg,
-            diff_dst_desc_arg,
-            hint_fwd_pd_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("diff_src_desc", diff_src_desc_arg),
+                bindweed::named("weights_desc", weights_desc_arg),
+                bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+                bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::inner_product_backward_data::primitive_desc>(box_.get());
@@ -12007,14 +12181,16 @@ bindweed::word bw_inner_product_backward_weights_primitive_desc_init_a43aedfe(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::inner_product_backward_weights::primitive_desc(
-            aengine_arg,
-            src_desc_arg,
-            diff_weights_desc_arg,
-            diff_bias_desc_arg,
-            diff_dst_desc_arg,
-            hint_fwd_pd_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("diff_weights_desc", diff_weights_desc_arg),
+                bindweed::named("diff_bias_desc", diff_bias_desc_arg),
+                bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+                bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::inner_product_backward_weights::primitive_desc>(box_.get());
@@ -12072,13 +12248,15 @@ bindweed::word bw_inner_product_backward_weights_primitive_desc_init_111f42ae(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::inner_product_backward_weights::primitive_desc(
-            aengine_arg,
-            src_desc_arg,
-            diff_weights_desc_arg,
-            diff_dst_desc_arg,
-            hint_fwd_pd_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("diff_weights_desc", diff_weights_desc_arg),
+                bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+                bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::inner_product_backward_weights::primitive_desc>(box_.get());
@@ -12224,6 +12402,8 @@ bindweed::word bw_rnn_primitive_desc_base_src_layer_desc_c42f6762(bindweed::word
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::rnn_primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -12234,6 +12414,8 @@ bindweed::word bw_rnn_primitive_desc_base_augru_attention_desc_c6caa9c4(bindweed
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::rnn_primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.augru_attention_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -12244,6 +12426,8 @@ bindweed::word bw_rnn_primitive_desc_base_src_iter_desc_5c627593(bindweed::word 
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::rnn_primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -12254,6 +12438,8 @@ bindweed::word bw_rnn_primitive_desc_base_src_iter_c_desc_9599c4ba(bindweed::wor
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::rnn_primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_iter_c_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -12264,6 +12450,8 @@ bindweed::word bw_rnn_primitive_desc_base_weights_layer_desc_eaea1368(bindweed::
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::rnn_primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -12274,6 +12462,8 @@ bindweed::word bw_rnn_primitive_desc_base_weights_iter_desc_e375b0b1(bindweed::w
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::rnn_primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -12284,6 +12474,8 @@ bindweed::word bw_rnn_primitive_desc_base_weights_peephole_desc_c1485533(bindwee
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::rnn_primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_peephole_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -12294,6 +12486,8 @@ bindweed::word bw_rnn_primitive_desc_base_weights_projection_desc_d3a4b264(bindw
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::rnn_primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_projection_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -12304,6 +12498,8 @@ bindweed::word bw_rnn_primitive_desc_base_bias_desc_b77b502b(bindweed::word self
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::rnn_primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.bias_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -12314,6 +12510,8 @@ bindweed::word bw_rnn_primitive_desc_base_dst_layer_desc_f2c8b27f(bindweed::word
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::rnn_primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -12324,6 +12522,8 @@ bindweed::word bw_rnn_primitive_desc_base_dst_iter_desc_55f1c4c8(bindweed::word 
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::rnn_primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -12334,6 +12534,8 @@ bindweed::word bw_rnn_primitive_desc_base_dst_iter_c_desc_5a1df4b9(bindweed::wor
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::rnn_primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_iter_c_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -12344,6 +12546,8 @@ bindweed::word bw_rnn_primitive_desc_base_diff_src_layer_desc_298b6fbd(bindweed:
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::rnn_primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_src_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -12354,6 +12558,8 @@ bindweed::word bw_rnn_primitive_desc_base_diff_augru_attention_desc_d8f6cf4e(bin
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::rnn_primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_augru_attention_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -12364,6 +12570,8 @@ bindweed::word bw_rnn_primitive_desc_base_diff_src_iter_desc_83bf3538(bindweed::
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::rnn_primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_src_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -12374,6 +12582,8 @@ bindweed::word bw_rnn_primitive_desc_base_diff_src_iter_c_desc_87234760(bindweed
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::rnn_primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_src_iter_c_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -12384,6 +12594,8 @@ bindweed::word bw_rnn_primitive_desc_base_diff_weights_layer_desc_266cde13(bindw
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::rnn_primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_weights_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -12394,6 +12606,8 @@ bindweed::word bw_rnn_primitive_desc_base_diff_weights_iter_desc_0b87b387(bindwe
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::rnn_primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_weights_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -12406,6 +12620,8 @@ bindweed::word bw_rnn_primitive_desc_base_diff_weights_peephole_desc_035bead1(bi
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::memory::desc(self_.diff_weights_peephole_desc())
     );
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -12418,6 +12634,8 @@ bindweed::word bw_rnn_primitive_desc_base_diff_weights_projection_desc_1a33e40e(
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::memory::desc(self_.diff_weights_projection_desc())
     );
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -12428,6 +12646,8 @@ bindweed::word bw_rnn_primitive_desc_base_diff_bias_desc_39edc1e1(bindweed::word
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::rnn_primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_bias_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -12438,6 +12658,8 @@ bindweed::word bw_rnn_primitive_desc_base_diff_dst_layer_desc_05ef4f8b(bindweed:
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::rnn_primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_dst_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -12448,6 +12670,8 @@ bindweed::word bw_rnn_primitive_desc_base_diff_dst_iter_desc_8e05dbe8(bindweed::
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::rnn_primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_dst_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -12458,6 +12682,8 @@ bindweed::word bw_rnn_primitive_desc_base_diff_dst_iter_c_desc_ab086be6(bindweed
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::rnn_primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_dst_iter_c_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -12532,19 +12758,21 @@ bindweed::word bw_vanilla_rnn_forward_primitive_desc_init_5867cc39(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::vanilla_rnn_forward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            activation_arg,
-            direction_arg,
-            src_layer_desc_arg,
-            src_iter_desc_arg,
-            weights_layer_desc_arg,
-            weights_iter_desc_arg,
-            bias_desc_arg,
-            dst_layer_desc_arg,
-            dst_iter_desc_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("activation", activation_arg),
+                bindweed::named("direction", direction_arg),
+                bindweed::named("src_layer_desc", src_layer_desc_arg),
+                bindweed::named("src_iter_desc", src_iter_desc_arg),
+                bindweed::named("weights_layer_desc", weights_layer_desc_arg),
+                bindweed::named("weights_iter_desc", weights_iter_desc_arg),
+                bindweed::named("bias_desc", bias_desc_arg),
+                bindweed::named("dst_layer_desc", dst_layer_desc_arg),
+                bindweed::named("dst_iter_desc", dst_iter_desc_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::vanilla_rnn_forward::primitive_desc>(box_.get());
@@ -12626,20 +12854,22 @@ bindweed::word bw_vanilla_rnn_forward_primitive_desc_init_d52c8928(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::vanilla_rnn_forward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            activation_arg,
-            direction_arg,
-            src_layer_desc_arg,
-            src_iter_desc_arg,
-            weights_layer_desc_arg,
-            weights_iter_desc_arg,
-            bias_desc_arg,
-            dst_layer_desc_arg,
-            dst_iter_desc_arg,
-            alpha_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("activation", activation_arg),
+                bindweed::named("direction", direction_arg),
+                bindweed::named("src_layer_desc", src_layer_desc_arg),
+                bindweed::named("src_iter_desc", src_iter_desc_arg),
+                bindweed::named("weights_layer_desc", weights_layer_desc_arg),
+                bindweed::named("weights_iter_desc", weights_iter_desc_arg),
+                bindweed::named("bias_desc", bias_desc_arg),
+                bindweed::named("dst_layer_desc", dst_layer_desc_arg),
+                bindweed::named("dst_iter_desc", dst_iter_desc_arg),
+                bindweed::named("alpha", alpha_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::vanilla_rnn_forward::primitive_desc>(box_.get());
@@ -12681,6 +12911,8 @@ bindweed::word bw_vanilla_rnn_forward_primitive_desc_src_layer_desc_4f808cc5(bin
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::vanilla_rnn_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -12691,6 +12923,8 @@ bindweed::word bw_vanilla_rnn_forward_primitive_desc_src_iter_desc_82ddbe85(bind
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::vanilla_rnn_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -12701,6 +12935,8 @@ bindweed::word bw_vanilla_rnn_forward_primitive_desc_weights_layer_desc_28a3afba
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::vanilla_rnn_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -12711,6 +12947,8 @@ bindweed::word bw_vanilla_rnn_forward_primitive_desc_weights_iter_desc_306460c2(
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::vanilla_rnn_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -12721,6 +12959,8 @@ bindweed::word bw_vanilla_rnn_forward_primitive_desc_bias_desc_1b9b400c(bindweed
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::vanilla_rnn_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.bias_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -12731,6 +12971,8 @@ bindweed::word bw_vanilla_rnn_forward_primitive_desc_dst_layer_desc_23c7bedc(bin
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::vanilla_rnn_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -12741,6 +12983,8 @@ bindweed::word bw_vanilla_rnn_forward_primitive_desc_dst_iter_desc_85f4d75c(bind
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::vanilla_rnn_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -12751,6 +12995,8 @@ bindweed::word bw_vanilla_rnn_forward_primitive_desc_workspace_desc_14b08197(bin
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::vanilla_rnn_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.workspace_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -12935,27 +13181,29 @@ bindweed::word bw_vanilla_rnn_backward_primitive_desc_init_e6bb7c01(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::vanilla_rnn_backward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            activation_arg,
-            direction_arg,
-            src_layer_desc_arg,
-            src_iter_desc_arg,
-            weights_layer_desc_arg,
-            weights_iter_desc_arg,
-            bias_desc_arg,
-            dst_layer_desc_arg,
-            dst_iter_desc_arg,
-            diff_src_layer_desc_arg,
-            diff_src_iter_desc_arg,
-            diff_weights_layer_desc_arg,
-            diff_weights_iter_desc_arg,
-            diff_bias_desc_arg,
-            diff_dst_layer_desc_arg,
-            diff_dst_iter_desc_arg,
-            hint_fwd_pd_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("activation", activation_arg),
+                bindweed::named("direction", direction_arg),
+                bindweed::named("src_layer_desc", src_layer_desc_arg),
+                bindweed::named("src_iter_desc", src_iter_desc_arg),
+                bindweed::named("weights_layer_desc", weights_layer_desc_arg),
+                bindweed::named("weights_iter_desc", weights_iter_desc_arg),
+                bindweed::named("bias_desc", bias_desc_arg),
+                bindweed::named("dst_layer_desc", dst_layer_desc_arg),
+                bindweed::named("dst_iter_desc", dst_iter_desc_arg),
+                bindweed::named("diff_src_layer_desc", diff_src_layer_desc_arg),
+                bindweed::named("diff_src_iter_desc", diff_src_iter_desc_arg),
+                bindweed::named("diff_weights_layer_desc", diff_weights_layer_desc_arg),
+                bindweed::named("diff_weights_iter_desc", diff_weights_iter_desc_arg),
+                bindweed::named("diff_bias_desc", diff_bias_desc_arg),
+                bindweed::named("diff_dst_layer_desc", diff_dst_layer_desc_arg),
+                bindweed::named("diff_dst_iter_desc", diff_dst_iter_desc_arg),
+                bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::vanilla_rnn_backward::primitive_desc>(box_.get());
@@ -13071,28 +13319,30 @@ bindweed::word bw_vanilla_rnn_backward_primitive_desc_init_3ee4f913(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::vanilla_rnn_backward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            activation_arg,
-            direction_arg,
-            src_layer_desc_arg,
-            src_iter_desc_arg,
-            weights_layer_desc_arg,
-            weights_iter_desc_arg,
-            bias_desc_arg,
-            dst_layer_desc_arg,
-            dst_iter_desc_arg,
-            diff_src_layer_desc_arg,
-            diff_src_iter_desc_arg,
-            diff_weights_layer_desc_arg,
-            diff_weights_iter_desc_arg,
-            diff_bias_desc_arg,
-            diff_dst_layer_desc_arg,
-            diff_dst_iter_desc_arg,
-            alpha_arg,
-            hint_fwd_pd_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("activation", activation_arg),
+                bindweed::named("direction", direction_arg),
+                bindweed::named("src_layer_desc", src_layer_desc_arg),
+                bindweed::named("src_iter_desc", src_iter_desc_arg),
+                bindweed::named("weights_layer_desc", weights_layer_desc_arg),
+                bindweed::named("weights_iter_desc", weights_iter_desc_arg),
+                bindweed::named("bias_desc", bias_desc_arg),
+                bindweed::named("dst_layer_desc", dst_layer_desc_arg),
+                bindweed::named("dst_iter_desc", dst_iter_desc_arg),
+                bindweed::named("diff_src_layer_desc", diff_src_layer_desc_arg),
+                bindweed::named("diff_src_iter_desc", diff_src_iter_desc_arg),
+                bindweed::named("diff_weights_layer_desc", diff_weights_layer_desc_arg),
+                bindweed::named("diff_weights_iter_desc", diff_weights_iter_desc_arg),
+                bindweed::named("diff_bias_desc", diff_bias_desc_arg),
+                bindweed::named("diff_dst_layer_desc", diff_dst_layer_desc_arg),
+                bindweed::named("diff_dst_iter_desc", diff_dst_iter_desc_arg),
+                bindweed::named("alpha", alpha_arg),
+                bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::vanilla_rnn_backward::primitive_desc>(box_.get());
@@ -13143,6 +13393,8 @@ bindweed::word bw_vanilla_rnn_backward_primitive_desc_src_layer_desc_580ab14d(bi
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::vanilla_rnn_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13153,6 +13405,8 @@ bindweed::word bw_vanilla_rnn_backward_primitive_desc_src_iter_desc_b867ff07(bin
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::vanilla_rnn_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13163,6 +13417,8 @@ bindweed::word bw_vanilla_rnn_backward_primitive_desc_weights_layer_desc_6c8c097
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::vanilla_rnn_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13173,6 +13429,8 @@ bindweed::word bw_vanilla_rnn_backward_primitive_desc_weights_iter_desc_71ea0ff3
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::vanilla_rnn_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13183,6 +13441,8 @@ bindweed::word bw_vanilla_rnn_backward_primitive_desc_bias_desc_1d1c12ba(bindwee
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::vanilla_rnn_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.bias_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13193,6 +13453,8 @@ bindweed::word bw_vanilla_rnn_backward_primitive_desc_dst_layer_desc_1108b2de(bi
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::vanilla_rnn_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13203,6 +13465,8 @@ bindweed::word bw_vanilla_rnn_backward_primitive_desc_dst_iter_desc_99fc334c(bin
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::vanilla_rnn_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13213,6 +13477,8 @@ bindweed::word bw_vanilla_rnn_backward_primitive_desc_workspace_desc_a8091dd8(bi
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::vanilla_rnn_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.workspace_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13223,6 +13489,8 @@ bindweed::word bw_vanilla_rnn_backward_primitive_desc_diff_src_layer_desc_b017b8
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::vanilla_rnn_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_src_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13233,6 +13501,8 @@ bindweed::word bw_vanilla_rnn_backward_primitive_desc_diff_src_iter_desc_a3d95f6
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::vanilla_rnn_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_src_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13243,6 +13513,8 @@ bindweed::word bw_vanilla_rnn_backward_primitive_desc_diff_weights_layer_desc_39
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::vanilla_rnn_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_weights_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13253,6 +13525,8 @@ bindweed::word bw_vanilla_rnn_backward_primitive_desc_diff_weights_iter_desc_39e
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::vanilla_rnn_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_weights_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13263,6 +13537,8 @@ bindweed::word bw_vanilla_rnn_backward_primitive_desc_diff_bias_desc_0d50d997(bi
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::vanilla_rnn_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_bias_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13273,6 +13549,8 @@ bindweed::word bw_vanilla_rnn_backward_primitive_desc_diff_dst_layer_desc_10c628
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::vanilla_rnn_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_dst_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13283,6 +13561,8 @@ bindweed::word bw_vanilla_rnn_backward_primitive_desc_diff_dst_iter_desc_a259ad1
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::vanilla_rnn_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_dst_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13451,22 +13731,24 @@ bindweed::word bw_lstm_forward_primitive_desc_init_cd934cdf(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::lstm_forward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            direction_arg,
-            src_layer_desc_arg,
-            src_iter_desc_arg,
-            src_iter_c_desc_arg,
-            weights_layer_desc_arg,
-            weights_iter_desc_arg,
-            weights_peephole_desc_arg,
-            weights_projection_desc_arg,
-            bias_desc_arg,
-            dst_layer_desc_arg,
-            dst_iter_desc_arg,
-            dst_iter_c_desc_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("direction", direction_arg),
+                bindweed::named("src_layer_desc", src_layer_desc_arg),
+                bindweed::named("src_iter_desc", src_iter_desc_arg),
+                bindweed::named("src_iter_c_desc", src_iter_c_desc_arg),
+                bindweed::named("weights_layer_desc", weights_layer_desc_arg),
+                bindweed::named("weights_iter_desc", weights_iter_desc_arg),
+                bindweed::named("weights_peephole_desc", weights_peephole_desc_arg),
+                bindweed::named("weights_projection_desc", weights_projection_desc_arg),
+                bindweed::named("bias_desc", bias_desc_arg),
+                bindweed::named("dst_layer_desc", dst_layer_desc_arg),
+                bindweed::named("dst_iter_desc", dst_iter_desc_arg),
+                bindweed::named("dst_iter_c_desc", dst_iter_c_desc_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::lstm_forward::primitive_desc>(box_.get());
@@ -13554,21 +13836,23 @@ bindweed::word bw_lstm_forward_primitive_desc_init_44581a82(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::lstm_forward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            direction_arg,
-            src_layer_desc_arg,
-            src_iter_desc_arg,
-            src_iter_c_desc_arg,
-            weights_layer_desc_arg,
-            weights_iter_desc_arg,
-            weights_peephole_desc_arg,
-            bias_desc_arg,
-            dst_layer_desc_arg,
-            dst_iter_desc_arg,
-            dst_iter_c_desc_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("direction", direction_arg),
+                bindweed::named("src_layer_desc", src_layer_desc_arg),
+                bindweed::named("src_iter_desc", src_iter_desc_arg),
+                bindweed::named("src_iter_c_desc", src_iter_c_desc_arg),
+                bindweed::named("weights_layer_desc", weights_layer_desc_arg),
+                bindweed::named("weights_iter_desc", weights_iter_desc_arg),
+                bindweed::named("weights_peephole_desc", weights_peephole_desc_arg),
+                bindweed::named("bias_desc", bias_desc_arg),
+                bindweed::named("dst_layer_desc", dst_layer_desc_arg),
+                bindweed::named("dst_iter_desc", dst_iter_desc_arg),
+                bindweed::named("dst_iter_c_desc", dst_iter_c_desc_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::lstm_forward::primitive_desc>(box_.get());
@@ -13652,20 +13936,22 @@ bindweed::word bw_lstm_forward_primitive_desc_init_5bee3953(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::lstm_forward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            direction_arg,
-            src_layer_desc_arg,
-            src_iter_desc_arg,
-            src_iter_c_desc_arg,
-            weights_layer_desc_arg,
-            weights_iter_desc_arg,
-            bias_desc_arg,
-            dst_layer_desc_arg,
-            dst_iter_desc_arg,
-            dst_iter_c_desc_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("direction", direction_arg),
+                bindweed::named("src_layer_desc", src_layer_desc_arg),
+                bindweed::named("src_iter_desc", src_iter_desc_arg),
+                bindweed::named("src_iter_c_desc", src_iter_c_desc_arg),
+                bindweed::named("weights_layer_desc", weights_layer_desc_arg),
+                bindweed::named("weights_iter_desc", weights_iter_desc_arg),
+                bindweed::named("bias_desc", bias_desc_arg),
+                bindweed::named("dst_layer_desc", dst_layer_desc_arg),
+                bindweed::named("dst_iter_desc", dst_iter_desc_arg),
+                bindweed::named("dst_iter_c_desc", dst_iter_c_desc_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::lstm_forward::primitive_desc>(box_.get());
@@ -13707,6 +13993,8 @@ bindweed::word bw_lstm_forward_primitive_desc_src_layer_desc_91686125(bindweed::
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lstm_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13717,6 +14005,8 @@ bindweed::word bw_lstm_forward_primitive_desc_src_iter_desc_96987cb4(bindweed::w
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lstm_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13727,6 +14017,8 @@ bindweed::word bw_lstm_forward_primitive_desc_src_iter_c_desc_f26c192a(bindweed:
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lstm_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_iter_c_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13737,6 +14029,8 @@ bindweed::word bw_lstm_forward_primitive_desc_weights_layer_desc_0165bbb5(bindwe
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lstm_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13747,6 +14041,8 @@ bindweed::word bw_lstm_forward_primitive_desc_weights_iter_desc_b86b13a0(bindwee
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lstm_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13757,6 +14053,8 @@ bindweed::word bw_lstm_forward_primitive_desc_weights_peephole_desc_9f6204c8(bin
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lstm_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_peephole_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13767,6 +14065,8 @@ bindweed::word bw_lstm_forward_primitive_desc_weights_projection_desc_7f3208da(b
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lstm_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_projection_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13777,6 +14077,8 @@ bindweed::word bw_lstm_forward_primitive_desc_bias_desc_90424265(bindweed::word 
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lstm_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.bias_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13787,6 +14089,8 @@ bindweed::word bw_lstm_forward_primitive_desc_dst_layer_desc_780db375(bindweed::
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lstm_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13797,6 +14101,8 @@ bindweed::word bw_lstm_forward_primitive_desc_dst_iter_desc_410488b2(bindweed::w
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lstm_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13807,6 +14113,8 @@ bindweed::word bw_lstm_forward_primitive_desc_dst_iter_c_desc_37cbc59b(bindweed:
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lstm_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_iter_c_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13817,6 +14125,8 @@ bindweed::word bw_lstm_forward_primitive_desc_workspace_desc_02049a7f(bindweed::
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lstm_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.workspace_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13992,34 +14302,36 @@ bindweed::word bw_lstm_backward_primitive_desc_init_02460a95(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::lstm_backward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            direction_arg,
-            src_layer_desc_arg,
-            src_iter_desc_arg,
-            src_iter_c_desc_arg,
-            weights_layer_desc_arg,
-            weights_iter_desc_arg,
-            weights_peephole_desc_arg,
-            weights_projection_desc_arg,
-            bias_desc_arg,
-            dst_layer_desc_arg,
-            dst_iter_desc_arg,
-            dst_iter_c_desc_arg,
-            diff_src_layer_desc_arg,
-            diff_src_iter_desc_arg,
-            diff_src_iter_c_desc_arg,
-            diff_weights_layer_desc_arg,
-            diff_weights_iter_desc_arg,
-            diff_weights_peephole_desc_arg,
-            diff_weights_projection_desc_arg,
-            diff_bias_desc_arg,
-            diff_dst_layer_desc_arg,
-            diff_dst_iter_desc_arg,
-            diff_dst_iter_c_desc_arg,
-            hint_fwd_pd_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("direction", direction_arg),
+                bindweed::named("src_layer_desc", src_layer_desc_arg),
+                bindweed::named("src_iter_desc", src_iter_desc_arg),
+                bindweed::named("src_iter_c_desc", src_iter_c_desc_arg),
+                bindweed::named("weights_layer_desc", weights_layer_desc_arg),
+                bindweed::named("weights_iter_desc", weights_iter_desc_arg),
+                bindweed::named("weights_peephole_desc", weights_peephole_desc_arg),
+                bindweed::named("weights_projection_desc", weights_projection_desc_arg),
+                bindweed::named("bias_desc", bias_desc_arg),
+                bindweed::named("dst_layer_desc", dst_layer_desc_arg),
+                bindweed::named("dst_iter_desc", dst_iter_desc_arg),
+                bindweed::named("dst_iter_c_desc", dst_iter_c_desc_arg),
+                bindweed::named("diff_src_layer_desc", diff_src_layer_desc_arg),
+                bindweed::named("diff_src_iter_desc", diff_src_iter_desc_arg),
+                bindweed::named("diff_src_iter_c_desc", diff_src_iter_c_desc_arg),
+                bindweed::named("diff_weights_layer_desc", diff_weights_layer_desc_arg),
+                bindweed::named("diff_weights_iter_desc", diff_weights_iter_desc_arg),
+                bindweed::named("diff_weights_peephole_desc", diff_weights_peephole_desc_arg),
+                bindweed::named("diff_weights_projection_desc", diff_weights_projection_desc_arg),
+                bindweed::named("diff_bias_desc", diff_bias_desc_arg),
+                bindweed::named("diff_dst_layer_desc", diff_dst_layer_desc_arg),
+                bindweed::named("diff_dst_iter_desc", diff_dst_iter_desc_arg),
+                bindweed::named("diff_dst_iter_c_desc", diff_dst_iter_c_desc_arg),
+                bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::lstm_backward::primitive_desc>(box_.get());
@@ -14154,32 +14466,34 @@ bindweed::word bw_lstm_backward_primitive_desc_init_36f82908(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::lstm_backward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            direction_arg,
-            src_layer_desc_arg,
-            src_iter_desc_arg,
-            src_iter_c_desc_arg,
-            weights_layer_desc_arg,
-            weights_iter_desc_arg,
-            weights_peephole_desc_arg,
-            bias_desc_arg,
-            dst_layer_desc_arg,
-            dst_iter_desc_arg,
-            dst_iter_c_desc_arg,
-            diff_src_layer_desc_arg,
-            diff_src_iter_desc_arg,
-            diff_src_iter_c_desc_arg,
-            diff_weights_layer_desc_arg,
-            diff_weights_iter_desc_arg,
-            diff_weights_peephole_desc_arg,
-            diff_bias_desc_arg,
-            diff_dst_layer_desc_arg,
-            diff_dst_iter_desc_arg,
-            diff_dst_iter_c_desc_arg,
-            hint_fwd_pd_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("direction", direction_arg),
+                bindweed::named("src_layer_desc", src_layer_desc_arg),
+                bindweed::named("src_iter_desc", src_iter_desc_arg),
+                bindweed::named("src_iter_c_desc", src_iter_c_desc_arg),
+                bindweed::named("weights_layer_desc", weights_layer_desc_arg),
+                bindweed::named("weights_iter_desc", weights_iter_desc_arg),
+                bindweed::named("weights_peephole_desc", weights_peephole_desc_arg),
+                bindweed::named("bias_desc", bias_desc_arg),
+                bindweed::named("dst_layer_desc", dst_layer_desc_arg),
+                bindweed::named("dst_iter_desc", dst_iter_desc_arg),
+                bindweed::named("dst_iter_c_desc", dst_iter_c_desc_arg),
+                bindweed::named("diff_src_layer_desc", diff_src_layer_desc_arg),
+                bindweed::named("diff_src_iter_desc", diff_src_iter_desc_arg),
+                bindweed::named("diff_src_iter_c_desc", diff_src_iter_c_desc_arg),
+                bindweed::named("diff_weights_layer_desc", diff_weights_layer_desc_arg),
+                bindweed::named("diff_weights_iter_desc", diff_weights_iter_desc_arg),
+                bindweed::named("diff_weights_peephole_desc", diff_weights_peephole_desc_arg),
+                bindweed::named("diff_bias_desc", diff_bias_desc_arg),
+                bindweed::named("diff_dst_layer_desc", diff_dst_layer_desc_arg),
+                bindweed::named("diff_dst_iter_desc", diff_dst_iter_desc_arg),
+                bindweed::named("diff_dst_iter_c_desc", diff_dst_iter_c_desc_arg),
+                bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::lstm_backward::primitive_desc>(box_.get());
@@ -14306,30 +14620,32 @@ bindweed::word bw_lstm_backward_primitive_desc_init_e5c5b605(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::lstm_backward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            direction_arg,
-            src_layer_desc_arg,
-            src_iter_desc_arg,
-            src_iter_c_desc_arg,
-            weights_layer_desc_arg,
-            weights_iter_desc_arg,
-            bias_desc_arg,
-            dst_layer_desc_arg,
-            dst_iter_desc_arg,
-            dst_iter_c_desc_arg,
-            diff_src_layer_desc_arg,
-            diff_src_iter_desc_arg,
-            diff_src_iter_c_desc_arg,
-            diff_weights_layer_desc_arg,
-            diff_weights_iter_desc_arg,
-            diff_bias_desc_arg,
-            diff_dst_layer_desc_arg,
-            diff_dst_iter_desc_arg,
-            diff_dst_iter_c_desc_arg,
-            hint_fwd_pd_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("direction", direction_arg),
+                bindweed::named("src_layer_desc", src_layer_desc_arg),
+                bindweed::named("src_iter_desc", src_iter_desc_arg),
+                bindweed::named("src_iter_c_desc", src_iter_c_desc_arg),
+                bindweed::named("weights_layer_desc", weights_layer_desc_arg),
+                bindweed::named("weights_iter_desc", weights_iter_desc_arg),
+                bindweed::named("bias_desc", bias_desc_arg),
+                bindweed::named("dst_layer_desc", dst_layer_desc_arg),
+                bindweed::named("dst_iter_desc", dst_iter_desc_arg),
+                bindweed::named("dst_iter_c_desc", dst_iter_c_desc_arg),
+                bindweed::named("diff_src_layer_desc", diff_src_layer_desc_arg),
+                bindweed::named("diff_src_iter_desc", diff_src_iter_desc_arg),
+                bindweed::named("diff_src_iter_c_desc", diff_src_iter_c_desc_arg),
+                bindweed::named("diff_weights_layer_desc", diff_weights_layer_desc_arg),
+                bindweed::named("diff_weights_iter_desc", diff_weights_iter_desc_arg),
+                bindweed::named("diff_bias_desc", diff_bias_desc_arg),
+                bindweed::named("diff_dst_layer_desc", diff_dst_layer_desc_arg),
+                bindweed::named("diff_dst_iter_desc", diff_dst_iter_desc_arg),
+                bindweed::named("diff_dst_iter_c_desc", diff_dst_iter_c_desc_arg),
+                bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::lstm_backward::primitive_desc>(box_.get());
@@ -14382,6 +14698,8 @@ bindweed::word bw_lstm_backward_primitive_desc_src_layer_desc_fce0e049(bindweed:
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lstm_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14392,6 +14710,8 @@ bindweed::word bw_lstm_backward_primitive_desc_src_iter_desc_5e2b4724(bindweed::
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lstm_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14402,6 +14722,8 @@ bindweed::word bw_lstm_backward_primitive_desc_src_iter_c_desc_410ead1a(bindweed
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lstm_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_iter_c_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14412,6 +14734,8 @@ bindweed::word bw_lstm_backward_primitive_desc_weights_layer_desc_28841831(bindw
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lstm_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14422,6 +14746,8 @@ bindweed::word bw_lstm_backward_primitive_desc_weights_iter_desc_0d31af6a(bindwe
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lstm_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14432,6 +14758,8 @@ bindweed::word bw_lstm_backward_primitive_desc_weights_peephole_desc_4d6d1b22(bi
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lstm_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_peephole_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14442,6 +14770,8 @@ bindweed::word bw_lstm_backward_primitive_desc_weights_projection_desc_7b70eaa8(
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lstm_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_projection_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14452,6 +14782,8 @@ bindweed::word bw_lstm_backward_primitive_desc_bias_desc_32a29a22(bindweed::word
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lstm_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.bias_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14462,6 +14794,8 @@ bindweed::word bw_lstm_backward_primitive_desc_dst_layer_desc_4451b5ad(bindweed:
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lstm_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14472,6 +14806,8 @@ bindweed::word bw_lstm_backward_primitive_desc_dst_iter_desc_fb43fb82(bindweed::
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lstm_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14482,6 +14818,8 @@ bindweed::word bw_lstm_backward_primitive_desc_dst_iter_c_desc_02371e8f(bindweed
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lstm_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_iter_c_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14492,6 +14830,8 @@ bindweed::word bw_lstm_backward_primitive_desc_workspace_desc_839bc557(bindweed:
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lstm_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.workspace_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14502,6 +14842,8 @@ bindweed::word bw_lstm_backward_primitive_desc_diff_src_layer_desc_49157f7a(bind
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lstm_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_src_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14512,6 +14854,8 @@ bindweed::word bw_lstm_backward_primitive_desc_diff_src_iter_desc_6dd4f683(bindw
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lstm_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_src_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14522,6 +14866,8 @@ bindweed::word bw_lstm_backward_primitive_desc_diff_src_iter_c_desc_6c81ef84(bin
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lstm_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_src_iter_c_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14532,6 +14878,8 @@ bindweed::word bw_lstm_backward_primitive_desc_diff_weights_layer_desc_7a6f1d8d(
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lstm_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_weights_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14542,6 +14890,8 @@ bindweed::word bw_lstm_backward_primitive_desc_diff_weights_iter_desc_dbb7d656(b
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lstm_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_weights_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14554,6 +14904,8 @@ bindweed::word bw_lstm_backward_primitive_desc_diff_weights_peephole_desc_efa312
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::memory::desc(self_.diff_weights_peephole_desc())
     );
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14566,6 +14918,8 @@ bindweed::word bw_lstm_backward_primitive_desc_diff_weights_projection_desc_b17b
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::memory::desc(self_.diff_weights_projection_desc())
     );
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14576,6 +14930,8 @@ bindweed::word bw_lstm_backward_primitive_desc_diff_bias_desc_0a50ac1e(bindweed:
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lstm_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_bias_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14586,6 +14942,8 @@ bindweed::word bw_lstm_backward_primitive_desc_diff_dst_layer_desc_906aae89(bind
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lstm_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_dst_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14596,6 +14954,8 @@ bindweed::word bw_lstm_backward_primitive_desc_diff_dst_iter_desc_10446b3a(bindw
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lstm_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_dst_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14606,6 +14966,8 @@ bindweed::word bw_lstm_backward_primitive_desc_diff_dst_iter_c_desc_054e6e06(bin
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lstm_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_dst_iter_c_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14732,18 +15094,20 @@ bindweed::word bw_gru_forward_primitive_desc_init_b9a55241(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::gru_forward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            direction_arg,
-            src_layer_desc_arg,
-            src_iter_desc_arg,
-            weights_layer_desc_arg,
-            weights_iter_desc_arg,
-            bias_desc_arg,
-            dst_layer_desc_arg,
-            dst_iter_desc_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("direction", direction_arg),
+                bindweed::named("src_layer_desc", src_layer_desc_arg),
+                bindweed::named("src_iter_desc", src_iter_desc_arg),
+                bindweed::named("weights_layer_desc", weights_layer_desc_arg),
+                bindweed::named("weights_iter_desc", weights_iter_desc_arg),
+                bindweed::named("bias_desc", bias_desc_arg),
+                bindweed::named("dst_layer_desc", dst_layer_desc_arg),
+                bindweed::named("dst_iter_desc", dst_iter_desc_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::gru_forward::primitive_desc>(box_.get());
@@ -14783,6 +15147,8 @@ bindweed::word bw_gru_forward_primitive_desc_src_layer_desc_7a23533e(bindweed::w
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::gru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14793,6 +15159,8 @@ bindweed::word bw_gru_forward_primitive_desc_src_iter_desc_01b222a3(bindweed::wo
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::gru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14803,6 +15171,8 @@ bindweed::word bw_gru_forward_primitive_desc_weights_layer_desc_f4623ad7(bindwee
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::gru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14813,6 +15183,8 @@ bindweed::word bw_gru_forward_primitive_desc_weights_iter_desc_a35a0b78(bindweed
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::gru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14823,6 +15195,8 @@ bindweed::word bw_gru_forward_primitive_desc_bias_desc_d5032b04(bindweed::word s
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::gru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.bias_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14833,6 +15207,8 @@ bindweed::word bw_gru_forward_primitive_desc_dst_layer_desc_857f3ea6(bindweed::w
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::gru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14843,6 +15219,8 @@ bindweed::word bw_gru_forward_primitive_desc_dst_iter_desc_78c2c2e6(bindweed::wo
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::gru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14853,6 +15231,8 @@ bindweed::word bw_gru_forward_primitive_desc_workspace_desc_97829c87(bindweed::w
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::gru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.workspace_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15004,26 +15384,28 @@ bindweed::word bw_gru_backward_primitive_desc_init_8a4143e4(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::gru_backward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            direction_arg,
-            src_layer_desc_arg,
-            src_iter_desc_arg,
-            weights_layer_desc_arg,
-            weights_iter_desc_arg,
-            bias_desc_arg,
-            dst_layer_desc_arg,
-            dst_iter_desc_arg,
-            diff_src_layer_desc_arg,
-            diff_src_iter_desc_arg,
-            diff_weights_layer_desc_arg,
-            diff_weights_iter_desc_arg,
-            diff_bias_desc_arg,
-            diff_dst_layer_desc_arg,
-            diff_dst_iter_desc_arg,
-            hint_fwd_pd_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("direction", direction_arg),
+                bindweed::named("src_layer_desc", src_layer_desc_arg),
+                bindweed::named("src_iter_desc", src_iter_desc_arg),
+                bindweed::named("weights_layer_desc", weights_layer_desc_arg),
+                bindweed::named("weights_iter_desc", weights_iter_desc_arg),
+                bindweed::named("bias_desc", bias_desc_arg),
+                bindweed::named("dst_layer_desc", dst_layer_desc_arg),
+                bindweed::named("dst_iter_desc", dst_iter_desc_arg),
+                bindweed::named("diff_src_layer_desc", diff_src_layer_desc_arg),
+                bindweed::named("diff_src_iter_desc", diff_src_iter_desc_arg),
+                bindweed::named("diff_weights_layer_desc", diff_weights_layer_desc_arg),
+                bindweed::named("diff_weights_iter_desc", diff_weights_iter_desc_arg),
+                bindweed::named("diff_bias_desc", diff_bias_desc_arg),
+                bindweed::named("diff_dst_layer_desc", diff_dst_layer_desc_arg),
+                bindweed::named("diff_dst_iter_desc", diff_dst_iter_desc_arg),
+                bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::gru_backward::primitive_desc>(box_.get());
@@ -15072,6 +15454,8 @@ bindweed::word bw_gru_backward_primitive_desc_src_layer_desc_3e8d2ddb(bindweed::
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15082,6 +15466,8 @@ bindweed::word bw_gru_backward_primitive_desc_src_iter_desc_e122db0d(bindweed::w
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15092,6 +15478,8 @@ bindweed::word bw_gru_backward_primitive_desc_weights_layer_desc_c860d404(bindwe
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15102,6 +15490,8 @@ bindweed::word bw_gru_backward_primitive_desc_weights_iter_desc_a9169aa2(bindwee
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15112,6 +15502,8 @@ bindweed::word bw_gru_backward_primitive_desc_bias_desc_4b0fc4f7(bindweed::word 
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.bias_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15122,6 +15514,8 @@ bindweed::word bw_gru_backward_primitive_desc_dst_layer_desc_0bdb8bae(bindweed::
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15132,6 +15526,8 @@ bindweed::word bw_gru_backward_primitive_desc_dst_iter_desc_1185b78d(bindweed::w
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15142,6 +15538,8 @@ bindweed::word bw_gru_backward_primitive_desc_workspace_desc_e0b166ac(bindweed::
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.workspace_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15152,6 +15550,8 @@ bindweed::word bw_gru_backward_primitive_desc_diff_src_layer_desc_a6da671a(bindw
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_src_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15162,6 +15562,8 @@ bindweed::word bw_gru_backward_primitive_desc_diff_src_iter_desc_fdf287a4(bindwe
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_src_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15172,6 +15574,8 @@ bindweed::word bw_gru_backward_primitive_desc_diff_weights_layer_desc_2dac001b(b
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_weights_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15182,6 +15586,8 @@ bindweed::word bw_gru_backward_primitive_desc_diff_weights_iter_desc_2d5a2e61(bi
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_weights_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15192,6 +15598,8 @@ bindweed::word bw_gru_backward_primitive_desc_diff_bias_desc_a16031f2(bindweed::
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_bias_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15202,6 +15610,8 @@ bindweed::word bw_gru_backward_primitive_desc_diff_dst_layer_desc_ec11b7f5(bindw
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_dst_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15212,6 +15622,8 @@ bindweed::word bw_gru_backward_primitive_desc_diff_dst_iter_desc_b53c2905(bindwe
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_dst_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15338,18 +15750,20 @@ bindweed::word bw_lbr_gru_forward_primitive_desc_init_d0c05641(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::lbr_gru_forward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            direction_arg,
-            src_layer_desc_arg,
-            src_iter_desc_arg,
-            weights_layer_desc_arg,
-            weights_iter_desc_arg,
-            bias_desc_arg,
-            dst_layer_desc_arg,
-            dst_iter_desc_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("direction", direction_arg),
+                bindweed::named("src_layer_desc", src_layer_desc_arg),
+                bindweed::named("src_iter_desc", src_iter_desc_arg),
+                bindweed::named("weights_layer_desc", weights_layer_desc_arg),
+                bindweed::named("weights_iter_desc", weights_iter_desc_arg),
+                bindweed::named("bias_desc", bias_desc_arg),
+                bindweed::named("dst_layer_desc", dst_layer_desc_arg),
+                bindweed::named("dst_iter_desc", dst_iter_desc_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::lbr_gru_forward::primitive_desc>(box_.get());
@@ -15389,6 +15803,8 @@ bindweed::word bw_lbr_gru_forward_primitive_desc_src_layer_desc_5eda3a04(bindwee
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_gru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15399,6 +15815,8 @@ bindweed::word bw_lbr_gru_forward_primitive_desc_src_iter_desc_1430b6e0(bindweed
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_gru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15409,6 +15827,8 @@ bindweed::word bw_lbr_gru_forward_primitive_desc_weights_layer_desc_050a3265(bin
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_gru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15419,6 +15839,8 @@ bindweed::word bw_lbr_gru_forward_primitive_desc_weights_iter_desc_f3c057dd(bind
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_gru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15429,6 +15851,8 @@ bindweed::word bw_lbr_gru_forward_primitive_desc_bias_desc_ff679808(bindweed::wo
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_gru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.bias_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15439,6 +15863,8 @@ bindweed::word bw_lbr_gru_forward_primitive_desc_dst_layer_desc_eddd1c85(bindwee
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_gru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15449,6 +15875,8 @@ bindweed::word bw_lbr_gru_forward_primitive_desc_dst_iter_desc_d344d2a9(bindweed
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_gru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15459,6 +15887,8 @@ bindweed::word bw_lbr_gru_forward_primitive_desc_workspace_desc_87767510(bindwee
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_gru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.workspace_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15610,26 +16040,28 @@ bindweed::word bw_lbr_gru_backward_primitive_desc_init_5ab83bef(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::lbr_gru_backward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            direction_arg,
-            src_layer_desc_arg,
-            src_iter_desc_arg,
-            weights_layer_desc_arg,
-            weights_iter_desc_arg,
-            bias_desc_arg,
-            dst_layer_desc_arg,
-            dst_iter_desc_arg,
-            diff_src_layer_desc_arg,
-            diff_src_iter_desc_arg,
-            diff_weights_layer_desc_arg,
-            diff_weights_iter_desc_arg,
-            diff_bias_desc_arg,
-            diff_dst_layer_desc_arg,
-            diff_dst_iter_desc_arg,
-            hint_fwd_pd_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("direction", direction_arg),
+                bindweed::named("src_layer_desc", src_layer_desc_arg),
+                bindweed::named("src_iter_desc", src_iter_desc_arg),
+                bindweed::named("weights_layer_desc", weights_layer_desc_arg),
+                bindweed::named("weights_iter_desc", weights_iter_desc_arg),
+                bindweed::named("bias_desc", bias_desc_arg),
+                bindweed::named("dst_layer_desc", dst_layer_desc_arg),
+                bindweed::named("dst_iter_desc", dst_iter_desc_arg),
+                bindweed::named("diff_src_layer_desc", diff_src_layer_desc_arg),
+                bindweed::named("diff_src_iter_desc", diff_src_iter_desc_arg),
+                bindweed::named("diff_weights_layer_desc", diff_weights_layer_desc_arg),
+                bindweed::named("diff_weights_iter_desc", diff_weights_iter_desc_arg),
+                bindweed::named("diff_bias_desc", diff_bias_desc_arg),
+                bindweed::named("diff_dst_layer_desc", diff_dst_layer_desc_arg),
+                bindweed::named("diff_dst_iter_desc", diff_dst_iter_desc_arg),
+                bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::lbr_gru_backward::primitive_desc>(box_.get());
@@ -15678,6 +16110,8 @@ bindweed::word bw_lbr_gru_backward_primitive_desc_src_layer_desc_705dbe21(bindwe
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15688,6 +16122,8 @@ bindweed::word bw_lbr_gru_backward_primitive_desc_src_iter_desc_abf531f1(bindwee
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15698,6 +16134,8 @@ bindweed::word bw_lbr_gru_backward_primitive_desc_weights_layer_desc_cea18b5b(bi
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15708,6 +16146,8 @@ bindweed::word bw_lbr_gru_backward_primitive_desc_weights_iter_desc_aac1ee29(bin
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15718,6 +16158,8 @@ bindweed::word bw_lbr_gru_backward_primitive_desc_bias_desc_f0f27bbe(bindweed::w
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.bias_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15728,6 +16170,8 @@ bindweed::word bw_lbr_gru_backward_primitive_desc_dst_layer_desc_308c5011(bindwe
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15738,6 +16182,8 @@ bindweed::word bw_lbr_gru_backward_primitive_desc_dst_iter_desc_96eba928(bindwee
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15748,6 +16194,8 @@ bindweed::word bw_lbr_gru_backward_primitive_desc_workspace_desc_7cad64e3(bindwe
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.workspace_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15758,6 +16206,8 @@ bindweed::word bw_lbr_gru_backward_primitive_desc_diff_src_layer_desc_773a3591(b
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_src_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15768,6 +16218,8 @@ bindweed::word bw_lbr_gru_backward_primitive_desc_diff_src_iter_desc_3bc6a396(bi
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_src_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15778,6 +16230,8 @@ bindweed::word bw_lbr_gru_backward_primitive_desc_diff_weights_layer_desc_53aa50
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_weights_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15788,6 +16242,8 @@ bindweed::word bw_lbr_gru_backward_primitive_desc_diff_weights_iter_desc_8dc34ac
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_weights_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15798,6 +16254,8 @@ bindweed::word bw_lbr_gru_backward_primitive_desc_diff_bias_desc_ba4ea569(bindwe
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_bias_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15808,6 +16266,8 @@ bindweed::word bw_lbr_gru_backward_primitive_desc_diff_dst_layer_desc_9b3953bb(b
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_dst_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15818,6 +16278,8 @@ bindweed::word bw_lbr_gru_backward_primitive_desc_diff_dst_iter_desc_0cad491e(bi
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_dst_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15947,19 +16409,21 @@ bindweed::word bw_augru_forward_primitive_desc_init_7e2cec66(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::augru_forward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            direction_arg,
-            src_layer_desc_arg,
-            src_iter_desc_arg,
-            attention_desc_arg,
-            weights_layer_desc_arg,
-            weights_iter_desc_arg,
-            bias_desc_arg,
-            dst_layer_desc_arg,
-            dst_iter_desc_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("direction", direction_arg),
+                bindweed::named("src_layer_desc", src_layer_desc_arg),
+                bindweed::named("src_iter_desc", src_iter_desc_arg),
+                bindweed::named("attention_desc", attention_desc_arg),
+                bindweed::named("weights_layer_desc", weights_layer_desc_arg),
+                bindweed::named("weights_iter_desc", weights_iter_desc_arg),
+                bindweed::named("bias_desc", bias_desc_arg),
+                bindweed::named("dst_layer_desc", dst_layer_desc_arg),
+                bindweed::named("dst_iter_desc", dst_iter_desc_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::augru_forward::primitive_desc>(box_.get());
@@ -16000,6 +16464,8 @@ bindweed::word bw_augru_forward_primitive_desc_src_layer_desc_84e3e57d(bindweed:
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::augru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16010,6 +16476,8 @@ bindweed::word bw_augru_forward_primitive_desc_src_iter_desc_a4a5e751(bindweed::
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::augru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16020,6 +16488,8 @@ bindweed::word bw_augru_forward_primitive_desc_attention_desc_0afff588(bindweed:
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::augru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.attention_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16030,6 +16500,8 @@ bindweed::word bw_augru_forward_primitive_desc_weights_layer_desc_f8f649eb(bindw
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::augru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16040,6 +16512,8 @@ bindweed::word bw_augru_forward_primitive_desc_weights_iter_desc_d90ada74(bindwe
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::augru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16050,6 +16524,8 @@ bindweed::word bw_augru_forward_primitive_desc_bias_desc_3c1d0410(bindweed::word
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::augru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.bias_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16060,6 +16536,8 @@ bindweed::word bw_augru_forward_primitive_desc_dst_layer_desc_0848652c(bindweed:
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::augru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16070,6 +16548,8 @@ bindweed::word bw_augru_forward_primitive_desc_dst_iter_desc_d09baf9b(bindweed::
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::augru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16080,6 +16560,8 @@ bindweed::word bw_augru_forward_primitive_desc_workspace_desc_314a9be6(bindweed:
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::augru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.workspace_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16237,28 +16719,30 @@ bindweed::word bw_augru_backward_primitive_desc_init_bf2f599e(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::augru_backward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            direction_arg,
-            src_layer_desc_arg,
-            src_iter_desc_arg,
-            attention_desc_arg,
-            weights_layer_desc_arg,
-            weights_iter_desc_arg,
-            bias_desc_arg,
-            dst_layer_desc_arg,
-            dst_iter_desc_arg,
-            diff_src_layer_desc_arg,
-            diff_src_iter_desc_arg,
-            diff_attention_desc_arg,
-            diff_weights_layer_desc_arg,
-            diff_weights_iter_desc_arg,
-            diff_bias_desc_arg,
-            diff_dst_layer_desc_arg,
-            diff_dst_iter_desc_arg,
-            hint_fwd_pd_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("direction", direction_arg),
+                bindweed::named("src_layer_desc", src_layer_desc_arg),
+                bindweed::named("src_iter_desc", src_iter_desc_arg),
+                bindweed::named("attention_desc", attention_desc_arg),
+                bindweed::named("weights_layer_desc", weights_layer_desc_arg),
+                bindweed::named("weights_iter_desc", weights_iter_desc_arg),
+                bindweed::named("bias_desc", bias_desc_arg),
+                bindweed::named("dst_layer_desc", dst_layer_desc_arg),
+                bindweed::named("dst_iter_desc", dst_iter_desc_arg),
+                bindweed::named("diff_src_layer_desc", diff_src_layer_desc_arg),
+                bindweed::named("diff_src_iter_desc", diff_src_iter_desc_arg),
+                bindweed::named("diff_attention_desc", diff_attention_desc_arg),
+                bindweed::named("diff_weights_layer_desc", diff_weights_layer_desc_arg),
+                bindweed::named("diff_weights_iter_desc", diff_weights_iter_desc_arg),
+                bindweed::named("diff_bias_desc", diff_bias_desc_arg),
+                bindweed::named("diff_dst_layer_desc", diff_dst_layer_desc_arg),
+                bindweed::named("diff_dst_iter_desc", diff_dst_iter_desc_arg),
+                bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::augru_backward::primitive_desc>(box_.get());
@@ -16309,6 +16793,8 @@ bindweed::word bw_augru_backward_primitive_desc_src_layer_desc_24c66e90(bindweed
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16319,6 +16805,8 @@ bindweed::word bw_augru_backward_primitive_desc_src_iter_desc_42eaf2c8(bindweed:
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16329,6 +16817,8 @@ bindweed::word bw_augru_backward_primitive_desc_attention_desc_aafff383(bindweed
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.attention_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16339,6 +16829,8 @@ bindweed::word bw_augru_backward_primitive_desc_weights_layer_desc_b7bfc4e3(bind
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16349,6 +16841,8 @@ bindweed::word bw_augru_backward_primitive_desc_weights_iter_desc_885f34be(bindw
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16359,6 +16853,8 @@ bindweed::word bw_augru_backward_primitive_desc_bias_desc_7f48ab80(bindweed::wor
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.bias_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16369,6 +16865,8 @@ bindweed::word bw_augru_backward_primitive_desc_dst_layer_desc_52bb513c(bindweed
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16379,6 +16877,8 @@ bindweed::word bw_augru_backward_primitive_desc_dst_iter_desc_d7f8f4e9(bindweed:
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16389,6 +16889,8 @@ bindweed::word bw_augru_backward_primitive_desc_workspace_desc_a34d2686(bindweed
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.workspace_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16399,6 +16901,8 @@ bindweed::word bw_augru_backward_primitive_desc_diff_src_layer_desc_e5ae7821(bin
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_src_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16409,6 +16913,8 @@ bindweed::word bw_augru_backward_primitive_desc_diff_src_iter_desc_704dda1d(bind
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_src_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16419,6 +16925,8 @@ bindweed::word bw_augru_backward_primitive_desc_diff_attention_desc_f67b92da(bin
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_attention_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16429,6 +16937,8 @@ bindweed::word bw_augru_backward_primitive_desc_diff_weights_layer_desc_fb7a5c5c
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_weights_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16439,6 +16949,8 @@ bindweed::word bw_augru_backward_primitive_desc_diff_weights_iter_desc_cad8e8d1(
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_weights_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16449,6 +16961,8 @@ bindweed::word bw_augru_backward_primitive_desc_diff_bias_desc_473ac9f6(bindweed
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_bias_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16459,6 +16973,8 @@ bindweed::word bw_augru_backward_primitive_desc_diff_dst_layer_desc_0bc2d29c(bin
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_dst_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16469,6 +16985,8 @@ bindweed::word bw_augru_backward_primitive_desc_diff_dst_iter_desc_2849abf9(bind
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_dst_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16598,19 +17116,21 @@ bindweed::word bw_lbr_augru_forward_primitive_desc_init_598ff7d9(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::lbr_augru_forward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            direction_arg,
-            src_layer_desc_arg,
-            src_iter_desc_arg,
-            attention_desc_arg,
-            weights_layer_desc_arg,
-            weights_iter_desc_arg,
-            bias_desc_arg,
-            dst_layer_desc_arg,
-            dst_iter_desc_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("direction", direction_arg),
+                bindweed::named("src_layer_desc", src_layer_desc_arg),
+                bindweed::named("src_iter_desc", src_iter_desc_arg),
+                bindweed::named("attention_desc", attention_desc_arg),
+                bindweed::named("weights_layer_desc", weights_layer_desc_arg),
+                bindweed::named("weights_iter_desc", weights_iter_desc_arg),
+                bindweed::named("bias_desc", bias_desc_arg),
+                bindweed::named("dst_layer_desc", dst_layer_desc_arg),
+                bindweed::named("dst_iter_desc", dst_iter_desc_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::lbr_augru_forward::primitive_desc>(box_.get());
@@ -16651,6 +17171,8 @@ bindweed::word bw_lbr_augru_forward_primitive_desc_src_layer_desc_4fd9b200(bindw
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_augru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16661,6 +17183,8 @@ bindweed::word bw_lbr_augru_forward_primitive_desc_src_iter_desc_997e33ab(bindwe
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_augru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16671,6 +17195,8 @@ bindweed::word bw_lbr_augru_forward_primitive_desc_attention_desc_95446908(bindw
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_augru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.attention_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16681,6 +17207,8 @@ bindweed::word bw_lbr_augru_forward_primitive_desc_weights_layer_desc_c4ac8098(b
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_augru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16691,6 +17219,8 @@ bindweed::word bw_lbr_augru_forward_primitive_desc_weights_iter_desc_25b37503(bi
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_augru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16701,6 +17231,8 @@ bindweed::word bw_lbr_augru_forward_primitive_desc_bias_desc_982eb5d8(bindweed::
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_augru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.bias_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16711,6 +17243,8 @@ bindweed::word bw_lbr_augru_forward_primitive_desc_dst_layer_desc_f5355b7b(bindw
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_augru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16721,6 +17255,8 @@ bindweed::word bw_lbr_augru_forward_primitive_desc_dst_iter_desc_d1af3bb5(bindwe
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_augru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16731,6 +17267,8 @@ bindweed::word bw_lbr_augru_forward_primitive_desc_workspace_desc_6c8bd559(bindw
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_augru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.workspace_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16888,28 +17426,30 @@ bindweed::word bw_lbr_augru_backward_primitive_desc_init_bff9f6ac(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::lbr_augru_backward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            direction_arg,
-            src_layer_desc_arg,
-            src_iter_desc_arg,
-            attention_desc_arg,
-            weights_layer_desc_arg,
-            weights_iter_desc_arg,
-            bias_desc_arg,
-            dst_layer_desc_arg,
-            dst_iter_desc_arg,
-            diff_src_layer_desc_arg,
-            diff_src_iter_desc_arg,
-            diff_attention_desc_arg,
-            diff_weights_layer_desc_arg,
-            diff_weights_iter_desc_arg,
-            diff_bias_desc_arg,
-            diff_dst_layer_desc_arg,
-            diff_dst_iter_desc_arg,
-            hint_fwd_pd_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("direction", direction_arg),
+                bindweed::named("src_layer_desc", src_layer_desc_arg),
+                bindweed::named("src_iter_desc", src_iter_desc_arg),
+                bindweed::named("attention_desc", attention_desc_arg),
+                bindweed::named("weights_layer_desc", weights_layer_desc_arg),
+                bindweed::named("weights_iter_desc", weights_iter_desc_arg),
+                bindweed::named("bias_desc", bias_desc_arg),
+                bindweed::named("dst_layer_desc", dst_layer_desc_arg),
+                bindweed::named("dst_iter_desc", dst_iter_desc_arg),
+                bindweed::named("diff_src_layer_desc", diff_src_layer_desc_arg),
+                bindweed::named("diff_src_iter_desc", diff_src_iter_desc_arg),
+                bindweed::named("diff_attention_desc", diff_attention_desc_arg),
+                bindweed::named("diff_weights_layer_desc", diff_weights_layer_desc_arg),
+                bindweed::named("diff_weights_iter_desc", diff_weights_iter_desc_arg),
+                bindweed::named("diff_bias_desc", diff_bias_desc_arg),
+                bindweed::named("diff_dst_layer_desc", diff_dst_layer_desc_arg),
+                bindweed::named("diff_dst_iter_desc", diff_dst_iter_desc_arg),
+                bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::lbr_augru_backward::primitive_desc>(box_.get());
@@ -16960,6 +17500,8 @@ bindweed::word bw_lbr_augru_backward_primitive_desc_src_layer_desc_557dfeca(bind
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16970,6 +17512,8 @@ bindweed::word bw_lbr_augru_backward_primitive_desc_src_iter_desc_2172c7ec(bindw
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16980,6 +17524,8 @@ bindweed::word bw_lbr_augru_backward_primitive_desc_attention_desc_0920cdd3(bind
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.attention_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16990,6 +17536,8 @@ bindweed::word bw_lbr_augru_backward_primitive_desc_weights_layer_desc_3839b7fa(
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -17000,6 +17548,8 @@ bindweed::word bw_lbr_augru_backward_primitive_desc_weights_iter_desc_b2cb219a(b
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -17010,6 +17560,8 @@ bindweed::word bw_lbr_augru_backward_primitive_desc_bias_desc_eb017ee4(bindweed:
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.bias_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -17020,6 +17572,8 @@ bindweed::word bw_lbr_augru_backward_primitive_desc_dst_layer_desc_91666c2a(bind
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -17030,6 +17584,8 @@ bindweed::word bw_lbr_augru_backward_primitive_desc_dst_iter_desc_9657f464(bindw
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -17040,6 +17596,8 @@ bindweed::word bw_lbr_augru_backward_primitive_desc_workspace_desc_c60f8fad(bind
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.workspace_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -17050,6 +17608,8 @@ bindweed::word bw_lbr_augru_backward_primitive_desc_diff_src_layer_desc_30ef77f3
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_src_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -17060,6 +17620,8 @@ bindweed::word bw_lbr_augru_backward_primitive_desc_diff_src_iter_desc_d7903245(
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_src_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -17070,6 +17632,8 @@ bindweed::word bw_lbr_augru_backward_primitive_desc_diff_attention_desc_25e2aa0c
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_attention_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -17080,6 +17644,8 @@ bindweed::word bw_lbr_augru_backward_primitive_desc_diff_weights_layer_desc_a74b
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_weights_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -17090,6 +17656,8 @@ bindweed::word bw_lbr_augru_backward_primitive_desc_diff_weights_iter_desc_81359
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_weights_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -17100,6 +17668,8 @@ bindweed::word bw_lbr_augru_backward_primitive_desc_diff_bias_desc_b4c21a6f(bind
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_bias_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -17110,6 +17680,8 @@ bindweed::word bw_lbr_augru_backward_primitive_desc_diff_dst_layer_desc_c09201cc
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_dst_layer_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -17120,6 +17692,8 @@ bindweed::word bw_lbr_augru_backward_primitive_desc_diff_dst_iter_desc_781a002c(
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::lbr_augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_dst_iter_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -17234,14 +17808,16 @@ bindweed::word bw_shuffle_forward_primitive_desc_init_48edeaae(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::shuffle_forward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            src_desc_arg,
-            dst_desc_arg,
-            axis_arg,
-            group_size_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("dst_desc", dst_desc_arg),
+                bindweed::named("axis", axis_arg),
+                bindweed::named("group_size", group_size_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::shuffle_forward::primitive_desc>(box_.get());
@@ -17402,14 +17978,16 @@ bindweed::word bw_shuffle_backward_primitive_desc_init_9a7395ec(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::shuffle_backward::primitive_desc(
-            aengine_arg,
-            diff_src_desc_arg,
-            diff_dst_desc_arg,
-            axis_arg,
-            group_size_arg,
-            hint_fwd_pd_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("diff_src_desc", diff_src_desc_arg),
+                bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+                bindweed::named("axis", axis_arg),
+                bindweed::named("group_size", group_size_arg),
+                bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::shuffle_backward::primitive_desc>(box_.get());
@@ -17567,13 +18145,15 @@ bindweed::word bw_binary_primitive_desc_init_ca7e6353(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::binary::primitive_desc(
-            aengine_arg,
-            aalgorithm_arg,
-            src0_arg,
-            src1_arg,
-            dst_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aalgorithm", aalgorithm_arg),
+                bindweed::named("src0", src0_arg),
+                bindweed::named("src1", src1_arg),
+                bindweed::named("dst", dst_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::binary::primitive_desc>(box_.get());
@@ -17631,14 +18211,16 @@ bindweed::word bw_binary_primitive_desc_init_3994b174(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::binary::primitive_desc(
-            aengine_arg,
-            aalgorithm_arg,
-            src0_arg,
-            src1_arg,
-            src2_arg,
-            dst_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aalgorithm", aalgorithm_arg),
+                bindweed::named("src0", src0_arg),
+                bindweed::named("src1", src1_arg),
+                bindweed::named("src2", src2_arg),
+                bindweed::named("dst", dst_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::binary::primitive_desc>(box_.get());
@@ -17806,12 +18388,14 @@ bindweed::word bw_matmul_primitive_desc_init_d1757fe0(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::matmul::primitive_desc(
-            aengine_arg,
-            ::dnnl::guards::with_stacked_batch(src_desc_arg),
-            ::dnnl::guards::with_stacked_batch(weights_desc_arg),
-            ::dnnl::guards::with_stacked_batch(dst_desc_arg),
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("weights_desc", weights_desc_arg),
+                bindweed::named("dst_desc", dst_desc_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::matmul::primitive_desc>(box_.get());
@@ -17865,13 +18449,15 @@ bindweed::word bw_matmul_primitive_desc_init_bda18bb2(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::matmul::primitive_desc(
-            aengine_arg,
-            ::dnnl::guards::with_stacked_batch(src_desc_arg),
-            ::dnnl::guards::with_stacked_batch(weights_desc_arg),
-            bias_desc_arg,
-            ::dnnl::guards::with_stacked_batch(dst_desc_arg),
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("weights_desc", weights_desc_arg),
+                bindweed::named("bias_desc", bias_desc_arg),
+                bindweed::named("dst_desc", dst_desc_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::matmul::primitive_desc>(box_.get());
@@ -18017,13 +18603,15 @@ bindweed::word bw_resampling_forward_primitive_desc_init_413a70c9(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::resampling_forward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            aalgorithm_arg,
-            src_desc_arg,
-            dst_desc_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("aalgorithm", aalgorithm_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("dst_desc", dst_desc_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::resampling_forward::primitive_desc>(box_.get());
@@ -18078,13 +18666,15 @@ bindweed::word bw_resampling_forward_primitive_desc_init_43ca4c94(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::resampling_forward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            aalgorithm_arg,
-            factors_arg,
-            src_desc_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("aalgorithm", aalgorithm_arg),
+                bindweed::named("factors", factors_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::resampling_forward::primitive_desc>(box_.get());
@@ -18142,14 +18732,16 @@ bindweed::word bw_resampling_forward_primitive_desc_init_e1a16c23(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::resampling_forward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            aalgorithm_arg,
-            factors_arg,
-            src_desc_arg,
-            dst_desc_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("aalgorithm", aalgorithm_arg),
+                bindweed::named("factors", factors_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("dst_desc", dst_desc_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::resampling_forward::primitive_desc>(box_.get());
@@ -18277,13 +18869,15 @@ bindweed::word bw_resampling_backward_primitive_desc_init_a33513f9(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::resampling_backward::primitive_desc(
-            aengine_arg,
-            aalgorithm_arg,
-            diff_src_desc_arg,
-            diff_dst_desc_arg,
-            hint_fwd_pd_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aalgorithm", aalgorithm_arg),
+                bindweed::named("diff_src_desc", diff_src_desc_arg),
+                bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+                bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::resampling_backward::primitive_desc>(box_.get());
@@ -18343,14 +18937,16 @@ bindweed::word bw_resampling_backward_primitive_desc_init_13a857a7(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::resampling_backward::primitive_desc(
-            aengine_arg,
-            aalgorithm_arg,
-            factors_arg,
-            diff_src_desc_arg,
-            diff_dst_desc_arg,
-            hint_fwd_pd_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aalgorithm", aalgorithm_arg),
+                bindweed::named("factors", factors_arg),
+                bindweed::named("diff_src_desc", diff_src_desc_arg),
+                bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+                bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::resampling_backward::primitive_desc>(box_.get());
@@ -18493,18 +19089,20 @@ bindweed::word bw_pooling_forward_primitive_desc_init_53f63e28(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::pooling_forward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            aalgorithm_arg,
-            src_desc_arg,
-            dst_desc_arg,
-            strides_arg,
-            kernel_arg,
-            dilation_arg,
-            padding_l_arg,
-            padding_r_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("aalgorithm", aalgorithm_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("dst_desc", dst_desc_arg),
+                bindweed::named("strides", strides_arg),
+                bindweed::named("kernel", kernel_arg),
+                bindweed::named("dilation", dilation_arg),
+                bindweed::named("padding_l", padding_l_arg),
+                bindweed::named("padding_r", padding_r_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::pooling_forward::primitive_desc>(box_.get());
@@ -18731,18 +19329,20 @@ bindweed::word bw_pooling_backward_primitive_desc_init_eb9340e8(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::pooling_backward::primitive_desc(
-            aengine_arg,
-            aalgorithm_arg,
-            diff_src_desc_arg,
-            diff_dst_desc_arg,
-            strides_arg,
-            kernel_arg,
-            dilation_arg,
-            padding_l_arg,
-            padding_r_arg,
-            hint_fwd_pd_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aalgorithm", aalgorithm_arg),
+                bindweed::named("diff_src_desc", diff_src_desc_arg),
+                bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+                bindweed::named("strides", strides_arg),
+                bindweed::named("kernel", kernel_arg),
+                bindweed::named("dilation", dilation_arg),
+                bindweed::named("padding_l", padding_l_arg),
+                bindweed::named("padding_r", padding_r_arg),
+                bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::pooling_backward::primitive_desc>(box_.get());
@@ -18954,13 +19554,15 @@ bindweed::word bw_prelu_forward_primitive_desc_init_90fbadd0(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::prelu_forward::primitive_desc(
-            aengine_arg,
-            aprop_kind_arg,
-            src_desc_arg,
-            weight_desc_arg,
-            dst_desc_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aprop_kind", aprop_kind_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("weight_desc", weight_desc_arg),
+                bindweed::named("dst_desc", dst_desc_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::prelu_forward::primitive_desc>(box_.get());
@@ -19103,15 +19705,17 @@ bindweed::word bw_prelu_backward_primitive_desc_init_23729585(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::prelu_backward::primitive_desc(
-            aengine_arg,
-            src_desc_arg,
-            weight_desc_arg,
-            diff_src_desc_arg,
-            diff_weights_desc_arg,
-            diff_dst_desc_arg,
-            hint_fwd_pd_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("weight_desc", weight_desc_arg),
+                bindweed::named("diff_src_desc", diff_src_desc_arg),
+                bindweed::named("diff_weights_desc", diff_weights_desc_arg),
+                bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+                bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::prelu_backward::primitive_desc>(box_.get());
@@ -19149,6 +19753,8 @@ bindweed::word bw_prelu_backward_primitive_desc_src_desc_c44febea(bindweed::word
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::prelu_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -19159,6 +19765,8 @@ bindweed::word bw_prelu_backward_primitive_desc_diff_src_desc_ece0cac9(bindweed:
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::prelu_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_src_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -19169,6 +19777,8 @@ bindweed::word bw_prelu_backward_primitive_desc_diff_dst_desc_96f53738(bindweed:
     lock_.acquire();
     auto &self_ = bindweed::get<const dnnl::prelu_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_dst_desc()));
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::guards::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -19263,14 +19873,16 @@ bindweed::word bw_reduction_primitive_desc_init_b6272f95(
     );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::reduction::primitive_desc(
-            aengine_arg,
-            aalgorithm_arg,
-            src_desc_arg,
-            dst_desc_arg,
-            p_arg,
-            eps_arg,
-            ::dnnl::guards::with_user_scratchpad(attr_arg),
-            allow_empty_arg
+            ::dnnl::guards::prepared(
+                bindweed::named("aengine", aengine_arg),
+                bindweed::named("aalgorithm", aalgorithm_arg),
+                bindweed::named("src_desc", src_desc_arg),
+                bindweed::named("dst_desc", dst_desc_arg),
+                bindweed::named("p", p_arg),
+                bindweed::named("eps", eps_arg),
+                bindweed::named("attr", attr_arg),
+                bindweed::named("allow_empty", allow_empty_arg)
+            )
         )
     );
     auto &result_ = bindweed::get<dnnl::reduction::primitive_desc>(box_.get());
@@ -25564,10 +26176,8 @@ bindweed::word bw_graph_compiled_partition_query_logical_tensor_4526512e(
     auto &self_ = bindweed::get<const dnnl::graph::compiled_partition>(self_word);
     auto tid_arg = bindweed::take<unsigned long>(tid_word);
     bindweed::Boxed box_ = bindweed::own(
-        new dnnl::graph::logical_tensor(self_.query_logical_tensor(tid_arg))
+        new dnnl::graph::logical_tensor(::dnnl::graph_guards::query_port(self_, tid_arg))
     );
-    auto &result_ = bindweed::get<dnnl::graph::logical_tensor>(box_.get());
-    ::dnnl::graph_guards::check_found(result_, tid_arg);
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -26268,4 +26878,4 @@ bindweed::word bw_graph_set_dump_mode_cc56d48f(bindweed::word modes_word) try {
 
 }  // extern "C"
 
-extern "C" long long bindweed_interface() { return 897592491071926805; }
+extern "C" long long bindweed_interface() { return 889711038813951131; }

@@ -25,7 +25,6 @@ void check_fields(const logical_tensor &self);
 void check_set(const logical_tensor &self);
 void check_sized(const logical_tensor &self);
 void check_comparable(const logical_tensor &self, const logical_tensor &other);
-void check_found(const logical_tensor &result, std::size_t id);
 
 // op.cpp
 using Attribute = std::variant<float, std::vector<float>, std::int64_t, std::vector<std::int64_t>,
@@ -53,6 +52,7 @@ partition single_partition(const op &only, engine::kind kind);
 // compile.cpp
 compiled_partition compile(const partition &self, const LogicalTensors &inputs,
                            const LogicalTensors &outputs, const engine &target);
+logical_tensor query_port(const compiled_partition &self, std::size_t id);
 
 // execute.cpp
 void execute(const compiled_partition &self, stream &queue, bindweed::Items<bindweed::Box *> inputs,

@@ -2,8 +2,8 @@
 #include "../guards/thread_count.hpp"
 #include "../native/threads.hpp"
 #include "caches.hpp"
+#include "faults.hpp"
 #include "logical_tensor.hpp"
-#include "shapes.hpp"
 
 namespace dnnl::graph_guards {
 namespace {
@@ -26,10 +26,9 @@ void check_given(const std::string &name, const logical_tensor &lt, bool is_inpu
     if (lt.get_layout_type() == Layout::undef)
         refuse(name, "a strided, opaque or `any` layout", describe(lt));
     if (lt.get_layout_type() == Layout::any) return;
-
-    const Dims strides = strides_of(lt);
-    const bool is_open = std::count(strides.begin(), strides.end(), DNNL_GRAPH_UNKNOWN_DIM) != 0;
-    if (is_input || (has_known_dims(lt) && !is_open)) expect_complete(name, lt);
+    const bool is_opaque = lt.get_layout_type() == Layout::opaque;
+    if (is_input || has_known_strides(lt) || (is_opaque && has_known_dims(lt)))
+        expect_complete(name, lt);
 }
 
 Ports match(const char *side, const LogicalTensors &given, const LogicalTensors &ports,
@@ -47,7 +46,7 @@ Ports match(const char *side, const LogicalTensors &given, const LogicalTensors 
         const logical_tensor &first = given[place_of(lt.get_id(), given)];
         if (!first.is_equal(lt)) refuse(name, describe(first) + " again", describe(lt));
     }
-    Ports matched{given, {}};
+    Ports matched{given, given, {}};
     for (const logical_tensor &port : ports) {
         matched.order.push_back(place_of(port.get_id(), given));
         if (matched.order.back() == given.size()) refuse(side, wanted, ids_of(given));
@@ -59,26 +58,38 @@ Ports match(const char *side, const LogicalTensors &given, const LogicalTensors 
 // by position. So oneDNN always gets them in the order of its ports.
 LogicalTensors in_port_order(const Ports &ports) {
     LogicalTensors ordered;
-    for (const std::size_t place : ports.order) ordered.push_back(ports.expected[place]);
+    for (const std::size_t place : ports.order) ordered.push_back(ports.compiled[place]);
     return ordered;
 }
 
 // `any` leaves the layout to the library, but on an input many ops then divide by zero.
-void settle_layouts(LogicalTensors &inputs) {
-    using Layout = logical_tensor::layout_type;
-    for (logical_tensor &lt : inputs)
-        if (lt.get_layout_type() == Layout::any)
-            lt = {lt.get_id(), lt.get_data_type(), dims_of(lt), Layout::strided,
-                  lt.get_property_type()};
+void settle_layouts(Ports &inputs) {
+    for (logical_tensor &lt : inputs.expected)
+        if (lt.get_layout_type() == logical_tensor::layout_type::any)
+            lt = row_major(lt, lt.get_property_type());
+    inputs.compiled = inputs.expected;
 }
 
+// Fills in what the caller left for the compile to choose.
 void complete(const char *side, Ports &ports, const compiled_partition &compiled) {
-    for (logical_tensor &lt : ports.expected) {
-        lt = compiled.query_logical_tensor(lt.get_id());
-        allow_layout(lt);
-        check_fields(lt);
-        expect_complete(side, lt);
+    for (std::size_t place = 0; place < ports.expected.size(); ++place) {
+        logical_tensor &expected = ports.expected[place], &actual = ports.compiled[place];
+        const bool differs =
+            has_known_strides(expected)
+            && (dims_of(expected) != dims_of(actual) || strides_of(expected) != strides_of(actual));
+        actual = compiled.query_logical_tensor(actual.get_id());
+        allow_layout(actual);
+        check_fields(actual);
+        expect_complete(side, actual);
+        if (!differs) expected = actual;
     }
+}
+
+bool gives_zeros(const Ops &ops, const KnownShapes &known) {
+    return std::any_of(ops.begin(), ops.end(), [&](const OpNotes &op) {
+        const auto first = op.inputs.empty() ? known.end() : known.find(op.inputs[0].get_id());
+        return first != known.end() && sums_empty_batch(op, first->second);
+    });
 }
 
 compiled_partition compile_or_flush(const partition &source, const CompiledNotes &notes) {
@@ -101,14 +112,19 @@ compiled_partition compile(const partition &self, const LogicalTensors &inputs,
     const auto notes = std::make_shared<CompiledNotes>();
     notes->inputs = match("inputs", inputs, self.get_input_ports(), true);
     notes->outputs = match("outputs", outputs, self.get_output_ports(), false);
-    settle_layouts(notes->inputs.expected);
+    settle_layouts(notes->inputs);
     notes->target = target;
     notes->source = self;
 
     std::shared_lock<std::shared_mutex> lock;
     const auto part = notes_of<PartitionNotes>(self);
     if (part) {
-        check_shapes(part->ops, inputs, outputs);
+        const KnownShapes known = check_shapes(part->ops, inputs, outputs);
+        notes->gives_zeros =
+            target.get_kind() == engine::kind::cpu && gives_zeros(part->ops, known);
+        for (logical_tensor &lt : notes->inputs.compiled) lt = in_sound_shape(part->ops, known, lt);
+        for (Ports *ports : {&notes->inputs, &notes->outputs})
+            for (logical_tensor &lt : ports->compiled) lt = in_sound_layout(part->ops, lt);
         lock = std::shared_lock(part->source->partitioning);
     }
     _native::apply_thread_count();
@@ -118,16 +134,23 @@ compiled_partition compile(const partition &self, const LogicalTensors &inputs,
 
     complete("inputs", notes->inputs, compiled);
     complete("outputs", notes->outputs, compiled);
-    if (part) {
-        check_layouts(part->ops, notes->inputs.expected);
-        check_layouts(part->ops, notes->outputs.expected);
-    }
     notes->in_place = compiled.get_inplace_ports();
 #if DNNL_VERSION_MINOR >= 13
     notes->scratchpad_bytes = compiled.get_scratchpad_logical_tensor().get_mem_size();
 #endif
     attach(compiled, notes);
     return compiled;
+}
+
+logical_tensor query_port(const compiled_partition &self, std::size_t id) {
+    if (const auto notes = notes_of<CompiledNotes>(self))
+        for (const Ports *ports : {&notes->inputs, &notes->outputs})
+            for (const logical_tensor &lt : ports->expected)
+                if (lt.get_id() == id) return lt;
+    const logical_tensor found = self.query_logical_tensor(id);
+    if (found.data.id != id || id == no_id)
+        refuse("tid", "the id of an input or an output of the partition", id);
+    return found;
 }
 
 }  // namespace dnnl::graph_guards

@@ -1,6 +1,9 @@
 // Running a compiled partition, which takes its tensors by position and reads only their address.
+#include <cstring>
+
 #include <bindweed/shim.hpp>
 
+#include "../guards/copies.hpp"
 #include "../guards/thread_count.hpp"
 #include "../native/threads.hpp"
 #include "caches.hpp"
@@ -97,10 +100,42 @@ void check_scratchpad(const CompiledNotes &compiled, const tensor &scratchpad,
                describe(notes->described));
 }
 
-std::vector<tensor> in_port_order(const std::vector<Operand> &operands, const Ports &ports) {
-    std::vector<tensor> ordered;
-    for (const std::size_t place : ports.order) ordered.push_back(*operands[place].value);
-    return ordered;
+// The tensor as NumPy would broadcast it to `dims`.
+memory::desc repeated(const logical_tensor &lt, const Dims &dims) {
+    const memory::desc md = desc_of(lt);
+    Dims own = dims_of(lt), strides = strides_of(lt);
+    own.insert(own.begin(), dims.size() - own.size(), 1);
+    strides.insert(strides.begin(), dims.size() - strides.size(), 1);
+    for (std::size_t dim = 0; dim < dims.size(); ++dim)
+        if (own[dim] != dims[dim]) strides[dim] = 0;
+    return {dims, md.get_data_type(), strides};
+}
+
+// What oneDNN gets: in the order of its ports, and a copy where it was compiled for one.
+std::vector<tensor> to_pass(const std::vector<Operand> &operands, const Ports &ports,
+                            const engine &target, guards::Copies &copies, bool is_written) {
+    std::vector<tensor> passed;
+    for (const std::size_t place : ports.order) {
+        const logical_tensor &expected = ports.expected[place], &actual = ports.compiled[place];
+        const tensor &value = *operands[place].value;
+        if (same_layout(expected, actual)) {
+            passed.push_back(value);
+            continue;
+        }
+        const memory given(repeated(expected, dims_of(actual)), target, value.get_data_handle());
+        const memory copy = copies.add(given, desc_of(actual), is_written);
+        passed.emplace_back(actual, target, copy.get_data_handle());
+    }
+    return passed;
+}
+
+void write_zeros(const std::vector<Operand> &written, stream &queue) {
+    for (const Operand &output : written) {
+        if (!output.expected || output.start == output.end) continue;
+        void *const data = output.value->get_data_handle();
+        if (!has_gaps(*output.expected)) std::memset(data, 0, output.end - output.start);
+        else guards::fill_with_zeros(queue, {desc_of(*output.expected), queue.get_engine(), data});
+    }
 }
 
 std::vector<tensor> as_given(Boxes boxes) {
@@ -142,13 +177,18 @@ void execute(const compiled_partition &self, stream &queue, Boxes input_boxes, B
         for (auto earlier = written.begin(); earlier != output; ++earlier)
             expect_apart(*compiled, *output, *earlier);
     }
+    if (compiled->gives_zeros) return write_zeros(written, queue);
     for (const Operand &input : inputs)
         if (input.start && input.expected->data.property == dnnl_graph_tensor_property_constant)
             note_constant(input.value->get_data_handle(), input.notes->binding);
 
     const guards::ThreadCount limit(std::min(guards::thread_count(), compiled->threads));
-    run(self, queue, in_port_order(inputs, compiled->inputs),
-        in_port_order(written, compiled->outputs), scratchpad);
+    guards::Copies copies;
+    const auto sources = to_pass(inputs, compiled->inputs, compiled->target, copies, false);
+    const auto results = to_pass(written, compiled->outputs, compiled->target, copies, true);
+    copies.fill(queue);
+    run(self, queue, sources, results, scratchpad);
+    copies.write_back(queue);
 }
 
 }  // namespace dnnl::graph_guards

@@ -1,40 +1,74 @@
-// Strides that an op compiles with and then ignores, as found by comparing each kind of op in
-// unusual layouts with its row-major result (tests/hazards/test_graph_running.py).
+// Strides that a partition compiles with and then misreads, as found by comparing each kind of op
+// in unusual layouts with its row-major result (tests/fuzz/graph_layouts.py). It is compiled for a
+// sound layout instead, and `execute` copies the tensor unless the two are the same in memory.
+#include "../guards/idle_strides.hpp"
+#include "../guards/regular.hpp"
+#include "faults.hpp"
 #include "logical_tensor.hpp"
-#include "shapes.hpp"
 
 namespace dnnl::graph_guards {
 namespace {
 
+using Kind = op::kind;
+
+bool is_among(const logical_tensor &port, const LogicalTensors &list) {
+    return std::any_of(list.begin(), list.end(),
+                       [&](const logical_tensor &lt) { return lt.get_id() == port.get_id(); });
+}
+
 LogicalTensors read_as_row_major(const OpNotes &op) {
-    if (op.kind == op::kind::LayerNorm && DNNL_VERSION_MINOR < 11) {  // seen in 3.2, not in 3.11
+    if (op.kind == Kind::LayerNorm && DNNL_VERSION_MINOR < 11) {  // seen in 3.2, not in 3.11
         LogicalTensors all = op.outputs;
         all.push_back(op.inputs[0]);
         return all;
     }
-    if (op.kind == op::kind::LayerNorm || op.kind == GroupNorm)
-        return {op.outputs.begin() + 1, op.outputs.end()};
-    if (op.kind == op::kind::LayerNormBackward) return {op.inputs[0], op.inputs[1], op.outputs[0]};
-    if (op.kind == op::kind::LogSoftmaxBackward) return {op.inputs[0], op.inputs[1], op.outputs[0]};
+    if (op.is_any({Kind::LayerNorm, GroupNorm})) return {op.outputs.begin() + 1, op.outputs.end()};
+    if (op.is_any({Kind::LayerNormBackward, Kind::LogSoftmaxBackward}))
+        return {op.inputs[0], op.inputs[1], op.outputs[0]};
     return {};
 }
 
-void check_layout(const OpNotes &op, const logical_tensor &lt) {
-    if (lt.get_layout_type() != logical_tensor::layout_type::strided) return;
-    const auto is_it = [&](const logical_tensor &other) { return other.get_id() == lt.get_id(); };
-    const LogicalTensors strict = read_as_row_major(op);
-    const logical_tensor dense(0, lt.get_data_type(), dims_of(lt), lt.get_layout_type());
-    if (std::any_of(strict.begin(), strict.end(), is_it) && !same_layout(lt, dense))
-        refuse(op.label(), "row-major strides, as oneDNN ignores others here", describe(lt));
-    if (op.kind == op::kind::MaxPoolBackward && is_it(op.inputs[0]) && has_gaps(lt))
-        refuse(op.label(), "no gaps between elements, which oneDNN ignores here", describe(lt));
+bool is_softmax(const OpNotes &op) { return op.is_any({Kind::SoftMax, Kind::LogSoftmax}); }
+
+bool must_be_row_major(const Ops &ops, const logical_tensor &port) {
+    const auto any_op = [&](const auto &test) { return std::any_of(ops.begin(), ops.end(), test); };
+    if (any_op([&](const OpNotes &op) { return is_among(port, read_as_row_major(op)); }))
+        return true;
+    if (any_op([](const OpNotes &op) { return op.is_any({Kind::MatMul, Kind::Reorder}); }))
+        return false;  // they are good with strides, and attention relies on that
+    if (has_gaps(port)) return true;
+    const Dims dims = dims_of(port);
+    const bool has_idle_stride = !dims.empty() && std::count(dims.begin() + 1, dims.end(), 1) != 0;
+    return is_softmax(ops[0]) && has_known_strides(port) && has_idle_stride;
+}
+
+// For an image of one pixel, both orders are the same in memory. See misplaces_channel_operand().
+bool must_be_channels_last(const Ops &ops, const Dims &dims) {
+    return ops[0].is_binary() && ops.size() > 1 && dims.size() > 2
+           && elements(dims) == dims[0] * dims[1];
+}
+
+logical_tensor with_strides_of(logical_tensor lt, const memory::desc &md) {
+    const Dims strides = md.get_strides();
+    std::copy(strides.begin(), strides.end(), lt.data.layout.strides);
+    return lt;
 }
 
 }  // namespace
 
-void check_layouts(const std::vector<OpNotes> &ops, const LogicalTensors &ports) {
-    for (const OpNotes &op : ops)
-        for (const logical_tensor &lt : ports) check_layout(op, lt);
+// A copy is never constant, since the cache of constants goes by address.
+logical_tensor in_sound_layout(const Ops &ops, const logical_tensor &port) {
+    if (ops.empty() || port.get_layout_type() == logical_tensor::layout_type::opaque) return port;
+    const logical_tensor dense = row_major(port, logical_tensor::property_type::undef);
+    if (must_be_row_major(ops, port) && !same_layout(port, dense)) return dense;
+
+    const Dims dims = dims_of(port);
+    if (!has_known_strides(port) || elements(dims) == 0 || !std::count(dims.begin(), dims.end(), 1))
+        return port;
+    const memory::desc md = desc_of(port);
+    if (must_be_channels_last(ops, dims))
+        return with_strides_of(port, guards::channels_last(guards::Layout(md.get())));
+    return with_strides_of(port, guards::with_usual_strides(md));
 }
 
 }  // namespace dnnl::graph_guards

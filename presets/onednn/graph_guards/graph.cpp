@@ -5,6 +5,7 @@
 // notes.
 #include <mutex>
 
+#include "faults.hpp"
 #include "logical_tensor.hpp"
 
 namespace dnnl::graph_guards {
@@ -30,7 +31,7 @@ void check_convolution_ranks(const OpNotes &added) {
     }
 }
 
-std::vector<OpNotes> producers_first(const std::vector<OpNotes> &ops) {
+Ops producers_first(const Ops &ops) {
     std::map<std::size_t, std::vector<std::size_t>> consumers;
     for (const OpNotes &each : ops)
         for (const logical_tensor &output : each.outputs) consumers[output.get_id()];
@@ -45,7 +46,7 @@ std::vector<OpNotes> producers_first(const std::vector<OpNotes> &ops) {
         }
         if (waiting[index] == 0) ready.push_back(index);
     }
-    std::vector<OpNotes> ordered;
+    Ops ordered;
     for (std::size_t next = 0; next < ready.size(); ++next) {
         ordered.push_back(ops[ready[next]]);
         for (const logical_tensor &output : ordered.back().outputs)
@@ -55,6 +56,23 @@ std::vector<OpNotes> producers_first(const std::vector<OpNotes> &ops) {
     for (std::size_t index = 0; index < ops.size(); ++index)
         if (waiting[index]) refuse("graph", "no cycle", "one that feeds " + ops[index].label());
     return ordered;
+}
+
+std::vector<partition> without_faulty_fusions(const std::vector<partition> &parts) {
+    std::vector<partition> sound;
+    for (const partition &part : parts) {
+        const Ops &ops = notes_of<PartitionNotes>(part)->ops;
+        if (!is_misfused(ops) || part.get_engine_kind() != engine::kind::cpu) {
+            sound.push_back(part);
+            continue;
+        }
+        for (const OpNotes &each : ops) {
+            op alone = each.rebuild();
+            attach(alone, std::make_shared<OpNotes>(each));
+            sound.push_back(single_partition(alone, engine::kind::cpu));
+        }
+    }
+    return sound;
 }
 
 }  // namespace
@@ -94,7 +112,7 @@ std::vector<partition> get_partitions(graph::graph &self, partition::policy poli
     }
     for (const OpNotes &each : graph->ops)
         if (PartitionNotes *home = homes[each.id]) home->ops.push_back(each);
-    return parts;
+    return without_faulty_fusions(parts);
 }
 
 partition single_partition(const op &only, engine::kind kind) {

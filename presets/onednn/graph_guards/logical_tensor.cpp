@@ -11,8 +11,6 @@ namespace {
 using shape_guards::plus;
 using shape_guards::times;
 
-constexpr std::size_t no_id = SIZE_MAX;  // as in oneDNN
-
 // A layout id is an index into the library's tables, which it uses untested.
 using OpaqueLayout = std::tuple<std::size_t, dnnl_data_type_t, Dims>;
 std::mutex layouts_mutex;
@@ -66,7 +64,7 @@ Dim elements_reached(const logical_tensor &lt) {
 
 void expect_sized(std::string_view name, const logical_tensor &lt) {
     expect_usable(name, lt);
-    const bool has_layout = is_opaque(lt) || (is_strided(lt) && are_known(strides_of(lt)));
+    const bool has_layout = is_opaque(lt) || has_known_strides(lt);
     if (!has_known_dims(lt) || !has_layout || lt.data.data_type == dnnl_data_type_undef)
         refuse(name, "a known type, shape and layout, as query_logical_tensor() gives",
                describe(lt));
@@ -85,6 +83,21 @@ Dims strides_of(const logical_tensor &lt) {
 
 bool has_known_dims(const logical_tensor &lt) {
     return lt.data.ndims >= 0 && are_known(dims_of(lt));
+}
+
+bool has_known_strides(const logical_tensor &lt) {
+    return is_strided(lt) && has_known_dims(lt) && are_known(strides_of(lt));
+}
+
+logical_tensor row_major(const logical_tensor &lt, logical_tensor::property_type property) {
+    const auto strided = logical_tensor::layout_type::strided;
+    if (lt.data.ndims < 0)
+        return {lt.get_id(), lt.get_data_type(), lt.data.ndims, strided, property};
+    return {lt.get_id(), lt.get_data_type(), dims_of(lt), strided, property};
+}
+
+memory::desc desc_of(const logical_tensor &lt) {
+    return {dims_of(lt), memory::data_type(storage_type(lt)), strides_of(lt)};
 }
 
 std::string describe(const logical_tensor &lt) {
@@ -122,7 +135,7 @@ std::size_t reach_of(const logical_tensor &lt) {
 }
 
 bool has_gaps(const logical_tensor &lt) {
-    return is_strided(lt) && elements_reached(lt) != elements(dims_of(lt));
+    return has_known_strides(lt) && elements_reached(lt) != elements(dims_of(lt));
 }
 
 void expect_usable(std::string_view name, const logical_tensor &lt) {
@@ -177,11 +190,6 @@ void check_comparable(const logical_tensor &self, const logical_tensor &other) {
     if (is_opaque(self) && is_opaque(other)) return;
     expect_usable("self", self);
     expect_usable("lt", other);
-}
-
-void check_found(const logical_tensor &result, std::size_t id) {
-    if (result.data.id != id || id == no_id)
-        refuse("tid", "the id of an input or an output of the partition", id);
 }
 
 }  // namespace dnnl::graph_guards

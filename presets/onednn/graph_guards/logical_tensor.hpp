@@ -1,15 +1,26 @@
 // Questions about a logical tensor.
 #pragma once
 
+#include <oneapi/dnnl/dnnl.hpp>
+
 #include "notes.hpp"
 
 namespace dnnl::graph_guards {
+
+constexpr std::size_t no_id = SIZE_MAX;  // as in oneDNN
 
 // Unlike the getters, these do not throw: an unknown rank gives an empty list.
 Dims dims_of(const logical_tensor &lt);
 Dims strides_of(const logical_tensor &lt);
 
 bool has_known_dims(const logical_tensor &lt);
+bool has_known_strides(const logical_tensor &lt);
+
+// With the same id, type and dimensions, as far as those are known.
+logical_tensor row_major(const logical_tensor &lt, logical_tensor::property_type property);
+
+// Of a strided tensor whose dimensions and strides are known.
+memory::desc desc_of(const logical_tensor &lt);
 
 // As in `tensor 3 (f32 [2, 3] with strides [3, 1])`.
 std::string describe(const logical_tensor &lt);

@@ -54,20 +54,39 @@ struct OpNotes {
         return found == attributes.end() ? absent : std::get<T>(found->second);
     }
 
+    bool is_any(std::initializer_list<op::kind> kinds) const {
+        return std::count(kinds.begin(), kinds.end(), kind) != 0;
+    }
+
+    // Whether it can become a binary post-op.
+    bool is_binary() const {
+        return is_any({op::kind::Add, op::kind::Subtract, op::kind::Multiply, op::kind::Divide,
+                       op::kind::Maximum, op::kind::Minimum});
+    }
+
+    // Whether it sums a gradient over the batch, which input 0 has.
+    bool sums_over_batch() const {
+        return is_any({op::kind::BatchNormTrainingBackward, op::kind::BiasAddBackward,
+                       op::kind::ConvolutionBackwardWeights, op::kind::ConvTransposeBackwardWeights,
+                       op::kind::LayerNormBackward, op::kind::PReLUBackward});
+    }
+
     std::string label() const { return text("op ", id, name.empty() ? "" : " (" + name + ")"); }
 
     // An equal op that shares nothing with the one noted.
     op rebuild() const;
 };
 
+using Ops = std::vector<OpNotes>;
+
 struct GraphNotes {
-    std::vector<OpNotes> ops;  // once finalized, producers first
+    Ops ops;  // once finalized, producers first
     std::set<std::size_t> op_ids, produced;
     std::shared_mutex partitioning;  // marks the very ops that a compile copies
 };
 
 struct PartitionNotes {
-    std::vector<OpNotes> ops;  // producers first
+    Ops ops;  // producers first
     std::shared_ptr<GraphNotes> source;
     std::shared_ptr<void> graph;  // a partition's ops point at their neighbours in it
 };
@@ -75,6 +94,7 @@ struct PartitionNotes {
 // The inputs, or the outputs, of a compiled partition.
 struct Ports {
     LogicalTensors expected;         // complete, in the caller's order
+    LogicalTensors compiled;         // as oneDNN was given them; see faults.hpp
     std::vector<std::size_t> order;  // for each of oneDNN's ports, its place in `expected`
 };
 
@@ -82,6 +102,7 @@ struct CompiledNotes {
     Ports inputs, outputs;
     std::vector<std::pair<std::size_t, std::size_t>> in_place;
     std::size_t scratchpad_bytes = 0;
+    bool gives_zeros = false;  // the gradients of an empty batch
     int threads = 0;
     engine target;
     partition source;

@@ -215,15 +215,14 @@ void check_output(const Node &node, std::size_t output, const Dims &dims,
 
     // oneDNN skips an op with an empty input, and leaves its output as it was.
     if (node.op.kind == Kind::Concat || elements(dims) == 0) return;
+    if (sums_empty_batch(node.op, node.in[0])) return;
     for (std::size_t input = 0; input < node.in.size(); ++input)
         if (elements(node.in[input]) == 0)
             refuse(node.input_name(input), text("elements to make ", dims, " from"),
                    node.in[input]);
 }
 
-using Known = std::map<std::size_t, Dims>;
-
-Dim consumer_groups(const OpNotes &producer, const std::vector<OpNotes> &ops) {
+Dim consumer_groups(const OpNotes &producer, const Ops &ops) {
     for (const OpNotes &each : ops)
         if (each.kind == Kind::ConvTranspose && !producer.outputs.empty() &&
             each.inputs[1].get_id() == producer.outputs[0].get_id())
@@ -231,7 +230,7 @@ Dim consumer_groups(const OpNotes &producer, const std::vector<OpNotes> &ops) {
     return 1;
 }
 
-void check_op(Node node, const LogicalTensors &given_outputs, Known &known) {
+void check_op(Node node, const LogicalTensors &given_outputs, KnownShapes &known) {
     const OpNotes &op = node.op;
     for (const logical_tensor &input : op.inputs) {
         if (!known.count(input.get_id())) return;
@@ -255,9 +254,9 @@ void check_op(Node node, const LogicalTensors &given_outputs, Known &known) {
 
 }  // namespace
 
-void check_shapes(const std::vector<OpNotes> &ops, const LogicalTensors &inputs,
+KnownShapes check_shapes(const Ops &ops, const LogicalTensors &inputs,
                   const LogicalTensors &outputs) {
-    Known known;
+    KnownShapes known;
     for (const logical_tensor &input : inputs) known[input.get_id()] = dims_of(input);
     for (const OpNotes &op : ops) {
         try {
@@ -266,6 +265,7 @@ void check_shapes(const std::vector<OpNotes> &ops, const LogicalTensors &inputs,
             throw bindweed::refusal(op.label() + ": " + refused.what());
         }
     }
+    return known;
 }
 
 }  // namespace dnnl::graph_guards

@@ -8,12 +8,15 @@
 
 namespace dnnl::graph_guards {
 
-// `ops` come producers first, and every one of `inputs` has known dimensions.
-void check_shapes(const std::vector<OpNotes> &ops, const LogicalTensors &inputs,
-                  const LogicalTensors &outputs);
+using KnownShapes = std::map<std::size_t, Dims>;  // by id
 
-// faulty_layouts.cpp. Every one of `ports` is complete.
-void check_layouts(const std::vector<OpNotes> &ops, const LogicalTensors &ports);
+// `ops` come producers first, and every one of `inputs` has known dimensions.
+KnownShapes check_shapes(const Ops &ops, const LogicalTensors &inputs,
+                         const LogicalTensors &outputs);
+
+inline bool sums_empty_batch(const OpNotes &op, const Dims &first_input) {
+    return op.sums_over_batch() && !first_input.empty() && first_input[0] == 0;
+}
 
 // Kinds that came after 3.2, by their number in the C API, which only ever appends.
 constexpr op::kind after_pow(int steps) { return op::kind(int(op::kind::Pow) + steps); }

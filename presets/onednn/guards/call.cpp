@@ -8,7 +8,7 @@ Call::Call(const Signature &signature, bindweed::Items<bindweed::Entry> entries)
         if (handle_of<dnnl_memory_t>(box)) add(key, box);  // as in C++, a null memory is absent
     if (arguments.size() != signature.required) refuse_missing();
 #if DNNL_VERSION_MINOR < 11
-    // 3.2 counts the shift among this pass's inputs, though it never reads it. Later ones ignore it.
+    // 3.2 demands the shift among this pass's inputs, though it never reads it.
     if (signature.kind == dnnl_layer_normalization && signature.is_backward
         && signature.find(DNNL_ARG_SHIFT))
         passed.add({DNNL_ARG_SHIFT, find(DNNL_ARG_SRC)->memory->handle});
@@ -32,7 +32,8 @@ Call::Call(const Signature &signature, bindweed::Items<bindweed::Entry> entries)
                        "set_data_handle() first");
         }
     }
-    if (signature.is_runtime || signature.has_empty_tensor) check_shapes(*this);
+    if (signature.is_runtime) check_runtime_shapes(*this);
+    if (signature.is_runtime || signature.has_empty_tensor) check_empty_tensors(*this);
     check_overlaps(*this);
     if (signature.is_sparse) check_indices(*this);
 }
@@ -59,13 +60,11 @@ const Argument *Call::find(int key) const {
     return nullptr;
 }
 
-void Call::pass_copy(const Argument &input) {
-    Copy &copy = copies_.emplace_front();
-    copy.bytes.assign(input.data, input.data + input.layout().parts[0].reach);
-    const memory original(input.memory->handle, /*weak=*/true);
-    copy.mem = memory(original.get_desc(), original.get_engine(), copy.bytes.data());
-    for (dnnl_exec_arg_t &argument : passed)
-        if (argument.arg == input.slot->key) argument.memory = copy.mem.get();
+void Call::pass_copy(const Argument &argument, const memory::desc &md) {
+    const memory given(argument.memory->handle, /*weak=*/true);
+    for (dnnl_exec_arg_t &each : passed)
+        if (each.arg == argument.slot->key)
+            each.memory = copies.add(given, md, argument.slot->is_output).get();
 }
 
 void Call::refuse(int key, const std::string &complaint) const {

@@ -6,6 +6,7 @@
 #include <bindweed/shim.hpp>
 #include <oneapi/dnnl/dnnl.hpp>
 
+#include "copies.hpp"
 #include "memories.hpp"
 #include "signature.hpp"
 
@@ -57,9 +58,14 @@ public:
 
     const Argument *find(int key) const;
 
-    // Has the primitive read a copy of this input, which lives as long as the call.
-    void pass_copy(const Argument &input);
-    bool passes_copies() const { return !copies_.empty(); }
+    // Has the primitive use a copy of this argument, in the layout of `md`.
+    void pass_copy(const Argument &argument, const memory::desc &md);
+
+    Copies copies;
+    bool has_empty_result = false;  // so that oneDNN is not called
+
+    // Whether to run `passed` is all that there is to do.
+    bool is_direct() const { return copies.empty() && !has_empty_result; }
 
     // The message is the argument's name followed by the complaint.
     [[noreturn]] void refuse(int key, const std::string &complaint) const;
@@ -70,20 +76,21 @@ private:
     [[noreturn]] void refuse_unused(int key, const Layout &given) const;
 
     std::forward_list<Memory> adopted_;  // states for the memories that have none
-
-    struct Copy {
-        std::vector<char> bytes;
-        memory mem;
-    };
-    std::forward_list<Copy> copies_;
 };
 
 // fits.cpp
 void check_fit(const Call &call, const Slot &slot, const Layout &given);
 std::string describe_expected(const Call &call, const Slot &slot);
 
-// shapes.cpp
-void check_shapes(const Call &call);
+// runtime_shapes.cpp
+void check_runtime_shapes(Call &call);
+
+// runtime_strides.cpp
+void copy_if_scattered(Call &call, const Argument &matrices);
+
+// empty_tensors.cpp
+void check_empty_tensors(Call &call);
+void zero_gradients(const Call &call, const stream &astream);
 
 // overlaps.cpp
 void check_overlaps(Call &call);

@@ -11,12 +11,11 @@ void check_and_run(const Primitive &primitive, dnnl_stream_t stream, Items<Entry
     lock_memories(lock, args);
     Call call(primitive.signature, args);
     _native::apply_thread_count();
-    if (primitive.scratchpad_bytes == 0)
-        return primitive.run(stream, call.passed.begin(), call.passed.size());
+    if (primitive.scratchpad_bytes == 0) return primitive.run(stream, call);
 
     memory scratchpad = primitive.take_scratchpad();
     call.passed.add({DNNL_ARG_SCRATCHPAD, scratchpad.get()});
-    primitive.run(stream, call.passed.begin(), call.passed.size());
+    primitive.run(stream, call);
     primitive.return_scratchpad(std::move(scratchpad));
 }
 

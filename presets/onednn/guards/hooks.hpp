@@ -9,6 +9,9 @@
 #include <bindweed/box.hpp>
 #include <oneapi/dnnl/dnnl.hpp>
 
+#include "origins.hpp"
+#include "prepared.hpp"
+#include "regular.hpp"
 #include "thread_count.hpp"
 
 namespace dnnl::guards {
@@ -59,8 +62,7 @@ void note_setter(Box *self, const char *where, const Named &...arguments) {
 }
 
 // origins.cpp
-primitive_attr with_user_scratchpad(const primitive_attr &attr);
-void note_origin(Box *self, const Box *attr, const primitive_desc_base *stand_in = nullptr);
+void note_reorder_desc(Box *self, const primitive_desc_base &pd, const Box *attr);
 void copy_origin(Box *self, const_dnnl_primitive_desc_t original);
 void keep_hint(Box *self, const Box *hint);
 memory::desc visible_md(const primitive_desc_base &pd, query what = query::scratchpad_md,
@@ -86,40 +88,20 @@ WithItsThreads<Pd> with_its_threads(const Pd &pd) {
     return {pd, ThreadCount(threads_of(pd))};
 }
 
-// faulty_kernels.cpp
-void skip_faulty_implementations(const primitive_desc_base &pd);
-
-// regular.cpp
-void match_workspace(const primitive_desc_base &stand_in, const primitive_desc_base &pd);
-memory::desc with_stacked_batch(const memory::desc &md);
-bool mixes_layouts(const primitive_desc_base &pd);
-memory::desc row_major_if(bool wanted, const memory::desc &md);
-bool needs_stand_in(const primitive_desc_base &pd);
-void use_stand_in(primitive_desc_base &hint);
-memory::desc regular(primitive::kind kind, std::string_view name, const memory::desc &md);
-primitive_attr regular(primitive::kind kind, std::string_view name, const primitive_attr &attr);
-
-template <class T>
-T regular(primitive::kind, std::string_view, T value) {
-    if constexpr (std::is_base_of_v<primitive_desc_base, T>) use_stand_in(value);
-    return value;
-}
-
-template <class T>
-const T &row_major_if(bool, const T &value) {
-    return value;
-}
-
+// Picks a sound implementation for a new descriptor, and gives it a stand-in if it needs one.
 template <class Pd, class... Named>
 void note_operation(Box *self, const Pd &pd, const Box *attr, const Named &...arguments) {
+    const auto origin = origin_from(attr);
+    origin->size_for_zero = size_for_zero<Pd>(arguments...);
     skip_faulty_implementations(pd);
-    const bool mixed = mixes_layouts(pd);
-    if (!mixed && !needs_stand_in(pd)) return note_origin(self, attr);
-    const Pd stand_in(
-        regular(pd.get_kind(), arguments.name, row_major_if(mixed, arguments.value))...);
-    skip_faulty_implementations(stand_in);
-    match_workspace(stand_in, pd);
-    note_origin(self, attr, &stand_in);
+    const Remedy remedy = origin->size_for_zero == 0 ? remedy_for(pd) : Remedy::none;
+    if (remedy != Remedy::none) {
+        const Regular regular{pd.get_kind(), remedy};
+        const Prepare<Pd> prepare{0};
+        origin->stand_in = Pd(prepare(arguments.name, regular(arguments.name, arguments.value))...);
+        choose_implementation(*origin->stand_in, pd);
+    }
+    attach_origin(self, origin);
 }
 
 // primitives.cpp and execute.cpp

@@ -115,6 +115,8 @@ dnnl_dim_t Layout::elements() const {
     return std::min<std::size_t>(count, INT64_MAX);
 }
 
+bool Layout::is_packed() const { return bits_of(type) < 8; }
+
 bool Layout::has_gaps() const {
     dnnl_dim_t inner = block;
     for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
@@ -125,7 +127,7 @@ bool Layout::has_gaps() const {
 }
 
 bool Layout::is_dense() const {
-    return format == Format::strided && padded_dims == dims && !has_gaps();
+    return format == Format::strided && !is_padded() && !has_gaps();
 }
 
 bool Layout::overlaps_itself() const {
@@ -138,6 +140,16 @@ bool Layout::overlaps_itself() const {
 }
 
 std::size_t Layout::first_byte() const { return offset ? times(offset, bits_of(type)) / 8 : 0; }
+
+Dims Layout::stepping_order() const {
+    Dims order;
+    for (std::size_t dim = 0; dim < strides.size(); ++dim)
+        if (dims[dim] > 1) order.push_back(dim);
+    std::stable_sort(order.begin(), order.end(), [&](dnnl_dim_t left, dnnl_dim_t right) {
+        return strides[left] < strides[right];
+    });
+    return order;
+}
 
 bool same_layout(const Layout &left, const Layout &right) {
     // oneDNN's comparison passes over the stride of a dimension of size 1.

@@ -51,10 +51,17 @@ struct Layout {
     dnnl_dim_t elements() const;
     bool is_empty() const { return elements() == 0; }
     bool is_plain() const { return format == Format::strided && block_sizes.empty(); }
+    bool is_known_strided() const {
+        return format == Format::strided && !is_runtime && !is_empty();
+    }
+    bool is_packed() const;  // two elements to a byte
+    bool is_padded() const { return format == Format::strided && padded_dims != dims; }
     bool has_gaps() const;
+    bool is_irregular() const { return offset != 0 || has_gaps(); }
     bool is_dense() const;  // strided, with neither gaps nor padding
     bool overlaps_itself() const;
     std::size_t first_byte() const;
+    Dims stepping_order() const;  // the dimensions longer than 1, innermost first
 };
 
 bool same_layout(const Layout &left, const Layout &right);

@@ -26,12 +26,6 @@ bool hides_scratchpad(const primitive_desc_base &pd) {
     return origin && origin->hides_scratchpad;
 }
 
-void attach_origin(Box *self, std::shared_ptr<const Origin> origin) {
-    // allow_empty leaves no handle.
-    if (const auto handle = handle_of<dnnl_primitive_desc_t>(self); handle && origin)
-        self->state = std::make_shared<Descriptor>(handle, std::move(origin));
-}
-
 }  // namespace
 
 OriginEntry::OriginEntry(const_dnnl_primitive_desc_t handle, std::shared_ptr<const Origin> origin)
@@ -70,9 +64,15 @@ primitive_attr with_user_scratchpad(const primitive_attr &attr) {
     return copy;
 }
 
-void note_origin(Box *self, const Box *attr, const primitive_desc_base *stand_in) {
+void attach_origin(Box *self, std::shared_ptr<const Origin> origin) {
+    // allow_empty leaves no handle.
+    if (const auto handle = handle_of<dnnl_primitive_desc_t>(self); handle && origin)
+        self->state = std::make_shared<Descriptor>(handle, std::move(origin));
+}
+
+void note_reorder_desc(Box *self, const primitive_desc_base &pd, const Box *attr) {
     const auto origin = origin_from(attr);
-    if (stand_in) origin->stand_in = *stand_in;
+    origin->stand_in = stand_in_for_reorder(pd);
     attach_origin(self, origin);
 }
 
@@ -102,7 +102,7 @@ memory::desc visible_md(const primitive_desc_base &pd, query what, int index) {
         const post_ops ops = pd.get_primitive_attr().get_post_ops();
         if (dnnl_post_ops_get_kind(ops.get(), index / base - 1) != dnnl_binary) return {};
     }
-    return pd.query_md(what, index);
+    return with_zeros_restored(pd, pd.query_md(what, index));
 }
 
 memory::dim visible_s64(const primitive_desc_base &pd, query what) {

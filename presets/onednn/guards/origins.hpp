@@ -20,6 +20,7 @@ struct Origin {
     bool hides_scratchpad;  // the caller asked for scratchpad_mode::library
     int threads;            // how many its scratchpad was sized for
     std::optional<primitive_desc_base> stand_in = {};  // see stand_ins.hpp
+    dnnl_dim_t size_for_zero = 0;                      // see widening.hpp
 };
 
 // Makes an origin findable by handle, for as long as it lives. A descriptor can be rebuilt from a
@@ -39,5 +40,10 @@ std::shared_ptr<const Origin> origin_of(const_dnnl_primitive_desc_t handle);
 
 // The origin of a descriptor made now with this attribute; a null box is the default attribute.
 std::shared_ptr<Origin> origin_from(const bindweed::Box *attr);
+
+primitive_attr with_user_scratchpad(const primitive_attr &attr);
+
+// Gives the box of a descriptor its origin.
+void attach_origin(bindweed::Box *self, std::shared_ptr<const Origin> origin);
 
 }  // namespace dnnl::guards

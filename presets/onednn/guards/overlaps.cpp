@@ -107,7 +107,8 @@ void check_pair(Call &call, const Argument &output, const Argument &other) {
     const int key = output.slot->key, other_key = other.slot->key;
     const bool is_input = !other.slot->is_output && other.slot->kind == Slot::Kind::tensor;
     // Programs carry a state forward in place, but a GRU of one step overwrites it too early.
-    if (is_input && is_rnn_state(signature, key, other_key)) return call.pass_copy(other);
+    if (is_input && is_rnn_state(signature, key, other_key))
+        return call.pass_copy(other, memory(other.memory->handle, /*weak=*/true).get_desc());
 
     const bool may_be_in_place =
         is_input

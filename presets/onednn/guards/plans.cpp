@@ -58,7 +58,7 @@ private:
         std::shared_ptr<const Primitive> primitive;
         std::vector<Entry> entries;
         std::vector<dnnl_exec_arg_t> passed = {};  // the last is for the scratchpad
-        bool depends_on_data = false;              // which may change between runs
+        bool needs_new_call = false;               // as it reads or copies data at each run
 
         const Signature &signature() const { return primitive->signature; }
         Call call() const { return {signature(), {entries.size(), entries.data()}}; }
@@ -68,18 +68,21 @@ private:
         const Call call = step.call();
         step.passed.assign(call.passed.begin(), call.passed.end());
         step.passed.emplace_back();
-        step.depends_on_data = step.signature().is_sparse || call.passes_copies();
+        step.needs_new_call = step.signature().is_sparse || !call.is_direct();
     }
 
     void run(Step &step) {
-        const auto execute = [&](dnnl_exec_arg_t *args, std::size_t count) {
-            if (step.primitive->scratchpad_bytes != 0)
-                args[count++] = {DNNL_ARG_SCRATCHPAD, scratchpad_.get()};
-            step.primitive->run(stream_, args, count);
-        };
-        if (!step.depends_on_data) return execute(step.passed.data(), step.passed.size() - 1);
-        const Call call = step.call();
-        execute(call.passed.begin(), call.passed.size());
+        const Primitive &primitive = *step.primitive;
+        const bool needs_scratchpad = primitive.scratchpad_bytes != 0;
+        const dnnl_exec_arg_t scratchpad{DNNL_ARG_SCRATCHPAD,
+                                         scratchpad_.get(/*allow_empty=*/true)};
+        if (step.needs_new_call) {
+            Call call = step.call();
+            if (needs_scratchpad) call.passed.add(scratchpad);
+            return primitive.run(stream_, call);
+        }
+        step.passed.back() = scratchpad;
+        primitive.run(stream_, step.passed.data(), step.passed.size() - !needs_scratchpad);
     }
 
     static std::uint64_t changes_of(const Box *box) {

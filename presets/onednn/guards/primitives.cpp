@@ -78,6 +78,17 @@ void Primitive::run(dnnl_stream_t stream, const dnnl_exec_arg_t *args, std::size
     throw error(status, "could not execute a primitive");
 }
 
+void Primitive::run(dnnl_stream_t stream, Call &call) const {
+    const auto execute = [&] { run(stream, call.passed.begin(), call.passed.size()); };
+    if (call.is_direct()) return execute();
+    check_stream(stream);
+    const dnnl::stream queue(stream, /*weak=*/true);
+    if (call.has_empty_result) return zero_gradients(call, queue);
+    call.copies.fill(queue);
+    execute();
+    call.copies.write_back(queue);
+}
+
 void Primitive::check_stream(dnnl_stream_t stream) const {
     dnnl_engine_t engine;
     if (dnnl_stream_get_engine(stream, &engine) != dnnl_success)
@@ -113,6 +124,13 @@ void note_primitive(Box *self, const_dnnl_primitive_desc_t pd) {
     attach_state(self, origin_of(pd));
 }
 
-void note_reorder(Box *self, const Box *attr) { attach_state(self, origin_from(attr)); }
+void note_reorder(Box *self, const Box *attr) {
+    primitive_desc_base pd;
+    pd.reset(const_cast<dnnl_primitive_desc_t>(descriptor_of(handle_of<dnnl_primitive_t>(self))),
+             /*weak=*/true);
+    const auto origin = origin_from(attr);
+    origin->stand_in = stand_in_for_reorder(pd);
+    attach_state(self, origin);
+}
 
 }  // namespace dnnl::guards

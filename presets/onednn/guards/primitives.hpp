@@ -6,6 +6,7 @@
 
 #include <oneapi/dnnl/dnnl.hpp>
 
+#include "call.hpp"
 #include "stand_ins.hpp"
 
 namespace dnnl::guards {
@@ -18,6 +19,7 @@ public:
 
     // Runs checked arguments, the last of which is the hidden scratchpad if there is one.
     void run(dnnl_stream_t stream, const dnnl_exec_arg_t *args, std::size_t count) const;
+    void run(dnnl_stream_t stream, Call &call) const;
 
     void check_stream(dnnl_stream_t stream) const;
 

@@ -7,6 +7,8 @@
 #include <oneapi/dnnl/dnnl.h>
 #include <oneapi/dnnl/dnnl_debug.h>
 
+#include "widening.hpp"
+
 namespace dnnl::guards {
 namespace {
 
@@ -16,7 +18,8 @@ bool contains(std::string_view text, std::string_view word) { return text.find(w
 
 class Reader {
 public:
-    Reader(Signature &signature, const_dnnl_primitive_desc_t pd) : signature_(signature), pd_(pd) {
+    Reader(Signature &signature, const_dnnl_primitive_desc_t pd, dnnl_dim_t size_for_zero)
+        : signature_(signature), pd_(pd), size_for_zero_(size_for_zero) {
         dnnl_primitive_desc_get_attr(pd, &attr_);
         signature.kind = query(dnnl_query_primitive_kind, dnnl_undefined_primitive);
         signature.is_normalization = contains(dnnl_prim_kind2str(signature.kind), "normalization");
@@ -127,7 +130,9 @@ private:
     }
 
     Layout expected(int key) const {
-        return Layout(dnnl_primitive_desc_query_md(pd_, dnnl_query_exec_arg_md, key));
+        Layout layout(dnnl_primitive_desc_query_md(pd_, dnnl_query_exec_arg_md, key));
+        if (restore_zeros(layout.dims, size_for_zero_)) layout.handle = nullptr;
+        return layout;
     }
 
     bool add(int key, bool is_output, Kind kind = Kind::tensor) {
@@ -172,6 +177,7 @@ private:
 
     Signature &signature_;
     const_dnnl_primitive_desc_t pd_;
+    dnnl_dim_t size_for_zero_;
     const_dnnl_primitive_attr_t attr_;
     dnnl_prop_kind_t prop_kind_;
 };
@@ -180,7 +186,7 @@ private:
 
 Signature::Signature(const_dnnl_primitive_desc_t pd, const Origin *origin)
     : knows_attributes(origin != nullptr) {
-    Reader reader(*this, pd);
+    Reader reader(*this, pd, origin ? origin->size_for_zero : 0);
     reader.read_tensors();
     reader.read_workspace();
     reader.read_scratchpad(origin && origin->hides_scratchpad);

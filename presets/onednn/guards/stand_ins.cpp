@@ -1,6 +1,6 @@
 #include "stand_ins.hpp"
 
-#include "hooks.hpp"
+#include "copies.hpp"
 
 namespace dnnl::guards {
 namespace {
@@ -29,7 +29,6 @@ bool differ_by_shift(const Layout &one, const Layout &other) {
 StandIn::StandIn(const Signature &original, const Origin &origin)
     : primitive_(origin.stand_in->get()),
       scratchpad_bytes_(origin.stand_in->scratchpad_desc().get_size()) {
-    const engine eng = origin.stand_in->get_engine();
     const Slot *workspace = original.find(DNNL_ARG_WORKSPACE);
     if (!origin.stand_in->workspace_desc().is_zero()
         && (!workspace || workspace->expected.is_empty()))
@@ -43,39 +42,31 @@ StandIn::StandIn(const Signature &original, const Origin &origin)
 
         // Only a pooling's workspace is a tensor, which means the same in any layout.
         const bool is_opaque = &slot == workspace && original.kind != dnnl_pooling;
-        const memory::desc given(const_cast<dnnl_memory_desc_t>(slot.expected.handle), true);
         const bool is_copied = !differ_by_shift(slot.expected, wanted);
-        if (wanted.offset != 0 || is_opaque || wanted.dims != slot.expected.dims
-            || (is_copied
-                && !reorder::primitive_desc(eng, given, eng, md, {}, /*allow_empty=*/true)))
+        if (wanted.offset != 0 || is_opaque || wanted.dims != slot.expected.dims)
             refuse(original, slot);
         stages_[slot.key] = {md, slot.is_output, is_copied, slot.expected.first_byte()};
     }
 }
 
 void StandIn::run(const stream &astream, const dnnl_exec_arg_t *args, std::size_t count) const {
-    const engine eng = astream.get_engine();
     std::unordered_map<int, memory> passed;
-    std::vector<std::pair<memory, memory>> results;
-    for (const auto &[key, handle] : Items<dnnl_exec_arg_t>{count, args}) {
-        memory given(handle, /*weak=*/true);
-        memory &staged = passed[key] = given;
+    Copies copies;
+    for (const auto &[key, handle] : bindweed::Items<dnnl_exec_arg_t>{count, args}) {
+        const memory given(handle, /*weak=*/true);
         const auto found = stages_.find(key);
-        if (found == stages_.end()) continue;
-        const Stage &stage = found->second;
-        if (!stage.is_copied) {
-            staged =
-                memory(stage.md, eng, static_cast<char *>(given.get_data_handle()) + stage.shift);
-            continue;
+        if (found == stages_.end()) {
+            passed[key] = given;
+        } else if (const Stage &stage = found->second; stage.is_copied) {
+            passed[key] = copies.add(given, stage.md, stage.is_output);
+        } else {
+            char *const start = static_cast<char *>(given.get_data_handle()) + stage.shift;
+            passed[key] = memory(stage.md, astream.get_engine(), start);
         }
-        // Outputs are copied in as well, since a sum post-op and an RNN's gradients add to them.
-        staged = memory(stage.md, eng);
-        reorder(given, staged).execute(astream, given, staged);
-        if (stage.is_output) results.emplace_back(staged, given);
     }
+    copies.fill(astream);
     primitive_.execute(astream, passed);
-    for (auto &[staged, given] : results) reorder(staged, given).execute(astream, staged, given);
-    stream(astream).wait();
+    copies.write_back(astream);
 }
 
 }  // namespace dnnl::guards

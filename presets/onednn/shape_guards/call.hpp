@@ -44,8 +44,4 @@ struct Call {
     }
 };
 
-// faulty_layouts.cpp
-void check_layout(const Call &call, std::string_view name, const guards::Layout &layout);
-void check_layouts_agree(const Call &call);
-
 }  // namespace dnnl::shape_guards

@@ -1,5 +1,8 @@
 // Making primitive descriptors. oneDNN names parameters alike in all of them, so most checks go
 // by name and hold for a primitive that a later release adds.
+#include <oneapi/dnnl/dnnl_debug.h>
+
+#include "../guards/widening.hpp"
 #include "call.hpp"
 #include "checks.hpp"
 #include "expect.hpp"
@@ -16,6 +19,15 @@ bool is_optional(std::string_view name) {
     return false;
 }
 
+// On a CPU these types only store weights and scales. Other primitives take them, and crash.
+void check_storage_type(const Call &call, std::string_view name, const Layout &layout) {
+    if (call.is("reorder")) return;
+    if (layout.is_packed() && !call.is("matmul") && !contains(name, "weights"))
+        refuse(name, "no 4-bit type, which is for weights, matmul and reorder", describe(layout));
+    if (dnnl_dt2str(layout.type) == std::string_view("e8m0"))
+        refuse(name, "no e8m0 data, which is for scales and reorder", describe(layout));
+}
+
 void check_tensor(const Call &call, std::string_view name, const memory::desc &desc) {
     if (!desc) refuse(name, "a memory descriptor", "an empty handle");
     const Layout layout(desc.get());
@@ -30,7 +42,7 @@ void check_tensor(const Call &call, std::string_view name, const memory::desc &d
     // The other primitives refuse these themselves.
     if (layout.is_runtime && call.is("reduction", "prelu"))
         refuse(name, "known dimensions and strides", describe(layout));
-    check_layout(call, name, layout);
+    check_storage_type(call, name, layout);
 }
 
 void check_tensors(const Call &call) {
@@ -120,9 +132,6 @@ void check_twins(const Call &call) {
             fits = weights[dim] == 1 || weights[dim] == src[dim];
         if (!fits) refuse("weight_desc", text(src, ", or 1 in place of any"), weights);
         expect("diff_weights_desc", weights);
-        // oneDNN divides by their number.
-        if (call.is("backward") && elements(weights) == 0)
-            refuse("weight_desc", "at least one element", weights);
     }
 }
 
@@ -130,7 +139,8 @@ void check_twins(const Call &call) {
 void check_hint(const Call &call, const primitive_desc_base &hint) {
     if (!hint) refuse("hint_fwd_pd", "a forward primitive descriptor", "an empty handle");
     if (call.is("convolution", "inner_product")) return;  // these never read it
-    const Dims src = hint.src_desc(0).get_dims(), dst = hint.dst_desc(0).get_dims();
+    const Dims src = guards::with_zeros_restored(hint, hint.src_desc(0)).get_dims();
+    const Dims dst = guards::with_zeros_restored(hint, hint.dst_desc(0)).get_dims();
     // In the others, the source fixes the destination, and oneDNN compares the two.
     const bool resizes =
         call.is("pooling", "resampling") || call.get<memory::desc>("dst_layer_desc");
@@ -149,7 +159,6 @@ void check_primitive_arguments(const char *path, Arguments arguments) {
     if (const Dim *size = call.get<Dim>("local_size"))
         expect_within("local_size", *size, 1, INT32_MAX);
     check_twins(call);
-    check_layouts_agree(call);
     const Dims dst = call.is("resampling") ? check_resampling(call) : call.dst();
     if (const auto *hint = call.get<primitive_desc_base>("hint_fwd_pd")) check_hint(call, *hint);
     if (!dst.empty()) check_post_ops_fit(*call.get<primitive_attr>("attr"), dst);

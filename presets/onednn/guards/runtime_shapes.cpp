@@ -1,4 +1,4 @@
-// Whether the arguments agree with each other, where creation could not tell or did not look.
+// Whether the shapes that arrive with the arguments agree with each other.
 #include "call.hpp"
 
 namespace dnnl::guards {
@@ -20,7 +20,7 @@ void require_broadcast(const Call &call, const Argument &one, const Argument &ds
         require_equal(call, one, dim, dst, dim, one.slot->expected.dims[dim] == 1);
 }
 
-void check_matmul(const Call &call, const Argument &dst) {
+void check_matmul(Call &call, const Argument &dst) {
     const Argument &src = *call.find(DNNL_ARG_SRC), &weights = *call.find(DNNL_ARG_WEIGHTS);
     const std::size_t column = dst.layout().dims.size() - 1, row = column - 1;
     require_equal(call, weights, row, src, column);
@@ -31,16 +31,12 @@ void check_matmul(const Call &call, const Argument &dst) {
         require_equal(call, weights, dim, wider, dim, /*may_broadcast=*/true);
         require_equal(call, dst, dim, wider, dim);
     }
-    // The int8 kernel for run-time shapes takes a single column to be contiguous.
-    const bool is_int8 = src.layout().type == dnnl_u8 || src.layout().type == dnnl_s8;
-    if (is_int8 && dst.layout().dims[column] == 1 && dst.layout().has_gaps())
-        call.refuse(DNNL_ARG_DST,
-                    "must be contiguous if it has one column and run-time "
-                    "dimensions, but is "
-                        + describe(dst.layout()));
+    for (const Argument *matrices : {&src, &weights, &dst}) copy_if_scattered(call, *matrices);
 }
 
-void check_runtime_dims(const Call &call) {
+}  // namespace
+
+void check_runtime_shapes(Call &call) {
     const Argument *dst = call.find(DNNL_ARG_DST);
     if (!dst) return;
     const bool is_matmul = call.signature.kind == dnnl_matmul;
@@ -51,38 +47,6 @@ void check_runtime_dims(const Call &call) {
         if (is_matmul && (key == DNNL_ARG_SRC || key == DNNL_ARG_WEIGHTS)) continue;
         require_broadcast(call, argument, *dst);
     }
-}
-
-// Of an empty batch, oneDNN zeroes the gradients of the weights, and there are no statistics.
-bool is_set_anyway(const Signature &signature, int key) {
-    return key != DNNL_ARG_DST && key != DNNL_ARG_DIFF_SRC && signature.kind != dnnl_prelu;
-}
-
-// oneDNN returns at once from a call with an empty tensor, even when that leaves an output unset.
-void check_empty_inputs(const Call &call) {
-    if (call.signature.kind == dnnl_concat) return;
-    const Argument *empty = nullptr, *unset = nullptr;
-    for (const Argument &argument : call.arguments) {
-        const int key = argument.slot->key;
-        if (argument.slot->kind != Slot::Kind::tensor) continue;
-        if (argument.layout().is_empty()) {
-            if (!argument.slot->is_output) empty = &argument;
-        } else if (argument.slot->is_output && !is_set_anyway(call.signature, key)) {
-            unset = &argument;
-        }
-    }
-    if (empty && unset)
-        call.refuse(empty->slot->key, "must have elements, but is " + describe(empty->layout().dims)
-                                          + ": oneDNN does not sum over nothing, and would leave "
-                                          + call.signature.name_of(unset->slot->key)
-                                          + " unwritten");
-}
-
-}  // namespace
-
-void check_shapes(const Call &call) {
-    if (call.signature.is_runtime) check_runtime_dims(call);
-    check_empty_inputs(call);
 }
 
 }  // namespace dnnl::guards
