@@ -1,8 +1,8 @@
 // Strides that a partition compiles with and then misreads, as found by comparing each kind of op
 // in unusual layouts with its row-major result (tests/fuzz/graph_layouts.py). It is compiled for a
 // sound layout instead, and `execute` copies the tensor unless the two are the same in memory.
+#include "../guards/dense.hpp"
 #include "../guards/idle_strides.hpp"
-#include "../guards/regular.hpp"
 #include "faults.hpp"
 #include "logical_tensor.hpp"
 
@@ -63,8 +63,9 @@ logical_tensor in_sound_layout(const Ops &ops, const logical_tensor &port) {
     if (must_be_row_major(ops, port) && !same_layout(port, dense)) return dense;
 
     const Dims dims = dims_of(port);
-    if (!has_known_strides(port) || elements(dims) == 0 || !std::count(dims.begin(), dims.end(), 1))
-        return port;
+    const bool has_idle_stride = has_known_strides(port) && std::count(dims.begin(), dims.end(), 1);
+    // A descriptor of 4-bit data takes only even strides.
+    if (!has_idle_stride || elements(dims) == 0 || is_packed(port)) return port;
     const memory::desc md = desc_of(port);
     if (must_be_channels_last(ops, dims))
         return with_strides_of(port, guards::channels_last(guards::Layout(md.get())));

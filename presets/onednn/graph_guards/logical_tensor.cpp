@@ -129,14 +129,15 @@ bool same_layout(const logical_tensor &left, const logical_tensor &right) {
 
 std::size_t reach_of(const logical_tensor &lt) {
     if (is_opaque(lt)) return lt.get_mem_size();
-    const int bits = guards::bits_of(storage_type(lt));
     const Dim count = elements_reached(lt);
-    return bits < 8 ? (count + 1) / 2 : count * (bits / 8);
+    return is_packed(lt) ? (count + 1) / 2 : count * (guards::bits_of(storage_type(lt)) / 8);
 }
 
 bool has_gaps(const logical_tensor &lt) {
     return has_known_strides(lt) && elements_reached(lt) != elements(dims_of(lt));
 }
+
+bool is_packed(const logical_tensor &lt) { return guards::bits_of(storage_type(lt)) < 8; }
 
 void expect_usable(std::string_view name, const logical_tensor &lt) {
     if (is_unset(lt)) refuse(name, "a logical tensor with an id and a type", describe(lt));

@@ -31,6 +31,7 @@ bool same_layout(const logical_tensor &left, const logical_tensor &right);
 // The bytes from the first element to the end of the last. Needs `expect_complete`.
 std::size_t reach_of(const logical_tensor &lt);
 bool has_gaps(const logical_tensor &lt);
+bool is_packed(const logical_tensor &lt);  // two elements to a byte
 
 // Refuses a default-constructed tensor, and an opaque layout that oneDNN did not hand out.
 void expect_usable(std::string_view name, const logical_tensor &lt);

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "regular.hpp"
+#include "dense.hpp"
 
 namespace dnnl::guards {
 namespace {

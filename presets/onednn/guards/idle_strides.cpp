@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "regular.hpp"
+#include "dense.hpp"
 
 namespace dnnl::guards {
 namespace {

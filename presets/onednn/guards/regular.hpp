@@ -28,13 +28,6 @@ void skip_faulty_implementations(const primitive_desc_base &pd);
 
 // regular.cpp
 
-memory::desc row_major(const Layout &layout);
-memory::desc channels_last(const Layout &layout);
-bool is_row_major(const Layout &layout);
-
-// In the same order and blocks.
-memory::desc without_gaps(const Layout &layout);
-
 // Turns each argument of a constructor into that of the stand-in.
 struct Regular {
     primitive::kind kind;

@@ -1,6 +1,7 @@
 // Which layouts oneDNN accepts and then misreads, so that the descriptor needs a stand-in.
 #include <algorithm>
 
+#include "dense.hpp"
 #include "regular.hpp"
 #include "signature.hpp"
 

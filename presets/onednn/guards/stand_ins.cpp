@@ -17,11 +17,11 @@ bool differ_by_shift(const Layout &one, const Layout &other) {
     return true;
 }
 
+// No case is known that comes here. It keeps a new kernel from running on the wrong buffer.
 [[noreturn]] void refuse(const Signature &signature, const Slot &slot) {
     throw bindweed::refusal(
-        "oneDNN cannot be relied on for this primitive on a submemory or a "
-        "layout with gaps, because of its "
-        + signature.name_of(slot.key) + "; describe it with gapless layouts and reorder to them");
+        "oneDNN would misread these layouts, and needs another " + signature.name_of(slot.key)
+        + " for sound ones; describe the primitive with row-major layouts and reorder to them");
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 // Most of oneDNN's kernels ignore the offset of a submemory, and some the gaps in a layout, yet
-// they accept both. A descriptor with either gets a stand-in: the same operation on gapless
-// layouts without an offset. Queries go to the original, and `execute` runs the stand-in.
+// they accept both. A descriptor with such a layout (remedies.cpp) gets a stand-in: the same
+// operation on sound layouts. Queries go to the original, and `execute` runs the stand-in.
 #pragma once
 
 #include <oneapi/dnnl/dnnl.hpp>
