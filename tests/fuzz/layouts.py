@@ -15,7 +15,7 @@ from .fences import fenced
 from .operations import VALID, from_data, is_desc, valid_arguments, with_descs
 from .values import ENGINE, STREAM, bytes_needed, pick
 
-_LAYOUTS = ["plain", "last", "reversed", "gaps", "8", "16", "part", "idle 1", "idle 1000"]
+_LAYOUTS = ["plain", "last", "reversed", "gaps", "8", "16", "part", "idle 1", "idle 1000", "any"]
 _LAYOUTS += [f"{whole} rows" for whole in ("plain", "last", "16")]
 _OF_ANY_RANK = (
     "batch",
@@ -99,9 +99,13 @@ def _attributes(post_op):
 
 def _filled(desc, key, slot):
     """The same values for any layout, and exact in every type."""
+    if desc.get_format_kind() == memory.format_kind.any:
+        raise dnnl.error(dnnl.status.unimplemented, "a backward pass chooses no layout for data")
     mem = memory(desc, ENGINE, fenced(slot, bytes_needed(desc)).data)
     is_integer = desc.get_data_type().name in ("s8", "u8")
     values = np.random.default_rng(key).integers(1, 4 if is_integer else 64, desc.get_dims())
+    if is_integer and key == dnnl.DNNL_ARG_WEIGHTS:
+        values = values // 2 * 2  # as kernels without VNNI halve them
     if values.size:
         source = memory.from_array(np.float32(values / (1 if is_integer else 64)), ENGINE)
         dnnl.reorder(source, mem).execute(STREAM, source, mem)
@@ -121,6 +125,9 @@ def _run(name, arguments, hint, post_op):
         args[key] = _filled(pd.query_md(query.exec_arg_md, key), key, slot)
     if not pd.workspace_desc().is_zero():
         key = dnnl.DNNL_ARG_WORKSPACE
+        if hint and key not in forward_args:
+            # oneDNN's cache of LRNs ignores the hint, whose layouts may differ here.
+            raise dnnl.error(dnnl.status.unimplemented, "the forward pass has no workspace")
         args[key] = forward_args[key] if hint else memory(pd.workspace_desc(), ENGINE)
     getattr(dnnl, name)(pd).execute(STREAM, args)
     return pd, args
