@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from support.compute import run
 from support.cpu import needs_bf16
-from support.descs import INFERENCE, LATE, TRAINING, desc, plain
+from support.descs import INFERENCE, LATE, TRAINING, chosen, desc, plain
 from support.tensors import attributes, matmul_of, numbers, shared
 
 import dnnl
@@ -46,6 +46,17 @@ def test_a_broadcast_operand_of_binary_and_softmax(dims, layout, operand_dims, e
     np.testing.assert_allclose(found, softmax(x) + operand, atol=1e-5)
 
 
+@pytest.mark.parametrize("dims", [[2, 4, 3, 2], [2, 18, 6, 6]])
+def test_a_layer_normalization_of_permuted_rows_with_an_operand(dims, engine):
+    x, md = np.random.default_rng(0).uniform(0, 1, dims).astype(np.float32), desc(dims, "bacd")
+    operand, flags = 10 * numbers(*dims), dnnl.normalization_flags.none
+    normalization = dnnl.layer_normalization_forward
+    pd = normalization.primitive_desc(engine, INFERENCE, md, md, 0.1, flags, adding(operand))
+    normal = (x - x.mean(3, keepdims=True)) / np.sqrt(x.var(3, keepdims=True) + 0.1)
+    found = run(normalization, pd, src=x, extra={OPERAND: operand})
+    np.testing.assert_allclose(found, normal + operand, atol=1e-4)
+
+
 def test_a_softmax_of_bytes_in_padded_blocks(engine):
     x, md = numbers(2, 4, 6, 6, dtype=np.int8), desc([2, 4, 6, 6], "nChw16c", "s8")
     pd = dnnl.softmax_forward.primitive_desc(engine, INFERENCE, algorithm.softmax_log, md, md, 1)
@@ -77,6 +88,18 @@ def test_resampling_to_one_pixel_with_an_operand(engine):
     np.testing.assert_array_equal(found, x[..., 1:2, 1:2] + operand)
 
 
+def test_backward_resampling_takes_an_open_layout_from_each_hint(engine):
+    gradient, nearest = numbers(2, 4, 2, 2), algorithm.resampling_nearest
+    rows = desc([2, 4, 5, 2], "nhwc").submemory_desc(gradient.shape, [0, 0, 3, 0])
+    for dst in (plain(gradient.shape), desc(gradient.shape, "nhwc"), rows):
+        src = plain([2, 4, 1, 2])
+        hint = dnnl.resampling_forward.primitive_desc(engine, TRAINING, nearest, src, dst)
+        mds = src, chosen(gradient.shape)
+        pd = dnnl.resampling_backward.primitive_desc(engine, nearest, *mds, hint)
+        found = run(dnnl.resampling_backward, pd, "diff_src", diff_dst=gradient)
+        np.testing.assert_array_equal(found, gradient.sum(2, keepdims=True))
+
+
 def test_a_channels_first_pooling_with_a_full_operand(engine):
     x, operand = numbers(2, 4, 6, 6), numbers(2, 4, 3, 3)
     pd = dnnl.pooling_forward.primitive_desc(
@@ -96,6 +119,19 @@ def test_backward_prelu_with_padded_weights_of_the_full_size(engine):
     found = run(dnnl.prelu_backward, pd, outputs, src=x, weights=slopes, diff_dst=gradient)
     np.testing.assert_array_equal(found["diff_src"], np.where(x > 0, 1, slopes) * gradient)
     np.testing.assert_array_equal(found["diff_weights"], np.minimum(x, 0) * gradient)
+
+
+@pytest.mark.parametrize("tags", [("nchw", "nhwc"), ("nhwc", "nchw")])
+def test_backward_prelu_with_weights_and_their_gradient_in_two_layouts(tags, engine):
+    x, md = numbers(2, 4, 3, 3), plain([2, 4, 3, 3])
+    slopes, gradient = numbers(1, 4, 3, 3), x - 5
+    weights, diff_weights = (desc(slopes.shape, tag) for tag in tags)
+    hint = dnnl.prelu_forward.primitive_desc(engine, TRAINING, md, weights, md)
+    pd = dnnl.prelu_backward.primitive_desc(engine, md, weights, md, diff_weights, md, hint)
+    outputs = ["diff_src", "diff_weights"]
+    found = run(dnnl.prelu_backward, pd, outputs, src=x, weights=slopes, diff_dst=gradient)
+    expected = (np.minimum(x, 0) * gradient).sum(0, keepdims=True)
+    np.testing.assert_array_equal(found["diff_weights"], expected)
 
 
 @needs_bf16

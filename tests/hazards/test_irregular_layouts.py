@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from support.descs import F32, LATE, desc, plain
-from support.executions import NAMES, execution
+from support.executions import NAMES, cases, execution, is_rnn
 from support.tensors import attributes, matmul_of, numbers, shared
 
 import dnnl
@@ -112,6 +112,23 @@ def test_an_augru_with_its_attention_by_batch(engine, stream):
     case.run(stream)
     reference.run(stream)
     assert case.results() == reference.results()
+
+
+@pytest.mark.parametrize("name", [n for n in NAMES if is_rnn(n) and "_backward" in n])
+def test_a_backward_rnn_with_only_its_source_by_batch(name, engine, stream):
+    reference = execution(name, engine)
+    reference.run(stream)
+    arguments = list(cases(engine, plain)[name][0])
+    source = reference.inputs["SRC_LAYER"]
+    by_batch = desc(source.get_desc().get_dims(), "ntc")
+    arguments[[isinstance(each, memory.desc) for each in arguments].index(True)] = by_batch
+    pd = getattr(dnnl, name).primitive_desc(*arguments, reference.forward.pd)
+
+    case = execution(name, engine)
+    case.primitive = getattr(dnnl, name)(pd)
+    case.run(stream, SRC_LAYER=source.to(by_batch))
+    for output in reference.results():
+        np.testing.assert_allclose(case.outputs[output], reference.outputs[output], 1e-3, 1e-4)
 
 
 def test_a_gru_of_one_step_in_place(engine, stream):

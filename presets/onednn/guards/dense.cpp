@@ -55,4 +55,14 @@ memory::desc without_gaps(const Layout &layout) {
     return {layout.dims, memory::data_type(layout.type), strides};
 }
 
+memory::desc chosen_like(const memory::desc &md, const memory::desc &model) {
+    const Layout open(md.get(/*allow_empty=*/true));
+    Layout layout(model.get());
+    if (open.format != Layout::Format::any || !layout.is_known_strided()
+        || layout.dims != open.dims)
+        return md;
+    layout.type = open.type;
+    return without_gaps(layout);
+}
+
 }  // namespace dnnl::guards

@@ -16,4 +16,7 @@ memory::desc channels_last(const Layout &layout);
 // In the same order and blocks.
 memory::desc without_gaps(const Layout &layout);
 
+// `md` in the order and blocks of `model` if its layout is `any`, or else as it is.
+memory::desc chosen_like(const memory::desc &md, const memory::desc &model);
+
 }  // namespace dnnl::guards

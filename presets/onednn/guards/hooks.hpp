@@ -97,7 +97,7 @@ void note_operation(Box *self, const Pd &pd, const Box *attr, const Named &...ar
     const Remedy remedy = origin->size_for_zero == 0 ? remedy_for(pd) : Remedy::none;
     if (remedy != Remedy::none) {
         const Regular regular{pd.get_kind(), remedy};
-        const Prepare<Pd> prepare{0};
+        const auto prepare = preparation<Pd>(arguments...);
         origin->stand_in = Pd(prepare(arguments.name, regular(arguments.name, arguments.value))...);
         choose_implementation(*origin->stand_in, pd);
     }

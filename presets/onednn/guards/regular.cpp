@@ -9,9 +9,11 @@ namespace {
 constexpr std::string_view operand_name = "src1_desc";
 
 bool is_read_as_row_major(primitive::kind kind, std::string_view name, const Layout &layout) {
-    if (kind != primitive::kind::matmul) return name.find("attention") != name.npos;
-    return name == "dst_desc" || name == "bias_desc" || name == operand_name
-           || has_scattered_batch(layout);
+    if (kind == primitive::kind::rnn)
+        return name == "src_layer_desc" || name.find("attention") != name.npos;
+    return kind == primitive::kind::matmul
+           && (name == "dst_desc" || name == "bias_desc" || name == operand_name
+               || has_scattered_batch(layout));
 }
 
 void append_binary(post_ops &to, const post_ops &from, int index, const Regular &regular) {

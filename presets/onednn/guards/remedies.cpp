@@ -34,10 +34,19 @@ bool mixes_layouts(const Signature &signature) {
     return false;
 }
 
+// It writes the gradient of the weights with the offsets of the weights.
+bool mixes_prelu_weights(const Signature &signature) {
+    return signature.kind == dnnl_prelu && signature.is_backward
+           && !is_walked_alike(signature.layout_of(DNNL_ARG_WEIGHTS),
+                               signature.layout_of(DNNL_ARG_DIFF_WEIGHTS));
+}
+
 // These find the place in a post-op operand only for the usual layouts of the result.
 bool loses_operand(const Signature &signature) {
-    const bool is_softmax = signature.kind == dnnl_softmax;
-    if (!signature.has_post_op_operand() || (!is_softmax && signature.kind != dnnl_binary))
+    const auto kind = signature.kind;
+    const bool is_softmax = kind == dnnl_softmax;
+    if (!signature.has_post_op_operand()
+        || (!is_softmax && kind != dnnl_binary && kind != dnnl_layer_normalization))
         return false;
     const Layout &dst = signature.layout_of(DNNL_ARG_DST);
     if (!dst.is_plain()) return is_softmax && dst.is_padded();
@@ -54,8 +63,12 @@ bool is_rnn_weights(int key) {
     return forward_key >= DNNL_ARG_WEIGHTS_0 && forward_key <= DNNL_ARG_WEIGHTS_3;
 }
 
-bool is_misread_by_rnn(const Slot &slot) {
+bool is_misread_by_rnn(const Signature &signature, const Slot &slot) {
     const Layout &layout = slot.expected;
+    // A backward pass takes the source for time-major if the destination is.
+    if (signature.is_backward && slot.key == DNNL_ARG_SRC_LAYER
+        && is_row_major(signature.layout_of(DNNL_ARG_DST_LAYER)))
+        return !is_row_major(layout);
     if (is_rnn_weights(slot.key)) return layout.offset != 0;  // it asks for the gaps in these
     const bool is_attention =
         slot.key == DNNL_ARG_AUGRU_ATTENTION || slot.key == DNNL_ARG_DIFF_AUGRU_ATTENTION;
@@ -76,7 +89,7 @@ bool is_misread(const Signature &signature, const Slot &slot) {
     const Layout &layout = slot.expected;
     if (!layout.is_known_strided()) return false;
     switch (signature.kind) {
-    case dnnl_rnn: return is_misread_by_rnn(slot);
+    case dnnl_rnn: return is_misread_by_rnn(signature, slot);
     case dnnl_matmul: return is_misread_by_matmul(signature, slot);
     // Copying between layouts is the job of the next three, and they seldom fail at it.
     case dnnl_concat: return false;
@@ -93,7 +106,8 @@ Remedy remedy_for(const primitive_desc_base &pd) {
     if (!pd || pd.get_engine().get_kind() != engine::kind::cpu) return Remedy::none;
     const Signature signature(pd.get(), nullptr);
     if (signature.has_empty_tensor) return Remedy::none;  // see empty_tensors.cpp
-    if ((has_one_walk(signature) && mixes_layouts(signature)) || loses_operand(signature))
+    if ((has_one_walk(signature) && mixes_layouts(signature)) || mixes_prelu_weights(signature)
+        || loses_operand(signature))
         return Remedy::row_major;
     const auto is_it = [&](const Slot &slot) { return is_misread(signature, slot); };
     const bool any = std::any_of(signature.slots.begin(), signature.slots.end(), is_it);
