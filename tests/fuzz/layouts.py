@@ -15,8 +15,8 @@ from .fences import fenced
 from .operations import VALID, from_data, is_desc, valid_arguments, with_descs
 from .values import ENGINE, STREAM, bytes_needed, pick
 
-_LAYOUTS = ["plain", "last", "reversed", "gaps", "8", "16", "part", "idle 1", "idle 1000", "any"]
-_LAYOUTS += [f"{whole} rows" for whole in ("plain", "last", "16")]
+_LAYOUTS = ["plain", "last", "reversed", "swapped", "transposed", "gaps", "8", "16", "part", "any"]
+_LAYOUTS += ["idle 1", "idle 1000"] + [f"{whole} rows" for whole in ("plain", "last", "16")]
 _OF_ANY_RANK = (
     "batch",
     "binary",
@@ -28,6 +28,8 @@ _OF_ANY_RANK = (
     "softmax",
     "sum",
 )
+_ONE_WAY = "enum", "rnn_direction", dnnl.rnn_direction.unidirectional_left2right.value
+_BOTH_WAYS = "enum", "rnn_direction", dnnl.rnn_direction.bidirectional_sum.value
 _OPERAND = dnnl.DNNL_ARG_ATTR_MULTIPLE_POST_OP(0) | dnnl.DNNL_ARG_SRC_1
 
 
@@ -66,6 +68,7 @@ def cases(draw):
     batch = pick(draw, [[], [2], [1], [3, 2], [1, 2]]) * (name == "matmul")
     rank = pick(draw, [2, 3, 4, 4]) if name.startswith(_OF_ANY_RANK) else None
     height = pick(draw, [None, None, 1]) if rank else None
+    stack = [pick(draw, [1, 2]), pick(draw, [1, 2])] if is_rnn(name) else None  # layers, directions
 
     def change(dims, _, usual):
         layout = "any" if usual == "any" else pick(draw, layouts)
@@ -73,13 +76,19 @@ def cases(draw):
         dims = batch + [sizes.get(size, size) for size in dims[:rank]]
         if height and len(dims) == 4:
             dims[2] = height
+        if stack and len(dims) >= 4:
+            dims[:2] = stack
         return dims, "f32" if is_rnn_bias else type_name, layout
 
-    arguments = with_descs(valid_arguments(name), change)
+    def arguments_of(primitive):
+        values = with_descs(valid_arguments(primitive), change)
+        return [_BOTH_WAYS if value == _ONE_WAY and stack[1] == 2 else value for value in values]
+
+    arguments = arguments_of(name)
     if name == "binary":
         arguments[3] = _broadcast(draw, *arguments[3][1:])
     if "_backward" in name:
-        return name, arguments, with_descs(valid_arguments(forward_of(name)), change), None
+        return name, arguments, arguments_of(forward_of(name)), None
     post_op = None if is_rnn(name) else pick(draw, [None, None, "sum", "binary", "binary"])
     if post_op == "binary":
         dst = [data for data in arguments if is_desc(data)][-1][1]

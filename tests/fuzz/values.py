@@ -40,7 +40,12 @@ def changed_list(draw, values, items=numbers):
 def strides_for(dims, layout):
     """For the layouts that strides can describe."""
     order = list(range(len(dims)))
-    order = {"last": order[:1] + order[2:] + order[1:2], "reversed": order[::-1]}.get(layout, order)
+    order = {
+        "last": order[:1] + order[2:] + order[1:2],
+        "reversed": order[::-1],
+        "swapped": order[1::-1] + order[2:],  # as ntc is to tnc
+        "transposed": order[:-2] + order[:-3:-1],
+    }.get(layout, order)
     strides, step = [0] * len(dims), 1
     for dim in reversed(order):
         strides[dim] = min(step, 2**63 - 1)
