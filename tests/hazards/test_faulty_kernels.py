@@ -91,7 +91,7 @@ def test_resampling_to_one_pixel_with_an_operand(engine):
 def test_backward_resampling_takes_an_open_layout_from_each_hint(engine):
     gradient, nearest = numbers(2, 4, 2, 2), algorithm.resampling_nearest
     rows = desc([2, 4, 5, 2], "nhwc").submemory_desc(gradient.shape, [0, 0, 3, 0])
-    for dst in (plain(gradient.shape), desc(gradient.shape, "nhwc"), rows):
+    for dst in (rows, plain(gradient.shape), desc(gradient.shape, "nhwc")):
         src = plain([2, 4, 1, 2])
         hint = dnnl.resampling_forward.primitive_desc(engine, TRAINING, nearest, src, dst)
         mds = src, chosen(gradient.shape)
