@@ -5,6 +5,7 @@ import pytest
 from support.compute import run
 from support.cpu import needs_bf16
 from support.descs import INFERENCE, LATE, TRAINING, chosen, desc, plain
+from support.releases import only_on
 from support.tensors import attributes, matmul_of, numbers, shared
 
 import dnnl
@@ -46,6 +47,7 @@ def test_a_broadcast_operand_of_binary_and_softmax(dims, layout, operand_dims, e
     np.testing.assert_allclose(found, softmax(x) + operand, atol=1e-5)
 
 
+@only_on(">=3.11")
 @pytest.mark.parametrize("dims", [[2, 4, 3, 2], [2, 18, 6, 6]])
 def test_a_layer_normalization_of_permuted_rows_with_an_operand(dims, engine):
     x, md = np.random.default_rng(0).uniform(0, 1, dims).astype(np.float32), desc(dims, "bacd")
