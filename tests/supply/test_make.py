@@ -18,7 +18,8 @@ def make(project, *arguments, **options):
 
 def failure(project, *arguments, **options):
     lines = make(project, *arguments, succeeds=False, **options).stderr.splitlines()
-    (line,) = (each for each in lines if not each.startswith(("make: ***", "fetching ")))
+    progress = ("make: ***", "fetching ", "installing ")
+    (line,) = (each for each in lines if not each.startswith(progress))
     return line
 
 
@@ -29,7 +30,8 @@ def test_a_missing_python_is_one_line(project):
 @pytest.mark.slow
 def test_make_generate_sets_up_everything(project, tmp_path):
     offline = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": "", "PIP_CONFIG_FILE": os.devnull}
-    assert "cannot install Python packages" in failure(project, "generate", env=offline)
+    message = failure(project, "generate", env=offline)
+    assert "cannot install Python packages: ERROR: No matching distribution" in message
 
     env = {"XDG_CACHE_HOME": str(tmp_path / "cache")}
     first = make(project, "generate", env=env)
