@@ -8,11 +8,6 @@
 namespace dnnl::graph_guards {
 namespace {
 
-std::size_t place_of(std::size_t id, const LogicalTensors &list) {
-    const auto has_id = [id](const logical_tensor &lt) { return lt.get_id() == id; };
-    return std::find_if(list.begin(), list.end(), has_id) - list.begin();
-}
-
 Dims ids_of(const LogicalTensors &list) {
     Dims ids;
     for (const logical_tensor &lt : list) ids.push_back(lt.get_id());
@@ -86,7 +81,7 @@ void complete(const char *side, Ports &ports, const compiled_partition &compiled
 }
 
 bool gives_zeros(const Ops &ops, const KnownShapes &known) {
-    return std::any_of(ops.begin(), ops.end(), [&](const OpNotes &op) {
+    return any_op(ops, [&](const OpNotes &op) {
         const auto first = op.inputs.empty() ? known.end() : known.find(op.inputs[0].get_id());
         return first != known.end() && sums_empty_batch(op, first->second);
     });
@@ -144,9 +139,10 @@ compiled_partition compile(const partition &self, const LogicalTensors &inputs,
 
 logical_tensor query_port(const compiled_partition &self, std::size_t id) {
     if (const auto notes = notes_of<CompiledNotes>(self))
-        for (const Ports *ports : {&notes->inputs, &notes->outputs})
-            for (const logical_tensor &lt : ports->expected)
-                if (lt.get_id() == id) return lt;
+        for (const Ports *ports : {&notes->inputs, &notes->outputs}) {
+            const std::size_t place = place_of(id, ports->expected);
+            if (place < ports->expected.size()) return ports->expected[place];
+        }
     const logical_tensor found = self.query_logical_tensor(id);
     if (found.data.id != id || id == no_id)
         refuse("tid", "the id of an input or an output of the partition", id);

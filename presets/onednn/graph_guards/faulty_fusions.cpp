@@ -7,10 +7,6 @@ namespace {
 
 using Kind = op::kind;
 
-template <class Test> std::ptrdiff_t count_ops(const Ops &ops, const Test &test) {
-    return std::count_if(ops.begin(), ops.end(), test);
-}
-
 bool is_matmul(const OpNotes &op) { return op.kind == Kind::MatMul; }
 
 // The binary op that reads this tensor, as it is or converted to another type.
@@ -27,7 +23,7 @@ const OpNotes *binary_reading(const Ops &ops, std::size_t id) {
 
 // A batch times one matrix becomes a single product, with the rows of the whole batch.
 bool flattens_batch(const Ops &ops, const KnownShapes &known) {
-    if (count_ops(ops, is_matmul) != 1) return false;
+    if (std::count_if(ops.begin(), ops.end(), is_matmul) != 1) return false;
     const OpNotes &matmul = *std::find_if(ops.begin(), ops.end(), is_matmul);
     const auto rank = [&](const logical_tensor &lt) {
         return known.count(lt.get_id()) ? known.at(lt.get_id()).size() : 0;
@@ -42,8 +38,8 @@ bool is_misfused(const Ops &ops) {
     const auto misreads = [](const OpNotes &op) {
         return op.is_any({Kind::AvgPool, Kind::MaxPool, Kind::SoftMax, Kind::LogSoftmax});
     };
-    return count_ops(ops, misreads) != 0 && count_ops(ops, is_matmul) == 0
-           && count_ops(ops, [](const OpNotes &op) { return op.is_binary(); }) != 0;
+    return any_op(ops, misreads) && !any_op(ops, is_matmul)
+           && any_op(ops, [](const OpNotes &op) { return op.is_binary(); });
 }
 
 // A flattened batch misreads an operand that has neither one row nor all.

@@ -12,8 +12,7 @@ namespace {
 using Kind = op::kind;
 
 bool is_among(const logical_tensor &port, const LogicalTensors &list) {
-    return std::any_of(list.begin(), list.end(),
-                       [&](const logical_tensor &lt) { return lt.get_id() == port.get_id(); });
+    return place_of(port.get_id(), list) < list.size();
 }
 
 LogicalTensors read_as_row_major(const OpNotes &op) {
@@ -31,10 +30,9 @@ LogicalTensors read_as_row_major(const OpNotes &op) {
 bool is_softmax(const OpNotes &op) { return op.is_any({Kind::SoftMax, Kind::LogSoftmax}); }
 
 bool must_be_row_major(const Ops &ops, const logical_tensor &port) {
-    const auto any_op = [&](const auto &test) { return std::any_of(ops.begin(), ops.end(), test); };
-    if (any_op([&](const OpNotes &op) { return is_among(port, read_as_row_major(op)); }))
+    if (any_op(ops, [&](const OpNotes &op) { return is_among(port, read_as_row_major(op)); }))
         return true;
-    if (any_op([](const OpNotes &op) { return op.is_any({Kind::MatMul, Kind::Reorder}); }))
+    if (any_op(ops, [](const OpNotes &op) { return op.is_any({Kind::MatMul, Kind::Reorder}); }))
         return false;  // they are good with strides, and attention relies on that
     if (has_gaps(port)) return true;
     const Dims dims = dims_of(port);

@@ -89,6 +89,11 @@ bool has_known_strides(const logical_tensor &lt) {
     return is_strided(lt) && has_known_dims(lt) && are_known(strides_of(lt));
 }
 
+std::size_t place_of(std::size_t id, const LogicalTensors &list) {
+    const auto has_id = [id](const logical_tensor &lt) { return lt.get_id() == id; };
+    return std::find_if(list.begin(), list.end(), has_id) - list.begin();
+}
+
 logical_tensor row_major(const logical_tensor &lt, logical_tensor::property_type property) {
     const auto strided = logical_tensor::layout_type::strided;
     if (lt.data.ndims < 0)

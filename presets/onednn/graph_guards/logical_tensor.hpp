@@ -16,6 +16,9 @@ Dims strides_of(const logical_tensor &lt);
 bool has_known_dims(const logical_tensor &lt);
 bool has_known_strides(const logical_tensor &lt);
 
+// Of the first with this id, or the list's size if there is none.
+std::size_t place_of(std::size_t id, const LogicalTensors &list);
+
 // With the same id, type and dimensions, as far as those are known.
 logical_tensor row_major(const logical_tensor &lt, logical_tensor::property_type property);
 

@@ -79,6 +79,10 @@ struct OpNotes {
 
 using Ops = std::vector<OpNotes>;
 
+template <class Test> bool any_op(const Ops &ops, const Test &test) {
+    return std::any_of(ops.begin(), ops.end(), test);
+}
+
 struct GraphNotes {
     Ops ops;  // once finalized, producers first
     std::set<std::size_t> op_ids, produced;

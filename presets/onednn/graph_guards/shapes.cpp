@@ -255,7 +255,7 @@ void check_op(Node node, const LogicalTensors &given_outputs, KnownShapes &known
 }  // namespace
 
 KnownShapes check_shapes(const Ops &ops, const LogicalTensors &inputs,
-                  const LogicalTensors &outputs) {
+                         const LogicalTensors &outputs) {
     KnownShapes known;
     for (const logical_tensor &input : inputs) known[input.get_id()] = dims_of(input);
     for (const OpNotes &op : ops) {
