@@ -5,8 +5,9 @@ oneDNN may have no implementation for a case. No guard may refuse one.
 
 import numpy as np
 from hypothesis import strategies as st
+from support.descs import OPERAND
 from support.executions import NAMES, forward_of, is_rnn, key_of
-from support.tensors import valid_use
+from support.tensors import attributes, valid_use
 
 import dnnl
 from dnnl import algorithm, memory, query
@@ -30,7 +31,6 @@ _OF_ANY_RANK = (
 )
 _ONE_WAY = "enum", "rnn_direction", dnnl.rnn_direction.unidirectional_left2right.value
 _BOTH_WAYS = "enum", "rnn_direction", dnnl.rnn_direction.bidirectional_sum.value
-_OPERAND = dnnl.DNNL_ARG_ATTR_MULTIPLE_POST_OP(0) | dnnl.DNNL_ARG_SRC_1
 
 
 def _draw_sizes(draw, name):
@@ -97,13 +97,9 @@ def cases(draw):
 
 
 def _attributes(post_op):
-    attr, ops = dnnl.primitive_attr(), dnnl.post_ops()
-    if post_op == "sum":
-        ops.append_sum()
-    elif post_op:
-        ops.append_binary(algorithm.binary_add, from_data(post_op))
-    attr.set_post_ops(ops)
-    return attr
+    if is_desc(post_op):
+        return attributes(("binary", algorithm.binary_add, from_data(post_op)))
+    return attributes(("sum",)) if post_op else attributes()
 
 
 def _filled(desc, key, slot):
@@ -130,7 +126,7 @@ def _run(name, arguments, hint, post_op):
         first_slot = len(forward_args)
     pd = getattr(dnnl, name).primitive_desc(*values, attr=_attributes(post_op))
     keys = [key_of(each) for names in VALID[name][1:] for each in names.split(",")]
-    for slot, key in enumerate(keys + [_OPERAND] * is_desc(post_op), first_slot):
+    for slot, key in enumerate(keys + [OPERAND] * is_desc(post_op), first_slot):
         args[key] = _filled(pd.query_md(query.exec_arg_md, key), key, slot)
     if not pd.workspace_desc().is_zero():
         key = dnnl.DNNL_ARG_WORKSPACE

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from support.descs import F32, chosen, plain
+from support.descs import F32, OPERAND, chosen, plain
 from support.executions import execution
 from support.releases import only_on, release_is
 from support.tensors import attributes, matmul_of, numbers, refused, shared
@@ -15,7 +15,6 @@ from dnnl import algorithm, memory
 
 SCALES, ZERO_POINTS = dnnl.DNNL_ARG_ATTR_SCALES, dnnl.DNNL_ARG_ATTR_ZERO_POINTS
 POST_OP = dnnl.DNNL_ARG_ATTR_MULTIPLE_POST_OP
-OPERAND = POST_OP(0) | dnnl.DNNL_ARG_SRC_1
 S8 = memory.data_type.s8
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from support.compute import run
 from support.cpu import needs_bf16
-from support.descs import INFERENCE, LATE, TRAINING, chosen, desc, plain
+from support.descs import INFERENCE, LATE, OPERAND, TRAINING, chosen, desc, plain
 from support.releases import only_on
 from support.tensors import attributes, matmul_of, numbers, shared
 
@@ -13,8 +13,6 @@ from dnnl import DNNL_ARG_DST as DST
 from dnnl import DNNL_ARG_SRC as SRC
 from dnnl import DNNL_ARG_WEIGHTS as WEIGHTS
 from dnnl import algorithm, memory
-
-OPERAND = dnnl.DNNL_ARG_ATTR_MULTIPLE_POST_OP(0) | dnnl.DNNL_ARG_SRC_1
 
 
 def adding(operand):

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from support.descs import F32, LATE, desc, plain
+from support.descs import F32, LATE, OPERAND, desc, plain
 from support.executions import NAMES, cases, execution, is_rnn
 from support.tensors import attributes, matmul_of, numbers, shared
 
@@ -11,8 +11,6 @@ from dnnl import DNNL_ARG_DST as DST
 from dnnl import DNNL_ARG_SRC as SRC
 from dnnl import DNNL_ARG_WEIGHTS as WEIGHTS
 from dnnl import algorithm, memory
-
-OPERAND = dnnl.DNNL_ARG_ATTR_MULTIPLE_POST_OP(0) | dnnl.DNNL_ARG_SRC_1
 
 
 def second_half(dims):

@@ -6,6 +6,7 @@ from dnnl import memory
 data_type, format_tag = memory.data_type, memory.format_tag
 F32, S32 = data_type.f32, data_type.s32
 LATE = dnnl.DNNL_RUNTIME_DIM_VAL
+OPERAND = dnnl.DNNL_ARG_ATTR_MULTIPLE_POST_OP(0) | dnnl.DNNL_ARG_SRC_1  # of a first, binary post-op
 TRAINING, INFERENCE = dnnl.prop_kind.forward_training, dnnl.prop_kind.forward_inference
 
 
