@@ -5,6 +5,8 @@
 #include <mutex>
 #include <vector>
 
+#include "../native/release.hpp"
+
 namespace dnnl::graph_guards {
 namespace {
 
@@ -27,7 +29,7 @@ void flush_compiled_partitions() {
 }
 
 void flush_constants() {
-#if DNNL_VERSION_MINOR >= 4  // before, they belonged to the compiled partition
+#if ONEDNN_AT_LEAST(3, 4)  // before, they belonged to the compiled partition
     const std::lock_guard lock(caches_mutex);
     // Setting a capacity empties the cache.
     const auto cpu = engine::kind::cpu;

@@ -1,5 +1,6 @@
 // Compiling a partition.
 #include "../guards/thread_count.hpp"
+#include "../native/release.hpp"
 #include "../native/threads.hpp"
 #include "caches.hpp"
 #include "faults.hpp"
@@ -130,7 +131,7 @@ compiled_partition compile(const partition &self, const LogicalTensors &inputs,
     complete("inputs", notes->inputs, compiled);
     complete("outputs", notes->outputs, compiled);
     notes->in_place = compiled.get_inplace_ports();
-#if DNNL_VERSION_MINOR >= 13
+#if ONEDNN_AT_LEAST(3, 13)
     notes->scratchpad_bytes = compiled.get_scratchpad_logical_tensor().get_mem_size();
 #endif
     attach(compiled, notes);

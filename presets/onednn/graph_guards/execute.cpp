@@ -5,6 +5,7 @@
 
 #include "../guards/copies.hpp"
 #include "../guards/thread_count.hpp"
+#include "../native/release.hpp"
 #include "../native/threads.hpp"
 #include "caches.hpp"
 #include "logical_tensor.hpp"
@@ -45,7 +46,7 @@ bool is_in_place(const CompiledNotes &compiled, std::size_t input, std::size_t o
 }
 
 bool is_host_scalar([[maybe_unused]] const logical_tensor &lt) {
-#if DNNL_VERSION_MINOR >= 9
+#if ONEDNN_AT_LEAST(3, 9)
     return lt.get_property_type() == logical_tensor::property_type::host_scalar;
 #else
     return false;
@@ -146,7 +147,7 @@ std::vector<tensor> as_given(Boxes boxes) {
 
 void run(const compiled_partition &self, stream &queue, const std::vector<tensor> &inputs,
          const std::vector<tensor> &outputs, [[maybe_unused]] const tensor &scratchpad) {
-#if DNNL_VERSION_MINOR >= 13
+#if ONEDNN_AT_LEAST(3, 13)
     self.execute(queue, inputs, outputs, scratchpad);
 #else
     self.execute(queue, inputs, outputs);

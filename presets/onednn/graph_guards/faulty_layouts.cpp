@@ -3,6 +3,7 @@
 // sound layout instead, and `execute` copies the tensor unless the two are the same in memory.
 #include "../guards/dense.hpp"
 #include "../guards/idle_strides.hpp"
+#include "../native/release.hpp"
 #include "faults.hpp"
 #include "logical_tensor.hpp"
 
@@ -16,7 +17,7 @@ bool is_among(const logical_tensor &port, const LogicalTensors &list) {
 }
 
 LogicalTensors read_as_row_major(const OpNotes &op) {
-    if (op.kind == Kind::LayerNorm && DNNL_VERSION_MINOR < 11) {  // seen in 3.2, not in 3.11
+    if (op.kind == Kind::LayerNorm && !ONEDNN_AT_LEAST(3, 11)) {  // seen in 3.2, not in 3.11
         LogicalTensors all = op.outputs;
         all.push_back(op.inputs[0]);
         return all;

@@ -1,10 +1,11 @@
 // The shapes of ops whose further inputs and outputs run along some axes of the first input.
+#include "../native/release.hpp"
 #include "shapes.hpp"
 
 namespace dnnl::graph_guards {
 namespace {
 
-#if DNNL_VERSION_MINOR >= 7
+#if ONEDNN_AT_LEAST(3, 7)
 // The shape of the scales and zero points of qtype "per_group".
 Dims group_counts(const Node &node) {
     const Dims groups = node.op.get<Dims>(op::attr::group_shape);
@@ -101,7 +102,7 @@ Shapes quantization(const Node &node) {
         count = node.in[0][node.axis("axis", node.op.get<Dim>(op::attr::axis, 1))];
         // Fused into a grouped ConvTranspose, the scales are for the channels of its result.
         count = shape_guards::times(count, node.consumer_groups);
-#if DNNL_VERSION_MINOR >= 7
+#if ONEDNN_AT_LEAST(3, 7)
     } else if (type == "per_group" && node.in.size() > 1) {
         expect_dims("input 1", node.in[1], group_counts(node));
         count = elements(node.in[1]);

@@ -1,6 +1,7 @@
 // Giving a tensor its data.
 #include <cstring>
 
+#include "../native/release.hpp"
 #include "logical_tensor.hpp"
 
 namespace dnnl::graph_guards {
@@ -38,7 +39,7 @@ tensor allocate_tensor(const logical_tensor &lt, const engine &owner) {
 }
 
 tensor make_tensor(const logical_tensor &lt, const engine &owner, bindweed::Buffer buffer) {
-    if (DNNL_VERSION_MINOR >= 4 && buffer.data == DNNL_MEMORY_ALLOCATE)
+    if (ONEDNN_AT_LEAST(3, 4) && buffer.data == DNNL_MEMORY_ALLOCATE)
         return allocate_tensor(lt, owner);
     const auto notes = new_notes(lt);
     check_buffer("handle", *notes, buffer);
@@ -48,7 +49,7 @@ tensor make_tensor(const logical_tensor &lt, const engine &owner, bindweed::Buff
     return made;
 }
 
-#if DNNL_VERSION_MINOR >= 9
+#if ONEDNN_AT_LEAST(3, 9)
 tensor make_scalar(const logical_tensor &lt, bindweed::Buffer scalar) {
     const auto notes = new_notes(lt);
     check_buffer("scalar", *notes, scalar);

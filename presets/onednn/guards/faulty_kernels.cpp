@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <string_view>
 
+#include "../native/release.hpp"
 #include "faulty_operands.hpp"
 #include "regular.hpp"
 
@@ -19,7 +20,7 @@ bool misreads_weights(const Signature &signature) {
 
 // Before 3.13, it can misplace matrices that are not evenly spaced over the batch.
 bool misplaces_matrices(const Signature &signature) {
-    if (DNNL_VERSION_MINOR >= 13) return false;
+    if (ONEDNN_AT_LEAST(3, 13)) return false;
     for (const int key : {DNNL_ARG_SRC, DNNL_ARG_WEIGHTS, DNNL_ARG_DST}) {
         const Layout &layout = signature.layout_of(key);
         if (!layout.is_plain() || layout.is_runtime) continue;

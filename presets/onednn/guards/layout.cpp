@@ -7,6 +7,8 @@
 #include <oneapi/dnnl/dnnl.hpp>
 #include <oneapi/dnnl/dnnl_debug.h>
 
+#include "../native/release.hpp"
+
 namespace dnnl::guards {
 namespace {
 
@@ -74,7 +76,7 @@ auto read_sparse(Layout &layout, const Desc &desc, int) -> decltype(void(desc.ge
     }
     const Encoding encoding = desc.get_sparse_encoding();
     if (encoding == Encoding::csr) layout.format = Layout::Format::csr;
-#if DNNL_VERSION_MINOR >= 7
+#if ONEDNN_AT_LEAST(3, 7)
     if (encoding == Encoding::coo) {
         layout.format = Layout::Format::coo;
         for (std::size_t index = 2; index < layout.parts.size(); ++index)
@@ -104,7 +106,7 @@ Layout::Layout(const_dnnl_memory_desc_t descriptor) : handle(descriptor) {
     if (kind == dnnl_blocked) read_strided(*this, desc);
     if (kind == dnnl_format_kind_any) format = Format::any;
     if (std::string_view(dnnl_fmt_kind2str(kind)) == "sparse") read_sparse(*this, desc, 0);
-#if DNNL_VERSION_MINOR >= 10
+#if ONEDNN_AT_LEAST(3, 10)
     if (kind == dnnl_format_kind_host_scalar) format = Format::host_scalar;
 #endif
 }

@@ -1,5 +1,6 @@
 #include "regular.hpp"
 
+#include "../native/release.hpp"
 #include "dense.hpp"
 #include "origins.hpp"
 
@@ -19,7 +20,7 @@ bool is_read_as_row_major(primitive::kind kind, std::string_view name, const Lay
 void append_binary(post_ops &to, const post_ops &from, int index, const Regular &regular) {
     algorithm how;
     memory::desc operand;
-#if DNNL_VERSION_MINOR >= 9
+#if ONEDNN_AT_LEAST(3, 9)
     if (is_select(from.get(), index)) {
         memory::desc condition;
         from.get_params_binary(index, how, operand, condition);

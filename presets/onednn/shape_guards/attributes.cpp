@@ -1,4 +1,5 @@
 // Post-ops and quantization groups.
+#include "../native/release.hpp"
 #include "checks.hpp"
 #include "expect.hpp"
 
@@ -18,7 +19,7 @@ void expect_broadcast(int index, const char *name, const memory::desc &operand, 
 }
 
 bool is_select([[maybe_unused]] algorithm kind) {
-#if DNNL_VERSION_MINOR >= 7
+#if ONEDNN_AT_LEAST(3, 7)
     return kind == algorithm::binary_select;
 #else
     return false;
@@ -30,7 +31,7 @@ void check_binary_fits(const post_ops &ops, int index, const Dims &dst) {
     memory::desc first, second;
     ops.get_params_binary(index, kind, first);
     expect_broadcast(index, "src1_desc", first, dst);
-#if DNNL_VERSION_MINOR >= 9
+#if ONEDNN_AT_LEAST(3, 9)
     if (!is_select(kind)) return;
     ops.get_params_binary(index, kind, first, second);
     expect_broadcast(index, "src2_desc", second, dst);
@@ -47,7 +48,7 @@ void shrink_by_depthwise(const post_ops &ops, int index, Dims &dst) {
 
 }  // namespace
 
-#if DNNL_VERSION_MINOR >= 9
+#if ONEDNN_AT_LEAST(3, 9)
 // Given no second operand, oneDNN leaves its descriptor uninitialised, and queries return that.
 void append_binary(post_ops &ops, algorithm kind, const memory::desc &operand) {
     ops.append_binary(kind, operand, memory::desc());

@@ -1,10 +1,11 @@
 // A descriptor's blob is the library's own struct, which oneDNN copies without a look.
 #include <oneapi/dnnl/dnnl_debug.h>
 
+#include "../native/release.hpp"
 #include "checks.hpp"
 #include "expect.hpp"
 
-#if DNNL_VERSION_MINOR >= 5
+#if ONEDNN_AT_LEAST(3, 5)
 namespace dnnl::shape_guards {
 namespace {
 
@@ -23,7 +24,7 @@ bool can_describe(const Dims &dims, memory::data_type type) {
 }
 
 bool is_host_scalar([[maybe_unused]] memory::format_kind kind) {
-#if DNNL_VERSION_MINOR >= 10
+#if ONEDNN_AT_LEAST(3, 10)
     return kind == memory::format_kind::host_scalar;
 #else
     return false;
@@ -64,7 +65,7 @@ void check_blocking(const memory::desc &desc, const Dims &dims) {
 }
 
 void check_sparse_fields([[maybe_unused]] const memory::desc &desc) {
-#if DNNL_VERSION_MINOR >= 9
+#if ONEDNN_AT_LEAST(3, 9)
     const auto encoding = desc.get_sparse_encoding();
     require(desc.get_num_handles() > 1 && desc.get_padded_offsets() == Dims(desc.get_ndims(), 0),
             "encoding");

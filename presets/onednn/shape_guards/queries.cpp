@@ -1,4 +1,5 @@
 // Indexes, which oneDNN tests against one bound at most, and queries that write the wrong type.
+#include "../native/release.hpp"
 #include "checks.hpp"
 #include "expect.hpp"
 
@@ -11,7 +12,7 @@ void expect_not_negative(const char *name, int index) {
 
 }  // namespace
 
-#if DNNL_VERSION_MINOR >= 9
+#if ONEDNN_AT_LEAST(3, 9)
 void check_buffer_index(const memory::desc &desc, int index) {
     // Asked about a buffer that it lacks, a dense descriptor answers 0 or `undef`.
     if (index > 0 && desc.get_format_kind() == memory::format_kind::sparse)
@@ -38,7 +39,7 @@ void check_s64_query(query what) {
     case query::local_size_s64:
     case query::group_size_s64:
     case query::submemory_offset_s64:
-#if DNNL_VERSION_MINOR >= 9 || defined(DNNL_EXPERIMENTAL_SPARSE)
+#if ONEDNN_AT_LEAST(3, 9) || defined(DNNL_EXPERIMENTAL_SPARSE)
     case query::nnz_s64:
 #endif
         return;
