@@ -1,0 +1,70 @@
+"""Plays seeded cases, prints a line for each failure, and then the counts as JSON."""
+
+import argparse
+import ast
+import collections
+import json
+import random
+import sys
+
+from . import runner
+from .families import FAMILIES, load
+
+BATCH = 500
+
+
+def drawn(name, arguments):
+    """Yields outcomes until enough cases are accepted. Each case has a seed of its own."""
+    family, accepted, tried = load(name), 0, 0
+    draw = family.draw if arguments.size == "small" else getattr(family, "draw_large", None)
+    while draw and accepted < arguments.cases:
+        assert tried < 100 + 50 * arguments.cases, f"oneDNN declines almost all of {name}"
+        count = min(BATCH, arguments.cases - accepted)
+        jobs = []
+        for index in range(tried, tried + count):
+            source = random.Random(f"{name} {arguments.seed} {index}")
+            case = draw(source) if arguments.size == "small" else draw(source, arguments.size)
+            jobs.append((family, {"family": name, "seed": source.getrandbits(16), **case}))
+        tried += count
+        for outcome in runner.play(jobs, arguments.api):
+            accepted += outcome.kind != "declined"
+            yield outcome
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m differential", description=__doc__)
+    parser.add_argument("families", nargs="*", help=f"any of {', '.join(FAMILIES)} (default: all)")
+    parser.add_argument("--cases", type=int, default=100, help="accepted cases of each family")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument(
+        "--size",
+        choices=["small", "large", "huge"],
+        default="small",
+        help="large is beyond the last-level cache, and huge is beyond 4 GiB",
+    )
+    parser.add_argument(
+        "--api", choices=["c++", "c"], default="c++", help="the C API has no workarounds"
+    )
+    parser.add_argument("--replay", help="a file with a case on each line, or - for stdin")
+    arguments = parser.parse_args()
+
+    if arguments.replay:
+        with sys.stdin if arguments.replay == "-" else open(arguments.replay) as lines:
+            cases = [ast.literal_eval(line) for line in lines if line.startswith("{'")]
+        outcomes = runner.play([(load(case["family"]), case) for case in cases], arguments.api)
+    else:
+        outcomes = (
+            each for name in arguments.families or FAMILIES for each in drawn(name, arguments)
+        )
+
+    counts = collections.defaultdict(collections.Counter)
+    for outcome in outcomes:
+        counts[outcome.case["family"]][outcome.kind] += 1
+        if arguments.replay or outcome.kind in runner.FAILURES:
+            print(f"{outcome.kind} [{outcome.kernel}] {outcome.detail}\n{outcome.case}")
+    print(json.dumps(counts))
+    return any(kind in runner.FAILURES for each in counts.values() for kind in each)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,36 @@
+"""The kinds of case. A family has these functions:
+
+- `draw(random)` gives a case, which is plain data.
+- `draw_large(random, size)`, if it has one, gives a case whose size is "large" or "huge".
+- `prepare(case, api)` gives an object whose `run()` makes the one call under test, whose `check()`
+  compares the result with the reference, and whose `kernel` names the implementation.
+"""
+
+import importlib
+
+# Each family, and the module that has it under that name.
+FAMILIES = {
+    "reorder": "rearranging",
+    "concat": "rearranging",
+    "shuffle": "rearranging",
+    "eltwise": "elementwise",
+    "binary": "elementwise",
+    "prelu": "elementwise",
+    "sum": "elementwise",
+    "matmul": "products",
+    "inner_product": "products",
+    "convolution": "convolutions",
+    "deconvolution": "convolutions",
+    "pooling": "resizing",
+    "resampling": "resizing",
+    "reduction": "resizing",
+    "softmax": "normalizations",
+    "lrn": "normalizations",
+    "batch_normalization": "normalizations",
+    "layer_normalization": "normalizations",
+    "group_normalization": "normalizations",
+}
+
+
+def load(name):
+    return getattr(importlib.import_module(f"{__name__}.{FAMILIES[name]}"), name.upper())

@@ -1,0 +1,88 @@
+"""Plays cases in child processes, so that a crash or a hang is one more outcome."""
+
+import json
+import os
+import signal
+import sys
+import traceback
+from dataclasses import dataclass
+
+import dnnl
+
+from .estimates import Mismatch
+
+SECONDS_TO_HANG = 600
+FAILURES = ("wrong", "crashed", "refused", "raised")
+
+
+class Declined(Exception):
+    """oneDNN itself has no implementation for the case."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`kind` is "right", "declined" or one of FAILURES."""
+
+    case: dict
+    kind: str
+    detail: str = ""
+    kernel: str = ""
+
+
+def _play(family, case, api, report):
+    """`family.prepare` gives an object with `kernel`, `run()` and `check()`."""
+    try:
+        trial = family.prepare(case, api)
+        report(kernel=trial.kernel)
+        trial.run()
+        trial.check()
+    except Declined as error:
+        return "declined", str(error)
+    except Mismatch as error:
+        return "wrong", str(error)
+    except dnnl.error as error:
+        return "refused" if isinstance(error, ValueError) else "raised", str(error)
+    except Exception:
+        return "raised", traceback.format_exc()
+    return "right", ""
+
+
+def _work(jobs, api, pipe):
+    def report(**fields):
+        os.write(pipe, json.dumps(fields).encode() + b"\n")
+
+    for family, case in jobs:
+        signal.alarm(SECONDS_TO_HANG)
+        kind, detail = _play(family, case, api, report)
+        report(kind=kind, detail=detail)
+        if kind in ("raised", "wrong"):
+            return  # the process may be damaged
+
+
+def play(jobs, api):
+    """Yields the outcome of each family and case in the list `jobs`.
+
+    This process must not have run a kernel, as OpenMP's threads do not survive a fork.
+    """
+    done = 0
+    while done < len(jobs):
+        sys.stdout.flush()
+        reading, writing = os.pipe()
+        if not (child := os.fork()):
+            try:
+                _work(jobs[done:], api, writing)
+            finally:
+                os._exit(0)
+        os.close(writing)
+        fields = {}
+        with open(reading) as lines:
+            for line in lines:
+                fields |= json.loads(line)
+                if "kind" in fields:
+                    yield Outcome(jobs[done][1], **fields)
+                    done, fields = done + 1, {}
+        if (status := os.waitpid(child, 0)[1]) and done < len(jobs):
+            ending = os.waitstatus_to_exitcode(status)
+            reason = signal.strsignal(-ending) if ending < 0 else f"exit status {ending}"
+            yield Outcome(jobs[done][1], "crashed", reason, **fields)
+            done += 1
