@@ -1,0 +1,14 @@
+"""What the tests and the benchmark need to know about one workaround."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Cases as `python -m differential --replay` takes them."""
+
+    fault: dict  # small; goes wrong through `dnnl.c`, and right through `dnnl`
+    cost: dict  # the same fault at a realistic size
+    direct: dict | None = None  # the nearest case that does not crash `dnnl.c`, if `cost` does
+    spared: dict | None = None  # a realistic near miss, which oneDNN gets right by itself
+    isa: str = "AVX2"  # ONEDNN_MAX_CPU_ISA for `fault`: "AVX2" or "AVX512_CORE"
