@@ -29,6 +29,23 @@ FAMILIES = {
     "batch_normalization": "normalizations",
     "layer_normalization": "normalizations",
     "group_normalization": "normalizations",
+    "graph_unary": "graph.elementwise",
+    "graph_binary": "graph.elementwise",
+    "graph_prelu": "graph.elementwise",
+    "graph_reduction": "graph.elementwise",
+    "graph_quantization": "graph.rearranging",
+    "graph_rearranging": "graph.rearranging",
+    "graph_batch_norm": "graph.normalizations",
+    "graph_layer_norm": "graph.normalizations",
+    "graph_group_norm": "graph.normalizations",
+    "graph_softmax": "graph.normalizations",
+    "graph_convolution": "graph.images",
+    "graph_conv_transpose": "graph.images",
+    "graph_pooling": "graph.images",
+    "graph_interpolation": "graph.images",
+    "graph_matmul": "graph.products",
+    "graph_attention": "graph.products",
+    "graph_gated_mlp": "graph.products",
 }
 
 
