@@ -4,11 +4,13 @@ import argparse
 import ast
 import collections
 import json
+import math
 import random
 import sys
 
 from . import runner
 from .families import FAMILIES, load
+from .shrinking import shrunk
 
 BATCH = 500
 
@@ -19,7 +21,7 @@ def drawn(name, arguments):
     draw = family.draw if arguments.size == "small" else getattr(family, "draw_large", None)
     while draw and accepted < arguments.cases:
         assert tried < 100 + 50 * arguments.cases, f"oneDNN declines almost all of {name}"
-        count = min(BATCH, arguments.cases - accepted)
+        count = min(BATCH, math.ceil((arguments.cases - accepted) * (tried + 1) / (accepted + 1)))
         jobs = []
         for index in range(tried, tried + count):
             source = random.Random(f"{name} {arguments.seed} {index}")
@@ -46,6 +48,9 @@ def main():
         "--api", choices=["c++", "c"], default="c++", help="the C API has no workarounds"
     )
     parser.add_argument("--replay", help="a file with a case on each line, or - for stdin")
+    parser.add_argument(
+        "--shrink", type=int, default=3, help="how many failures of each kernel to simplify"
+    )
     arguments = parser.parse_args()
 
     if arguments.replay:
@@ -58,8 +63,14 @@ def main():
         )
 
     counts = collections.defaultdict(collections.Counter)
+    failures = collections.Counter()
     for outcome in outcomes:
         counts[outcome.case["family"]][outcome.kind] += 1
+        if outcome.kind in runner.FAILURES and not arguments.replay:
+            family, group = load(outcome.case["family"]), (outcome.case["family"], outcome.kernel)
+            failures[group] += 1
+            if failures[group] <= arguments.shrink and hasattr(family, "simpler"):
+                outcome = shrunk(family, outcome, arguments.api)
         if arguments.replay or outcome.kind in runner.FAILURES:
             print(f"{outcome.kind} [{outcome.kernel}] {outcome.detail}\n{outcome.case}")
     print(json.dumps(counts))

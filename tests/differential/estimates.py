@@ -41,7 +41,9 @@ class Estimate:
     def check(self, found, type_name, label):
         """Raises unless each of `found` is a rounding of some value within the error."""
         with np.errstate(all="ignore"):
-            low, high = self.value - self.error, self.value + self.error
+            # The smallest floats are rounded twice, by way of f16.
+            error = self.error + np.abs(self.value) * 2.0**-10 * type_name.startswith(("f8", "f4"))
+            low, high = self.value - error, self.value + error
             # Outside a function's domain, and past a float type's range, kernels rightly differ.
             least, most = (-(2.0**30), 2.0**30) if type_name in INTEGERS else limits(type_name)
             is_defined = (low >= least) & (high <= most)

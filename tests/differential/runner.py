@@ -55,8 +55,6 @@ def _work(jobs, api, pipe):
         signal.alarm(SECONDS_TO_HANG)
         kind, detail = _play(family, case, api, report)
         report(kind=kind, detail=detail)
-        if kind in ("raised", "wrong"):
-            return  # the process may be damaged
 
 
 def play(jobs, api):
@@ -75,13 +73,16 @@ def play(jobs, api):
                 os._exit(0)
         os.close(writing)
         fields = {}
-        with open(reading) as lines:
-            for line in lines:
-                fields |= json.loads(line)
-                if "kind" in fields:
-                    yield Outcome(jobs[done][1], **fields)
-                    done, fields = done + 1, {}
-        if (status := os.waitpid(child, 0)[1]) and done < len(jobs):
+        try:
+            with open(reading) as lines:
+                for line in lines:
+                    fields |= json.loads(line)
+                    if "kind" in fields:
+                        yield Outcome(jobs[done][1], **fields)
+                        done, fields = done + 1, {}
+        finally:
+            status = os.waitpid(child, 0)[1]  # it stops at its next report, if not before
+        if done < len(jobs):
             ending = os.waitstatus_to_exitcode(status)
             reason = signal.strsignal(-ending) if ending < 0 else f"exit status {ending}"
             yield Outcome(jobs[done][1], "crashed", reason, **fields)

@@ -3,11 +3,12 @@
 import math
 
 from hypothesis import strategies as st
+from support.layouts import make_desc
 
 import dnnl
 from dnnl import algorithm, memory, query
 
-from .values import changed_list, ints, layouts, make_desc, pick, small, types
+from .values import changed_list, ints, layouts, pick, small, types
 
 _MASKS = st.sampled_from([0, 0, 1, 2, 3, 4, 6, 15, 4095, -1])
 _BINARY = [each.name for each in algorithm if each.name.startswith("binary_")]

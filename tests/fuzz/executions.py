@@ -4,6 +4,7 @@ import functools
 
 from hypothesis import strategies as st
 from support.executions import NAMES, execution, key_of
+from support.layouts import make_desc
 
 import dnnl
 from dnnl import memory
@@ -15,7 +16,6 @@ from .values import (
     bytes_needed,
     changed_list,
     layouts,
-    make_desc,
     pick,
     small,
     types,

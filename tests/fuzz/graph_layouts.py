@@ -8,12 +8,13 @@ import math
 import numpy as np
 from hypothesis import strategies as st
 from support.graphs import EXAMPLES, lt, make_op, partitions_of, typed
+from support.layouts import strides_for
 from support.tensors import valid_use
 
 from dnnl.graph import partition, tensor
 
 from .fences import fenced
-from .values import ENGINE, STREAM, pick, strides_for
+from .values import ENGINE, STREAM, pick
 
 _LAYOUTS = ["plain", "last", "reversed", "gaps", "idle 1", "idle 1000"]
 _FAMILIES = ("AvgPool", "BatchNorm", "Bias", "Conv", "GroupNorm", "Interpolate", "MaxPool", "PReLU")

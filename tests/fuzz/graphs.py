@@ -2,11 +2,12 @@
 
 from hypothesis import strategies as st
 from support.graphs import EXAMPLES, Layout, lt, make_op, partitions_of, typed
+from support.layouts import strides_for
 
 from dnnl.graph import logical_tensor, op, tensor
 
 from .fences import MOST_BYTES, fenced
-from .values import ENGINE, STREAM, changed_list, floats, numbers, pick, small, strides_for
+from .values import ENGINE, STREAM, changed_list, floats, numbers, pick, small
 
 _TYPES = st.sampled_from(["bf16", "f16", "s8", "u8", *logical_tensor.data_type.__members__])
 # Between these, compiling a normalization is valid but takes minutes: oneDNN unrolls its rows.

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 from hypothesis import strategies as st
+from support.layouts import make_desc, strides_for
 
 from dnnl import memory, reorder
 
@@ -15,11 +16,9 @@ from .values import (
     changed_list,
     ints,
     layouts,
-    make_desc,
     numbers,
     pick,
     small,
-    strides_for,
     types,
 )
 

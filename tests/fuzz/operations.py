@@ -5,11 +5,12 @@ import functools
 
 from support import executions
 from support.descs import plain
+from support.layouts import make_desc
 
 import dnnl
 from dnnl import memory
 
-from .values import ENGINE, make_desc
+from .values import ENGINE
 
 VALID = executions.cases(ENGINE, plain)
 

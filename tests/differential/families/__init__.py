@@ -2,6 +2,7 @@
 
 - `draw(random)` gives a case, which is plain data.
 - `draw_large(random, size)`, if it has one, gives a case whose size is "large" or "huge".
+- `simpler(case)`, if it has one, yields the cases to try in place of one that fails.
 - `prepare(case, api)` gives an object whose `run()` makes the one call under test, whose `check()`
   compares the result with the reference, and whose `kernel` names the implementation.
 """
@@ -18,6 +19,7 @@ FAMILIES = {
     "prelu": "elementwise",
     "sum": "elementwise",
     "matmul": "products",
+    "sparse_matmul": "products",
     "inner_product": "products",
     "convolution": "convolutions",
     "deconvolution": "convolutions",
