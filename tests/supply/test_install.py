@@ -21,12 +21,13 @@ with dnnl.stream(eng) as stream:
     dnnl.matmul(pd).execute(stream, arguments)
     stream.wait()
 assert (c == 3).all()
-print(*{{line.split(maxsplit=5)[-1] for line in open("/proc/self/maps")}}, sep="")
+print(open("/proc/self/maps").read())
 """
 
 
 def loaded(output, name):
-    return [line for line in output.stdout.splitlines() if f"/{name}" in line]
+    """The paths of the mapped files whose names start with `name`."""
+    return {line.split(maxsplit=5)[5] for line in output.stdout.splitlines() if f"/{name}" in line}
 
 
 def check_installation(environment):
