@@ -109,11 +109,6 @@ def refuse_pickling(self: object) -> NoReturn:
     raise TypeError(f"{type(self).__qualname__} wraps a native object, and cannot be pickled")
 
 
-def copy(self: Any) -> Any:
-    """A copy, made by the C++ copy constructor."""
-    return self._converter_.cls(self)
-
-
 def hash_handle(self: Any) -> int:
     return hash(self._cell.identity)
 

@@ -71,14 +71,14 @@ class Memory(Array):
         return reordered(self, desc)
 
     def __reduce__(self: Any) -> tuple[Any, ...]:
-        from .pickles import reduce_memory
+        from . import pickles, subclasses
 
-        return reduce_memory(self)
+        return subclasses.reduce(self, pickles.reduce_memory)
 
-    def __deepcopy__(self: Any, memo: object) -> Any:
-        from .pickles import duplicate
+    def __deepcopy__(self: Any, memo: Any) -> Any:
+        from . import pickles, subclasses
 
-        return duplicate(self)
+        return subclasses.deep_copy(self, memo, pickles.duplicate)
 
 
 class HostScalar:
@@ -107,12 +107,14 @@ class Desc(Described):
         return hash_of(self)
 
     def __reduce__(self: Any) -> tuple[Any, ...]:
-        from .pickles import reduce_desc
+        from . import pickles, subclasses
 
-        return reduce_desc(self)
+        return subclasses.reduce(self, pickles.reduce_desc)
 
-    def __deepcopy__(self: Any, memo: object) -> Any:
-        return type(self)(self)
+    def __deepcopy__(self: Any, memo: Any) -> Any:
+        from . import subclasses
+
+        return subclasses.deep_copy(self, memo, self._converter_.cls)
 
 
 class Error:

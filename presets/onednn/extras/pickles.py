@@ -181,7 +181,9 @@ def _filled(md: dnnl.memory.desc, contents: list[Any]) -> dnnl.memory:
 
 
 def reduce_error(error: dnnl.error) -> tuple[Any, ...]:
-    state = dict(vars(error))
+    attributes = object.__getstate__(error)
+    slots = attributes[1] if isinstance(attributes, tuple) else {}  # of a subclass
+    state = vars(error) | slots
     # A recipe holds blobs, which only this very build of oneDNN can read.
     recipe = state.pop("_recipe", None)
     stored = recipe and (_build(), pickle.dumps(recipe))

@@ -1,0 +1,31 @@
+"""Adds a subclass's class and attributes to the pickle or deep copy of its bound base."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable
+from typing import Any
+
+import dnnl
+
+
+def reduce(instance: Any, reduce_base: Callable[[Any], tuple[Any, ...]]) -> tuple[Any, ...]:
+    bound = instance._converter_.cls
+    if type(instance) is bound:
+        return reduce_base(instance)
+    return load_subclass, (type(instance), bound(instance)), instance.__getstate__()
+
+
+def load_subclass(cls: type, base: object) -> Any:
+    """Stored pickles name this: never move it."""
+    return dnnl._rt.copy_as(cls, base)
+
+
+def deep_copy(instance: Any, memo: dict[int, object], copy_base: Callable[[Any], Any]) -> Any:
+    bound = instance._converter_.cls
+    if type(instance) is bound:
+        return copy_base(instance)
+    made = load_subclass(type(instance), copy_base(bound(instance)))
+    memo[id(instance)] = made  # an attribute may lead back to it
+    dnnl._rt.set_state(made, copy.deepcopy(instance.__getstate__(), memo))
+    return made
