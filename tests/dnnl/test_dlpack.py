@@ -8,7 +8,7 @@ import pytest
 import torch
 from support.child import run_source
 from support.descs import desc
-from support.memories import counting, matmul
+from support.memories import counting, matmul, relu
 
 import dnnl
 from dnnl import memory
@@ -130,3 +130,48 @@ def test_pytorch_cannot_free_shared_bytes_whichever_is_imported_first(imports):
         relu(dnnl.stream(engine), mem, mem)
         assert not np.asarray(mem).any() and torch.ones(99, 99).mm(torch.ones(99, 99)).max() == 99
     """)
+
+
+class Flagging(Producer):
+    def __dlpack__(self, **options):
+        return self.array.__dlpack__(max_version=(1, 0), copy=True)
+
+
+class Declining(Producer):
+    def __dlpack__(self, copy=None, **options):
+        if copy is False:
+            raise BufferError("only a copy")
+        return self.array.copy().__dlpack__(**options)
+
+
+class Silent(Producer):
+    def __dlpack__(self, stream=None):
+        return self.array.copy().__dlpack__()
+
+
+class Willing(Producer):
+    def __dlpack__(self, copy=None, **options):
+        return self.array.__dlpack__(copy=copy is not False, **options)
+
+
+@pytest.mark.parametrize("producer", [Flagging, Declining, Silent])
+def test_a_copy_by_the_producer_is_an_input_but_no_output(producer, engine, stream):
+    copying, md = producer(np.float32([-1, 2])), desc([2], "a")
+    rebound, result = memory(md, engine), memory(md, engine)
+    rebound.set_data_handle(copying)
+    for mem in memory.from_array(copying, engine), memory(md, engine, copying), rebound:
+        relu(stream, mem, result)
+        assert np.asarray(result).tolist() == [0, 2] and not np.asarray(mem).flags.writeable
+        with pytest.raises(dnnl.error, match="read-only"):
+            relu(stream, result, mem)
+    kinds = dnnl.graph.logical_tensor
+    lt = kinds(0, kinds.data_type.f32, [2], kinds.layout_type.strided)
+    assert not np.asarray(dnnl.graph.tensor(lt, engine, copying)).flags.writeable
+
+
+@pytest.mark.parametrize("producer", [Producer, Willing])
+def test_a_producer_that_can_share_gets_the_output(producer, engine, stream):
+    array = np.float32([-1, 2])
+    mem = memory.from_array(producer(array), engine)
+    relu(stream, mem, mem)
+    assert array.tolist() == [0, 2]

@@ -12,7 +12,7 @@ from .layouts import dense_strides
 
 CPU = (1, 0)
 _HOST_DEVICES = (1, 3, 11)  # plain, and pinned for CUDA or ROCm
-_READ_ONLY = 1
+_READ_ONLY, _IS_COPIED = 1, 2
 _FAMILIES = {0: "int", 1: "uint", 2: "float", 4: "bfloat", 5: "complex"}
 _CODES_BEYOND_NUMPY = {"bfloat16": 4, "float8_e4m3fn": 10, "float8_e5m2": 12, "float8_e8m0fnu": 14}
 _NAMES = {6: "bool"} | {code: name for name, code in _CODES_BEYOND_NUMPY.items()}
@@ -63,11 +63,40 @@ def _open(capsule: object) -> tuple[Any, int]:
     return managed.tensor, managed.flags
 
 
-def read(array: Any) -> Foreign:
+def _ask(array: Any) -> tuple[object, bool]:
+    """A capsule, and whether it is a copy. Not every producer sets the flag that says so."""
     try:
-        capsule = array.__dlpack__(max_version=(1, 1))
+        return array.__dlpack__(max_version=(1, 1), copy=False), False
+    except (TypeError, NotImplementedError):
+        must_copy = False
+    except (BufferError, RuntimeError, ValueError):
+        must_copy = True
+    capsule = _ask_anyhow(array)
+    return capsule, must_copy or _moves(array, capsule)
+
+
+def _ask_anyhow(array: Any) -> object:
+    try:
+        return array.__dlpack__(max_version=(1, 1))
     except TypeError:  # the protocol's way to recognise a producer from before DLPack 1
-        capsule = array.__dlpack__()
+        return array.__dlpack__()
+
+
+def _moves(array: Any, capsule: object) -> bool:
+    """A producer that knows no `copy` gives itself away by another address each time."""
+    try:
+        second = _ask_anyhow(array)
+    except Exception:  # it had only one capsule to give
+        return False
+    return _address_in(_open(second)[0]) != _address_in(_open(capsule)[0])
+
+
+def _address_in(tensor: Any) -> int:
+    return int(tensor.data + tensor.byte_offset)
+
+
+def read(array: Any) -> Foreign:
+    capsule, is_copy = _ask(array)
     tensor, flags = _open(capsule)
     if tensor.device_type not in _HOST_DEVICES:
         raise GuardError("the array is not in host memory; move it there, as with tensor.cpu()")
@@ -76,7 +105,8 @@ def read(array: Any) -> Foreign:
         raise GuardError("the array's items are packed; view it as uint8 and give a descriptor")
     shape = tuple(tensor.shape[: tensor.ndim])
     strides = tuple(tensor.strides[: tensor.ndim]) if tensor.strides else dense_strides(shape)
-    address, readonly = tensor.data + tensor.byte_offset, bool(flags & _READ_ONLY)
+    address = _address_in(tensor)
+    readonly = is_copy or bool(flags & (_READ_ONLY | _IS_COPIED))  # a write to a copy is lost
     if not address and 0 not in shape:
         raise GuardError("the array has a shape but no data")
     owner = capsule, _pin(array)
