@@ -106,7 +106,7 @@ def new_tensor(generated: Generated, self: Any, /, *args: Any, **kwargs: Any) ->
         # else sees, and which therefore never loses its bytes.
         holder = dnnl.graph.tensor.__new__(dnnl.graph.tensor)
         generated(holder, lt, engine)
-        shared = storage.of(holder)
+        shared = storage.allocated_in(holder)
     generated(self, lt, engine, shared.pointer())
     storage.furnish(self, [layout], [shared])
 
@@ -160,4 +160,7 @@ def get_data_handle(generated: Generated, self: Any, /, *args: Any, **kwargs: An
     pointer = generated(self, *args, **kwargs)
     index = args[0] if args else kwargs.get("index", 0)
     known = storage.attached(self, operator.index(index))
-    return known.pointer() if pointer and known and known.address == pointer.address else pointer
+    if not (pointer and known and known.address == pointer.address):
+        return pointer
+    known.lend()
+    return known.pointer()

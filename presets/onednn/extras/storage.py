@@ -13,6 +13,7 @@ import dnnl
 
 from . import foreign, layouts, matching
 from .errors import GuardError
+from .keepers import Keeper, Kept, keeper_for
 from .layouts import Layout
 
 if TYPE_CHECKING:
@@ -26,18 +27,23 @@ _package = dnnl.memory._converter_.package  # type: ignore[attr-defined]
 
 
 @dataclass(slots=True, eq=False)
-class Storage:
+class Storage(Kept):
     address: int
     nbytes: int
-    keeper: object
+    keeper: Keeper | None
     readonly: bool = False
 
     @property
     def __array_interface__(self) -> dict[str, Any]:
         if not self.address:
             raise GuardError("there are no bytes to read; give them with set_data_handle(array)")
+        self.lend()
         data = self.address, self.readonly
         return {"version": 3, "typestr": "|u1", "shape": (self.nbytes,), "data": data}
+
+    def lend(self) -> None:
+        if self.keeper:
+            self.keeper.lend()
 
     def pointer(self) -> Pointer | None:
         if not self.address:
@@ -96,7 +102,7 @@ def of(owner: Owner, index: int = 0) -> Storage:
         raise GuardError(f"{owner!r} is not in host memory; reorder it to a CPU engine first")
     layout = buffers_of(owner)[index]
     pointer = owner.get_data_handle(index) if index else owner.get_data_handle()  # type: ignore[call-arg]
-    return Storage(pointer.address, layout.reach, owner._cell) if pointer else NONE
+    return _held_by(owner._cell, pointer.address, layout.reach) if pointer else NONE
 
 
 def allocate(layout: Layout) -> Storage:
@@ -109,7 +115,17 @@ def allocate(layout: Layout) -> Storage:
     except (MemoryError, OverflowError):
         message = f"could not allocate {nbytes} bytes (out_of_memory)"
         raise dnnl.error(dnnl.status.out_of_memory, message) from None
-    return Storage(block.address, nbytes, block._window())
+    return _owned_by(block._window(), block.address, nbytes)
+
+
+def allocated_in(holder: Owner) -> Storage:
+    """What oneDNN allocated for a `holder` that will never be given other bytes."""
+    found = of(holder)
+    return _owned_by(holder._cell, found.address, found.nbytes)
+
+
+def _owned_by(owner: object, address: int, nbytes: int) -> Storage:
+    return Storage(address, nbytes, Keeper(owner, address, nbytes, is_sure=True))
 
 
 def asks_to_allocate(handle: object) -> bool:
@@ -142,9 +158,13 @@ def share(handle: Any, layout: Layout) -> Storage:
 
 
 def of_array(array: foreign.Foreign) -> Storage:
-    return Storage(array.address, array.nbytes, array.owner, array.readonly)
+    return _held_by(array.owner, array.address, array.nbytes, array.readonly)
 
 
 def _of_span(span: Any, layout: Layout) -> Storage:
     nbytes = layout.reach if span.nbytes < 0 else span.nbytes  # no bounds: taken on trust
-    return Storage(span.address, nbytes, span, span.readonly)
+    return _held_by(span, span.address, nbytes, span.readonly)
+
+
+def _held_by(owner: object, address: int, nbytes: int, readonly: bool = False) -> Storage:
+    return Storage(address, nbytes, keeper_for(owner, address, nbytes), readonly)
