@@ -13,10 +13,11 @@ namespace dnnl::shape_guards {
 
 struct Argument {
     using Value =
-        std::variant<std::monostate, const memory::dim *, const int *, const algorithm *,
-                     const memory::data_type *, const memory::dims *, const std::vector<float> *,
-                     const memory::desc *, const std::vector<memory::desc> *, const memory *,
-                     const primitive_attr *, const primitive_desc_base *>;
+        std::variant<std::monostate, const memory::dim *, const int *, const bool *,
+                     const algorithm *, const memory::data_type *, const memory::dims *,
+                     const std::vector<float> *, const memory::desc *,
+                     const std::vector<memory::desc> *, const memory *, const primitive_attr *,
+                     const primitive_desc_base *>;
 
     // From a bindweed::Named. Of a type that no check reads, only the name is kept.
     template <class Named> Argument(const Named &named) : name(named.name) {

@@ -31,14 +31,15 @@ inline void check_tagged(const memory::dims &dims, memory::data_type type, memor
 void check_strided(const memory::dims &dims, memory::data_type type, const memory::dims &strides,
                    bool allow_empty);
 void check_submemory(const memory::desc &parent, const memory::dims &dims,
-                     const memory::dims &offsets);
+                     const memory::dims &offsets, bool allow_empty);
 void check_reshape(const memory::desc &desc, const memory::dims &dims, bool allow_empty);
-void check_permutation(const memory::desc &desc, const std::vector<int> &permutation);
+void check_permutation(const memory::desc &desc, const std::vector<int> &permutation,
+                       bool allow_empty);
 void check_sized(memory::data_type type);
 void check_sparse_arguments(Arguments arguments);
 
-template <class... Named> void check_sparse(const Named &...arguments) {
-    check_sparse_arguments({arguments...});
+template <class... Named> void check_sparse(const memory::desc &made, const Named &...arguments) {
+    if (made) check_sparse_arguments({arguments...});
 }
 
 // blob.cpp
@@ -58,10 +59,17 @@ template <class... Named> void check_new_post_op(const post_ops &ops, const Name
 
 // primitive_desc.cpp
 
+void check_before_asking(const char *path, Arguments arguments);
 void check_primitive_arguments(const char *path, Arguments arguments);
 
 template <class... Named> void check_primitive_desc(const char *path, const Named &...arguments) {
-    check_primitive_arguments(path, {arguments...});
+    check_before_asking(path, {arguments...});
+}
+
+template <class... Named>
+void check_accepted(const primitive_desc_base &made, bool allow_empty, const char *path,
+                    const Named &...arguments) {
+    if (allow_empty && made) check_primitive_arguments(path, {arguments...});
 }
 
 // queries.cpp

@@ -16,8 +16,9 @@ void check_huge_tagged(const Dims &dims, memory::data_type type, memory::format_
 
 void check_strided(const Dims &dims, memory::data_type type, const Dims &strides,
                    bool allow_empty) {
+    const bool has_enough = strides.empty() || strides.size() >= dims.size();
+    if (allow_empty && has_enough && !memory::desc(dims, type, strides, true)) return;
     if (!strides.empty()) expect_count("strides", strides.size(), dims.size(), "dimension");
-    if (allow_empty && !memory::desc(dims, type, strides, true)) return;
 
     const bool has_elements = std::count(dims.begin(), dims.end(), 0) == 0;
     for (std::size_t dim = 0; dim < strides.size(); ++dim) {
@@ -30,7 +31,10 @@ void check_strided(const Dims &dims, memory::data_type type, const Dims &strides
     expect_addressable("strides", strides, span_of(dims, strides), memory::convert_to_c(type));
 }
 
-void check_submemory(const memory::desc &parent, const Dims &dims, const Dims &offsets) {
+void check_submemory(const memory::desc &parent, const Dims &dims, const Dims &offsets,
+                     bool allow_empty) {
+    const bool has_enough = int(std::min(dims.size(), offsets.size())) >= parent.get_ndims();
+    if (allow_empty && has_enough && !parent.submemory_desc(dims, offsets, true)) return;
     expect_count("adims", dims.size(), parent.get_ndims(), "dimension");
     expect_count("offsets", offsets.size(), parent.get_ndims(), "dimension");
     // oneDNN tests each sum against the parent, but lets it overflow.
@@ -53,7 +57,10 @@ void check_reshape(const memory::desc &desc, const Dims &dims, bool allow_empty)
         refuse("adims", text("as many elements as ", old), dims);
 }
 
-void check_permutation(const memory::desc &desc, const std::vector<int> &permutation) {
+void check_permutation(const memory::desc &desc, const std::vector<int> &permutation,
+                       bool allow_empty) {
+    const bool has_enough = int(permutation.size()) >= desc.get_ndims();
+    if (allow_empty && has_enough && !desc.permute_axes(permutation, true)) return;
     expect_count("permutation", permutation.size(), desc.get_ndims(), "dimension");
 }
 

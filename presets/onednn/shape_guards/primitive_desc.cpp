@@ -3,8 +3,10 @@
 #include <oneapi/dnnl/dnnl_debug.h>
 
 #include "../guards/widening.hpp"
+#include "../native/release.hpp"
 #include "call.hpp"
 #include "checks.hpp"
+#include "declines.hpp"
 #include "expect.hpp"
 
 namespace dnnl::shape_guards {
@@ -29,7 +31,6 @@ void check_storage_type(const Call &call, std::string_view name, const Layout &l
 }
 
 void check_tensor(const Call &call, std::string_view name, const memory::desc &desc) {
-    if (!desc) refuse(name, "a memory descriptor", "an empty handle");
     const Layout layout(desc.get());
     if (layout.format == Layout::Format::none) {
         if (is_optional(name)) return;
@@ -45,20 +46,34 @@ void check_tensor(const Call &call, std::string_view name, const memory::desc &d
     check_storage_type(call, name, layout);
 }
 
-void check_tensors(const Call &call) {
+template <class Visit> void for_each_tensor(const Call &call, const Visit &visit) {
     for (const Argument &argument : call.arguments) {
-        if (const auto *desc = argument.as<memory::desc>())
-            check_tensor(call, argument.name, *desc);
-        if (const auto *mem = argument.as<memory>()) {
-            if (!*mem) refuse(argument.name, "a memory", "an empty handle");
-            check_tensor(call, argument.name, mem->get_desc());
-        }
-        if (const auto *list = argument.as<std::vector<memory::desc>>()) {
-            if (list->empty()) refuse(argument.name, "at least one descriptor", "none");
+        if (const auto *desc = argument.as<memory::desc>()) visit(argument.name, *desc);
+        if (const auto *mem = argument.as<memory>()) visit(argument.name, mem->get_desc());
+        if (const auto *list = argument.as<std::vector<memory::desc>>())
             for (std::size_t index = 0; index < list->size(); ++index)
-                check_tensor(call, text(argument.name, "[", index, "]"), (*list)[index]);
-        }
+                visit(text(argument.name, "[", index, "]"), (*list)[index]);
     }
+}
+
+void check_handles(const Call &call) {
+    for (const Argument &argument : call.arguments) {
+        if (const auto *mem = argument.as<memory>(); mem && !*mem)
+            refuse(argument.name, "a memory", "an empty handle");
+        if (const auto *hint = argument.as<primitive_desc_base>(); hint && !*hint)
+            refuse(argument.name, "a forward primitive descriptor", "an empty handle");
+    }
+    for_each_tensor(call, [](std::string_view name, const memory::desc &desc) {
+        if (!desc) refuse(name, "a memory descriptor", "an empty handle");
+    });
+}
+
+void check_tensors(const Call &call) {
+    if (const auto *list = call.get<std::vector<memory::desc>>("srcs"); list && list->empty())
+        refuse("srcs", "at least one descriptor", "none");
+    for_each_tensor(call, [&](std::string_view name, const memory::desc &desc) {
+        check_tensor(call, name, desc);
+    });
 }
 
 std::size_t spatial_rank(const Call &call) {
@@ -69,17 +84,22 @@ std::size_t spatial_rank(const Call &call) {
     return src.size() - 2;
 }
 
+// Only oneDNN's arithmetic is at stake: it tests the rest against the shapes.
+void check_window_values(const Call &call) {
+    for (const Argument &argument : call.arguments)
+        if (const Dims *values = argument.as<Dims>()) {
+            const Dim low = argument.name == "kernel" ? 1 : INT32_MIN / 4;
+            expect_within(argument.name, *values, low, INT32_MAX / 4);
+        }
+}
+
 // Convolution, deconvolution and pooling.
 void check_window(const Call &call) {
     const std::size_t rank = spatial_rank(call);
-    for (const Argument &argument : call.arguments) {
-        const Dims *values = argument.as<Dims>();
-        if (!values) continue;
-        expect_count(argument.name, values->size(), rank, "spatial dimension");
-        // Only oneDNN's arithmetic is at stake: it tests the rest against the shapes.
-        const Dim low = argument.name == "kernel" ? 1 : INT32_MIN / 4;
-        expect_within(argument.name, *values, low, INT32_MAX / 4);
-    }
+    for (const Argument &argument : call.arguments)
+        if (const Dims *values = argument.as<Dims>())
+            expect_count(argument.name, values->size(), rank, "spatial dimension");
+    check_window_values(call);
 }
 
 // Returns the destination's dimensions.
@@ -137,7 +157,6 @@ void check_twins(const Call &call) {
 
 // A backward pass copies layouts and its workspace from the hint, dimensions included.
 void check_hint(const Call &call, const primitive_desc_base &hint) {
-    if (!hint) refuse("hint_fwd_pd", "a forward primitive descriptor", "an empty handle");
     if (call.is("convolution", "inner_product")) return;  // these never read it
     const Dims src = guards::with_zeros_restored(hint, hint.src_desc(0)).get_dims();
     const Dims dst = guards::with_zeros_restored(hint, hint.dst_desc(0)).get_dims();
@@ -149,10 +168,35 @@ void check_hint(const Call &call, const primitive_desc_base &hint) {
                text("one from ", src, " to ", dst));
 }
 
+// What oneDNN would crash on, or read past, before it could decline.
+void check_safe_to_ask(const Call &call) {
+    check_handles(call);
+    const Dims src = call.src();
+    if (call.is("deconvolution", "pooling") && src.size() < 2) spatial_rank(call);
+    for (const Argument &argument : call.arguments)
+        if (const Dims *values = argument.as<Dims>(); values && values->size() + 2 < src.size())
+            expect_count(argument.name, values->size(), src.size() - 2, "spatial dimension");
+    if (const auto *factors = call.get<std::vector<float>>("factors"))
+        if (factors->size() + 2 < src.size())
+            expect_count("factors", factors->size(), src.size() - 2, "spatial dimension");
+    if (call.get<Dims>("strides") && !declines_window(call)) check_window_values(call);
+    if (const int *axis = call.get<int>("concat_dimension"); axis && !declines_concat(call, *axis))
+        check_concat(call, *axis);
+}
+
 }  // namespace
+
+void check_before_asking(const char *path, Arguments arguments) {
+    // Older releases test less for themselves, and what they survive is not known.
+    const bool *allow_empty = find<bool>(arguments, "allow_empty");
+    if (ONEDNN_AT_LEAST(3, 13) && allow_empty && *allow_empty)
+        return check_safe_to_ask({std::string(".") + path, arguments});
+    check_primitive_arguments(path, arguments);
+}
 
 void check_primitive_arguments(const char *path, Arguments arguments) {
     const Call call{std::string(".") + path, arguments};
+    check_handles(call);
     check_tensors(call);
     if (call.get<Dims>("strides")) check_window(call);
     if (const int *axis = call.get<int>("concat_dimension")) check_concat(call, *axis);
