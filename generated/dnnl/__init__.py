@@ -290,6 +290,7 @@ class stream(_package.extra("mixins.Described"), _rt.Object):
     def __init__(self, other):
         self._cell = _t.stream.send(other, "other")
 
+    @_package.extra("hooks.get_engine")
     def get_engine(self):
         cell = self._cell
         return _t.engine.receive(_lib.bw_stream_get_engine_921bd87b(cell), cell)
@@ -786,6 +787,7 @@ class memory(_package.extra("mixins.Memory"), _package.extra("mixins.HostScalar"
     def get_desc(self):
         return _t.memory_desc.receive(_lib.bw_memory_get_desc_f88b8848(self._cell))
 
+    @_package.extra("hooks.get_engine")
     def get_engine(self):
         cell = self._cell
         return _t.engine.receive(_lib.bw_memory_get_engine_229f6345(cell), cell)
@@ -1412,6 +1414,7 @@ class primitive_desc_base(_package.extra("mixins.Described"), _rt.Object):
     def __init__(self, other):
         self._cell = _t.primitive_desc_base.send(other, "other")
 
+    @_package.extra("hooks.get_engine")
     def get_engine(self):
         cell = self._cell
         return _t.engine.receive(_lib.bw_primitive_desc_base_get_engine_20f2505e(cell), cell)
@@ -1597,6 +1600,7 @@ class primitive_desc_base(_package.extra("mixins.Described"), _rt.Object):
             _lib.bw_primitive_desc_base_scratchpad_desc_229b2e77(self._cell),
         )
 
+    @_package.extra("hooks.get_engine")
     def scratchpad_engine(self):
         cell = self._cell
         return _t.engine.receive(_lib.bw_primitive_desc_base_scratchpad_engine_1b633bc7(cell), cell)
@@ -1744,6 +1748,7 @@ class reorder(primitive):
         def __init__(self, other):
             self._cell = _t.reorder_primitive_desc.send(other, "other")
 
+        @_package.extra("hooks.get_engine")
         def get_src_engine(self):
             cell = self._cell
             return _t.engine.receive(
@@ -1751,6 +1756,7 @@ class reorder(primitive):
                 cell,
             )
 
+        @_package.extra("hooks.get_engine")
         def get_dst_engine(self):
             cell = self._cell
             return _t.engine.receive(

@@ -5,7 +5,7 @@ from bindweed_runtime import _support as _rt
 _package = _rt.Package(
     __package__,
     protocol=1,
-    interface=889711038813951131,
+    interface=284803715975122759,
     modules=("_native", "c", "graph"),
     renamed={},
     errors="hooks.finish_error",
@@ -744,7 +744,7 @@ graph_partition = _rt.Instance(
     place=_lib.bw_graph_partition_0625bae9,
 )
 graph_graph = _rt.Instance("graph.graph", 16, type_of=_lib.bw_graph_graph_ca448efd)
-native_steps = _rt.Instance("_native.steps", 40, type_of=_lib.bw_native_steps_b4e8c8c3)
+native_steps = _rt.Instance("_native.steps", 48, type_of=_lib.bw_native_steps_b4e8c8c3)
 void = _rt.Void()
 pointer_to_void = _rt.Address(None)
 float = _rt.Float("float")

@@ -30,7 +30,12 @@ class steps(_rt.Object):
         _t.void.receive(_lib.bw_native_steps_add_da992df1(cell, aprimitive_sent, args_sent))
 
     def run(self):
-        _t.void.receive(_lib.bw_native_steps_run_c61ac36d(self._cell))
+        return _t.uint64.receive(_lib.bw_native_steps_run_c61ac36d(self._cell))
+
+    def run_from(self, first):
+        return _t.uint64.receive(
+            _lib.bw_native_steps_run_from_061e7391(self._cell, _t.uint64.send(first, "first")),
+        )
 
     __copy__ = _rt.copy
 

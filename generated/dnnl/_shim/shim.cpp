@@ -8,8 +8,8 @@
 #include "native/threads.hpp"
 #include "guards/steps.hpp"
 #include "native/scalars.hpp"
-#include "guards/hooks.hpp"
 #include "shape_guards/checks.hpp"
+#include "guards/hooks.hpp"
 #include "graph_guards/checks.hpp"
 
 // The bound classes.
@@ -1165,7 +1165,6 @@ template <>
 struct bindweed::Class<bw_native_steps_dfadc069>
     : bindweed::Bound<bw_native_steps_dfadc069> {
     static constexpr const char *path = "_native.steps";
-    static constexpr bool copy_for_callbacks = true;
 };
 
 using bw_exception_1 = dnnl::error;
@@ -2904,14 +2903,6 @@ bindweed::word bw_memory_desc_csr_1066525d(
     auto index_dt_arg = bindweed::take<dnnl::memory::data_type>(index_dt_word);
     auto pointer_dt_arg = bindweed::take<dnnl::memory::data_type>(pointer_dt_word);
     auto allow_empty_arg = bindweed::take<bool>(allow_empty_word);
-    ::dnnl::shape_guards::check_sparse(
-        bindweed::named("adims", adims_arg),
-        bindweed::named("adata_type", adata_type_arg),
-        bindweed::named("nnz", nnz_arg),
-        bindweed::named("index_dt", index_dt_arg),
-        bindweed::named("pointer_dt", pointer_dt_arg),
-        bindweed::named("allow_empty", allow_empty_arg)
-    );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::memory::desc(
             dnnl::memory::desc::csr(
@@ -2923,6 +2914,16 @@ bindweed::word bw_memory_desc_csr_1066525d(
                 allow_empty_arg
             )
         )
+    );
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::shape_guards::check_sparse(
+        result_,
+        bindweed::named("adims", adims_arg),
+        bindweed::named("adata_type", adata_type_arg),
+        bindweed::named("nnz", nnz_arg),
+        bindweed::named("index_dt", index_dt_arg),
+        bindweed::named("pointer_dt", pointer_dt_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
     );
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
@@ -2939,13 +2940,6 @@ bindweed::word bw_memory_desc_coo_659fa077(
     auto nnz_arg = bindweed::take<long>(nnz_word);
     auto index_dt_arg = bindweed::take<dnnl::memory::data_type>(index_dt_word);
     auto allow_empty_arg = bindweed::take<bool>(allow_empty_word);
-    ::dnnl::shape_guards::check_sparse(
-        bindweed::named("adims", adims_arg),
-        bindweed::named("adata_type", adata_type_arg),
-        bindweed::named("nnz", nnz_arg),
-        bindweed::named("index_dt", index_dt_arg),
-        bindweed::named("allow_empty", allow_empty_arg)
-    );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::memory::desc(
             dnnl::memory::desc::coo(
@@ -2956,6 +2950,15 @@ bindweed::word bw_memory_desc_coo_659fa077(
                 allow_empty_arg
             )
         )
+    );
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::shape_guards::check_sparse(
+        result_,
+        bindweed::named("adims", adims_arg),
+        bindweed::named("adata_type", adata_type_arg),
+        bindweed::named("nnz", nnz_arg),
+        bindweed::named("index_dt", index_dt_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
     );
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
@@ -2970,16 +2973,18 @@ bindweed::word bw_memory_desc_packed_4e663b55(
     auto adata_type_arg = bindweed::take<dnnl::memory::data_type>(adata_type_word);
     auto nnz_arg = bindweed::take<long>(nnz_word);
     auto allow_empty_arg = bindweed::take<bool>(allow_empty_word);
-    ::dnnl::shape_guards::check_sparse(
-        bindweed::named("adims", adims_arg),
-        bindweed::named("adata_type", adata_type_arg),
-        bindweed::named("nnz", nnz_arg),
-        bindweed::named("allow_empty", allow_empty_arg)
-    );
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::memory::desc(
             dnnl::memory::desc::packed(adims_arg, adata_type_arg, nnz_arg, allow_empty_arg)
         )
+    );
+    auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
+    ::dnnl::shape_guards::check_sparse(
+        result_,
+        bindweed::named("adims", adims_arg),
+        bindweed::named("adata_type", adata_type_arg),
+        bindweed::named("nnz", nnz_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
     );
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
@@ -3018,7 +3023,7 @@ bindweed::word bw_memory_desc_submemory_desc_740498f9(
     const auto adims_arg = bindweed::take<std::vector<long>>(adims_word);
     const auto offsets_arg = bindweed::take<std::vector<long>>(offsets_word);
     auto allow_empty_arg = bindweed::take<bool>(allow_empty_word);
-    ::dnnl::shape_guards::check_submemory(self_, adims_arg, offsets_arg);
+    ::dnnl::shape_guards::check_submemory(self_, adims_arg, offsets_arg, allow_empty_arg);
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::memory::desc(self_.submemory_desc(adims_arg, offsets_arg, allow_empty_arg))
     );
@@ -3048,7 +3053,7 @@ bindweed::word bw_memory_desc_permute_axes_378d4f0a(
     auto &self_ = bindweed::get<const dnnl::memory::desc>(self_word);
     const auto permutation_arg = bindweed::take<std::vector<int>>(permutation_word);
     auto allow_empty_arg = bindweed::take<bool>(allow_empty_word);
-    ::dnnl::shape_guards::check_permutation(self_, permutation_arg);
+    ::dnnl::shape_guards::check_permutation(self_, permutation_arg, allow_empty_arg);
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::memory::desc(self_.permute_axes(permutation_arg, allow_empty_arg))
     );
@@ -5027,6 +5032,17 @@ bindweed::word bw_reorder_primitive_desc_init_97f709a1(
         )
     );
     auto &result_ = bindweed::get<dnnl::reorder::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "reorder.primitive_desc",
+        bindweed::named("src_engine", src_engine_arg),
+        bindweed::named("src_md", src_md_arg),
+        bindweed::named("dst_engine", dst_engine_arg),
+        bindweed::named("dst_md", dst_md_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_reorder_desc(box_.get(), result_, bindweed::box_or_null(attr_word));
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
@@ -5067,6 +5083,15 @@ bindweed::word bw_reorder_primitive_desc_init_a7426267(
         )
     );
     auto &result_ = bindweed::get<dnnl::reorder::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "reorder.primitive_desc",
+        bindweed::named("src", src_arg),
+        bindweed::named("dst", dst_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_reorder_desc(box_.get(), result_, bindweed::box_or_null(attr_word));
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
@@ -5185,13 +5210,13 @@ bindweed::word bw_reorder_init_8c58a4f4(
         ? attr_arg_default(dnnl::primitive_attr())
         : bindweed::get<const dnnl::primitive_attr>(attr_word);
     ::dnnl::_native::apply_thread_count();
-    ::dnnl::_native::apply_thread_count();
     ::dnnl::shape_guards::check_primitive_desc(
         "reorder",
         bindweed::named("src", src_arg),
         bindweed::named("dst", dst_arg),
         bindweed::named("attr", attr_arg)
     );
+    ::dnnl::_native::apply_thread_count();
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::reorder(src_arg, dst_arg, ::dnnl::guards::with_user_scratchpad(attr_arg))
     );
@@ -5284,6 +5309,17 @@ bindweed::word bw_concat_primitive_desc_init_f5f194e1(
         )
     );
     auto &result_ = bindweed::get<dnnl::concat::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "concat.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("dst", dst_arg),
+        bindweed::named("concat_dimension", concat_dimension_arg),
+        bindweed::named("srcs", srcs_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -5338,6 +5374,16 @@ bindweed::word bw_concat_primitive_desc_init_e35f873f(
         )
     );
     auto &result_ = bindweed::get<dnnl::concat::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "concat.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("concat_dimension", concat_dimension_arg),
+        bindweed::named("srcs", srcs_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -5481,6 +5527,17 @@ bindweed::word bw_sum_primitive_desc_init_0c2f1937(
         )
     );
     auto &result_ = bindweed::get<dnnl::sum::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "sum.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("dst", dst_arg),
+        bindweed::named("scales", scales_arg),
+        bindweed::named("srcs", srcs_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -5535,6 +5592,16 @@ bindweed::word bw_sum_primitive_desc_init_78bae224(
         )
     );
     auto &result_ = bindweed::get<dnnl::sum::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "sum.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("scales", scales_arg),
+        bindweed::named("srcs", srcs_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -5727,6 +5794,23 @@ bindweed::word bw_convolution_forward_primitive_desc_init_dfd633d1(
         )
     );
     auto &result_ = bindweed::get<dnnl::convolution_forward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "convolution_forward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("aalgorithm", aalgorithm_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("weights_desc", weights_desc_arg),
+        bindweed::named("bias_desc", bias_desc_arg),
+        bindweed::named("dst_desc", dst_desc_arg),
+        bindweed::named("strides", strides_arg),
+        bindweed::named("padding_l", padding_l_arg),
+        bindweed::named("padding_r", padding_r_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -5811,6 +5895,22 @@ bindweed::word bw_convolution_forward_primitive_desc_init_62c1d369(
         )
     );
     auto &result_ = bindweed::get<dnnl::convolution_forward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "convolution_forward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("aalgorithm", aalgorithm_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("weights_desc", weights_desc_arg),
+        bindweed::named("dst_desc", dst_desc_arg),
+        bindweed::named("strides", strides_arg),
+        bindweed::named("padding_l", padding_l_arg),
+        bindweed::named("padding_r", padding_r_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -5902,6 +6002,24 @@ bindweed::word bw_convolution_forward_primitive_desc_init_adb5f8a7(
         )
     );
     auto &result_ = bindweed::get<dnnl::convolution_forward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "convolution_forward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("aalgorithm", aalgorithm_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("weights_desc", weights_desc_arg),
+        bindweed::named("bias_desc", bias_desc_arg),
+        bindweed::named("dst_desc", dst_desc_arg),
+        bindweed::named("strides", strides_arg),
+        bindweed::named("dilates", dilates_arg),
+        bindweed::named("padding_l", padding_l_arg),
+        bindweed::named("padding_r", padding_r_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -5991,6 +6109,23 @@ bindweed::word bw_convolution_forward_primitive_desc_init_c9174f7a(
         )
     );
     auto &result_ = bindweed::get<dnnl::convolution_forward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "convolution_forward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("aalgorithm", aalgorithm_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("weights_desc", weights_desc_arg),
+        bindweed::named("dst_desc", dst_desc_arg),
+        bindweed::named("strides", strides_arg),
+        bindweed::named("dilates", dilates_arg),
+        bindweed::named("padding_l", padding_l_arg),
+        bindweed::named("padding_r", padding_r_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -6227,6 +6362,22 @@ bindweed::word bw_convolution_backward_data_primitive_desc_init_565d6cb7(
         )
     );
     auto &result_ = bindweed::get<dnnl::convolution_backward_data::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "convolution_backward_data.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aalgorithm", aalgorithm_arg),
+        bindweed::named("diff_src_desc", diff_src_desc_arg),
+        bindweed::named("weights_desc", weights_desc_arg),
+        bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+        bindweed::named("strides", strides_arg),
+        bindweed::named("padding_l", padding_l_arg),
+        bindweed::named("padding_r", padding_r_arg),
+        bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -6316,6 +6467,23 @@ bindweed::word bw_convolution_backward_data_primitive_desc_init_880f234e(
         )
     );
     auto &result_ = bindweed::get<dnnl::convolution_backward_data::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "convolution_backward_data.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aalgorithm", aalgorithm_arg),
+        bindweed::named("diff_src_desc", diff_src_desc_arg),
+        bindweed::named("weights_desc", weights_desc_arg),
+        bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+        bindweed::named("strides", strides_arg),
+        bindweed::named("dilates", dilates_arg),
+        bindweed::named("padding_l", padding_l_arg),
+        bindweed::named("padding_r", padding_r_arg),
+        bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -6552,6 +6720,23 @@ bindweed::word bw_convolution_backward_weights_primitive_desc_init_afaed2ae(
         )
     );
     auto &result_ = bindweed::get<dnnl::convolution_backward_weights::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "convolution_backward_weights.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aalgorithm", aalgorithm_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("diff_weights_desc", diff_weights_desc_arg),
+        bindweed::named("diff_bias_desc", diff_bias_desc_arg),
+        bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+        bindweed::named("strides", strides_arg),
+        bindweed::named("padding_l", padding_l_arg),
+        bindweed::named("padding_r", padding_r_arg),
+        bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -6638,6 +6823,22 @@ bindweed::word bw_convolution_backward_weights_primitive_desc_init_bf7bc00c(
         )
     );
     auto &result_ = bindweed::get<dnnl::convolution_backward_weights::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "convolution_backward_weights.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aalgorithm", aalgorithm_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("diff_weights_desc", diff_weights_desc_arg),
+        bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+        bindweed::named("strides", strides_arg),
+        bindweed::named("padding_l", padding_l_arg),
+        bindweed::named("padding_r", padding_r_arg),
+        bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -6731,6 +6932,24 @@ bindweed::word bw_convolution_backward_weights_primitive_desc_init_a3d53a30(
         )
     );
     auto &result_ = bindweed::get<dnnl::convolution_backward_weights::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "convolution_backward_weights.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aalgorithm", aalgorithm_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("diff_weights_desc", diff_weights_desc_arg),
+        bindweed::named("diff_bias_desc", diff_bias_desc_arg),
+        bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+        bindweed::named("strides", strides_arg),
+        bindweed::named("dilates", dilates_arg),
+        bindweed::named("padding_l", padding_l_arg),
+        bindweed::named("padding_r", padding_r_arg),
+        bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -6822,6 +7041,23 @@ bindweed::word bw_convolution_backward_weights_primitive_desc_init_14a960ab(
         )
     );
     auto &result_ = bindweed::get<dnnl::convolution_backward_weights::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "convolution_backward_weights.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aalgorithm", aalgorithm_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("diff_weights_desc", diff_weights_desc_arg),
+        bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+        bindweed::named("strides", strides_arg),
+        bindweed::named("dilates", dilates_arg),
+        bindweed::named("padding_l", padding_l_arg),
+        bindweed::named("padding_r", padding_r_arg),
+        bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -7067,6 +7303,23 @@ bindweed::word bw_deconvolution_forward_primitive_desc_init_612674ad(
         )
     );
     auto &result_ = bindweed::get<dnnl::deconvolution_forward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "deconvolution_forward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("aalgorithm", aalgorithm_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("weights_desc", weights_desc_arg),
+        bindweed::named("bias_desc", bias_desc_arg),
+        bindweed::named("dst_desc", dst_desc_arg),
+        bindweed::named("strides", strides_arg),
+        bindweed::named("padding_l", padding_l_arg),
+        bindweed::named("padding_r", padding_r_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -7151,6 +7404,22 @@ bindweed::word bw_deconvolution_forward_primitive_desc_init_3db75976(
         )
     );
     auto &result_ = bindweed::get<dnnl::deconvolution_forward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "deconvolution_forward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("aalgorithm", aalgorithm_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("weights_desc", weights_desc_arg),
+        bindweed::named("dst_desc", dst_desc_arg),
+        bindweed::named("strides", strides_arg),
+        bindweed::named("padding_l", padding_l_arg),
+        bindweed::named("padding_r", padding_r_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -7242,6 +7511,24 @@ bindweed::word bw_deconvolution_forward_primitive_desc_init_16176df9(
         )
     );
     auto &result_ = bindweed::get<dnnl::deconvolution_forward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "deconvolution_forward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("aalgorithm", aalgorithm_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("weights_desc", weights_desc_arg),
+        bindweed::named("bias_desc", bias_desc_arg),
+        bindweed::named("dst_desc", dst_desc_arg),
+        bindweed::named("strides", strides_arg),
+        bindweed::named("dilates", dilates_arg),
+        bindweed::named("padding_l", padding_l_arg),
+        bindweed::named("padding_r", padding_r_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -7331,6 +7618,23 @@ bindweed::word bw_deconvolution_forward_primitive_desc_init_0f182258(
         )
     );
     auto &result_ = bindweed::get<dnnl::deconvolution_forward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "deconvolution_forward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("aalgorithm", aalgorithm_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("weights_desc", weights_desc_arg),
+        bindweed::named("dst_desc", dst_desc_arg),
+        bindweed::named("strides", strides_arg),
+        bindweed::named("dilates", dilates_arg),
+        bindweed::named("padding_l", padding_l_arg),
+        bindweed::named("padding_r", padding_r_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -7567,6 +7871,22 @@ bindweed::word bw_deconvolution_backward_data_primitive_desc_init_8434d09f(
         )
     );
     auto &result_ = bindweed::get<dnnl::deconvolution_backward_data::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "deconvolution_backward_data.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aalgorithm", aalgorithm_arg),
+        bindweed::named("diff_src_desc", diff_src_desc_arg),
+        bindweed::named("weights_desc", weights_desc_arg),
+        bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+        bindweed::named("strides", strides_arg),
+        bindweed::named("padding_l", padding_l_arg),
+        bindweed::named("padding_r", padding_r_arg),
+        bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -7656,6 +7976,23 @@ bindweed::word bw_deconvolution_backward_data_primitive_desc_init_287ea753(
         )
     );
     auto &result_ = bindweed::get<dnnl::deconvolution_backward_data::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "deconvolution_backward_data.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aalgorithm", aalgorithm_arg),
+        bindweed::named("diff_src_desc", diff_src_desc_arg),
+        bindweed::named("weights_desc", weights_desc_arg),
+        bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+        bindweed::named("strides", strides_arg),
+        bindweed::named("dilates", dilates_arg),
+        bindweed::named("padding_l", padding_l_arg),
+        bindweed::named("padding_r", padding_r_arg),
+        bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -7894,6 +8231,23 @@ bindweed::word bw_deconvolution_backward_weights_primitive_desc_init_88a0c1e4(
         )
     );
     auto &result_ = bindweed::get<dnnl::deconvolution_backward_weights::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "deconvolution_backward_weights.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aalgorithm", aalgorithm_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("diff_weights_desc", diff_weights_desc_arg),
+        bindweed::named("diff_bias_desc", diff_bias_desc_arg),
+        bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+        bindweed::named("strides", strides_arg),
+        bindweed::named("padding_l", padding_l_arg),
+        bindweed::named("padding_r", padding_r_arg),
+        bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -7980,6 +8334,22 @@ bindweed::word bw_deconvolution_backward_weights_primitive_desc_init_b26698e5(
         )
     );
     auto &result_ = bindweed::get<dnnl::deconvolution_backward_weights::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "deconvolution_backward_weights.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aalgorithm", aalgorithm_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("diff_weights_desc", diff_weights_desc_arg),
+        bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+        bindweed::named("strides", strides_arg),
+        bindweed::named("padding_l", padding_l_arg),
+        bindweed::named("padding_r", padding_r_arg),
+        bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -8073,6 +8443,24 @@ bindweed::word bw_deconvolution_backward_weights_primitive_desc_init_b9e7dd8e(
         )
     );
     auto &result_ = bindweed::get<dnnl::deconvolution_backward_weights::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "deconvolution_backward_weights.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aalgorithm", aalgorithm_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("diff_weights_desc", diff_weights_desc_arg),
+        bindweed::named("diff_bias_desc", diff_bias_desc_arg),
+        bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+        bindweed::named("strides", strides_arg),
+        bindweed::named("dilates", dilates_arg),
+        bindweed::named("padding_l", padding_l_arg),
+        bindweed::named("padding_r", padding_r_arg),
+        bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -8164,6 +8552,23 @@ bindweed::word bw_deconvolution_backward_weights_primitive_desc_init_9e6661ca(
         )
     );
     auto &result_ = bindweed::get<dnnl::deconvolution_backward_weights::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "deconvolution_backward_weights.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aalgorithm", aalgorithm_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("diff_weights_desc", diff_weights_desc_arg),
+        bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+        bindweed::named("strides", strides_arg),
+        bindweed::named("dilates", dilates_arg),
+        bindweed::named("padding_l", padding_l_arg),
+        bindweed::named("padding_r", padding_r_arg),
+        bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -8405,6 +8810,22 @@ bindweed::word bw_lrn_forward_primitive_desc_init_721a4ca9(
         )
     );
     auto &result_ = bindweed::get<dnnl::lrn_forward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "lrn_forward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("aalgorithm", aalgorithm_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("dst_desc", dst_desc_arg),
+        bindweed::named("local_size", local_size_arg),
+        bindweed::named("alpha", alpha_arg),
+        bindweed::named("beta", beta_arg),
+        bindweed::named("k", k_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -8634,6 +9055,23 @@ bindweed::word bw_lrn_backward_primitive_desc_init_7fc7efa1(
         )
     );
     auto &result_ = bindweed::get<dnnl::lrn_backward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "lrn_backward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aalgorithm", aalgorithm_arg),
+        bindweed::named("diff_src_desc", diff_src_desc_arg),
+        bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("local_size", local_size_arg),
+        bindweed::named("alpha", alpha_arg),
+        bindweed::named("beta", beta_arg),
+        bindweed::named("k", k_arg),
+        bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -8844,6 +9282,18 @@ bindweed::word bw_eltwise_forward_primitive_desc_init_b5aa617a(
         )
     );
     auto &result_ = bindweed::get<dnnl::eltwise_forward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "eltwise_forward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("aalgorithm", aalgorithm_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("dst_desc", dst_desc_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -8911,6 +9361,19 @@ bindweed::word bw_eltwise_forward_primitive_desc_init_bcf0a548(
         )
     );
     auto &result_ = bindweed::get<dnnl::eltwise_forward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "eltwise_forward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("aalgorithm", aalgorithm_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("dst_desc", dst_desc_arg),
+        bindweed::named("alpha", alpha_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -8983,6 +9446,20 @@ bindweed::word bw_eltwise_forward_primitive_desc_init_bad7de16(
         )
     );
     auto &result_ = bindweed::get<dnnl::eltwise_forward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "eltwise_forward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("aalgorithm", aalgorithm_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("dst_desc", dst_desc_arg),
+        bindweed::named("alpha", alpha_arg),
+        bindweed::named("beta", beta_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -9164,6 +9641,19 @@ bindweed::word bw_eltwise_backward_primitive_desc_init_80e6f0ea(
         )
     );
     auto &result_ = bindweed::get<dnnl::eltwise_backward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "eltwise_backward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aalgorithm", aalgorithm_arg),
+        bindweed::named("diff_src_desc", diff_src_desc_arg),
+        bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+        bindweed::named("data_desc", data_desc_arg),
+        bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -9238,6 +9728,20 @@ bindweed::word bw_eltwise_backward_primitive_desc_init_5387d201(
         )
     );
     auto &result_ = bindweed::get<dnnl::eltwise_backward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "eltwise_backward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aalgorithm", aalgorithm_arg),
+        bindweed::named("diff_src_desc", diff_src_desc_arg),
+        bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+        bindweed::named("data_desc", data_desc_arg),
+        bindweed::named("alpha", alpha_arg),
+        bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -9317,6 +9821,21 @@ bindweed::word bw_eltwise_backward_primitive_desc_init_75553e27(
         )
     );
     auto &result_ = bindweed::get<dnnl::eltwise_backward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "eltwise_backward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aalgorithm", aalgorithm_arg),
+        bindweed::named("diff_src_desc", diff_src_desc_arg),
+        bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+        bindweed::named("data_desc", data_desc_arg),
+        bindweed::named("alpha", alpha_arg),
+        bindweed::named("beta", beta_arg),
+        bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -9509,6 +10028,19 @@ bindweed::word bw_softmax_forward_primitive_desc_init_8213895a(
         )
     );
     auto &result_ = bindweed::get<dnnl::softmax_forward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "softmax_forward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("aalgorithm", aalgorithm_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("dst_desc", dst_desc_arg),
+        bindweed::named("axis", axis_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -9683,6 +10215,20 @@ bindweed::word bw_softmax_backward_primitive_desc_init_d19da996(
         )
     );
     auto &result_ = bindweed::get<dnnl::softmax_backward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "softmax_backward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aalgorithm", aalgorithm_arg),
+        bindweed::named("diff_src_desc", diff_src_desc_arg),
+        bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+        bindweed::named("dst_desc", dst_desc_arg),
+        bindweed::named("axis", axis_arg),
+        bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -9864,6 +10410,19 @@ bindweed::word bw_batch_normalization_forward_primitive_desc_init_3b7a3a4a(
         )
     );
     auto &result_ = bindweed::get<dnnl::batch_normalization_forward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "batch_normalization_forward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("dst_desc", dst_desc_arg),
+        bindweed::named("epsilon", epsilon_arg),
+        bindweed::named("flags", flags_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -10087,6 +10646,21 @@ bindweed::word bw_batch_normalization_backward_primitive_desc_init_2261f5d8(
         )
     );
     auto &result_ = bindweed::get<dnnl::batch_normalization_backward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "batch_normalization_backward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("diff_src_desc", diff_src_desc_arg),
+        bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("epsilon", epsilon_arg),
+        bindweed::named("flags", flags_arg),
+        bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -10338,6 +10912,20 @@ bindweed::word bw_group_normalization_forward_primitive_desc_init_ff3ec656(
         )
     );
     auto &result_ = bindweed::get<dnnl::group_normalization_forward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "group_normalization_forward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("dst_desc", dst_desc_arg),
+        bindweed::named("groups", groups_arg),
+        bindweed::named("epsilon", epsilon_arg),
+        bindweed::named("flags", flags_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -10576,6 +11164,22 @@ bindweed::word bw_group_normalization_backward_primitive_desc_init_ec94f132(
         )
     );
     auto &result_ = bindweed::get<dnnl::group_normalization_backward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "group_normalization_backward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("diff_src_desc", diff_src_desc_arg),
+        bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("groups", groups_arg),
+        bindweed::named("epsilon", epsilon_arg),
+        bindweed::named("flags", flags_arg),
+        bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -10838,6 +11442,20 @@ bindweed::word bw_layer_normalization_forward_primitive_desc_init_48120507(
         )
     );
     auto &result_ = bindweed::get<dnnl::layer_normalization_forward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "layer_normalization_forward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("dst_desc", dst_desc_arg),
+        bindweed::named("stat_desc", stat_desc_arg),
+        bindweed::named("epsilon", epsilon_arg),
+        bindweed::named("flags", flags_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -10907,6 +11525,19 @@ bindweed::word bw_layer_normalization_forward_primitive_desc_init_0af80b54(
         )
     );
     auto &result_ = bindweed::get<dnnl::layer_normalization_forward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "layer_normalization_forward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("dst_desc", dst_desc_arg),
+        bindweed::named("epsilon", epsilon_arg),
+        bindweed::named("flags", flags_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -10983,6 +11614,21 @@ bindweed::word bw_layer_normalization_forward_primitive_desc_init_3d7f6570(
         )
     );
     auto &result_ = bindweed::get<dnnl::layer_normalization_forward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "layer_normalization_forward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("dst_desc", dst_desc_arg),
+        bindweed::named("stat_desc", stat_desc_arg),
+        bindweed::named("scale_shift_data_type", scale_shift_data_type_arg),
+        bindweed::named("epsilon", epsilon_arg),
+        bindweed::named("flags", flags_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -11057,6 +11703,20 @@ bindweed::word bw_layer_normalization_forward_primitive_desc_init_d44f6743(
         )
     );
     auto &result_ = bindweed::get<dnnl::layer_normalization_forward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "layer_normalization_forward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("dst_desc", dst_desc_arg),
+        bindweed::named("scale_shift_data_type", scale_shift_data_type_arg),
+        bindweed::named("epsilon", epsilon_arg),
+        bindweed::named("flags", flags_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -11285,6 +11945,22 @@ bindweed::word bw_layer_normalization_backward_primitive_desc_init_1fb72010(
         )
     );
     auto &result_ = bindweed::get<dnnl::layer_normalization_backward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "layer_normalization_backward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("diff_src_desc", diff_src_desc_arg),
+        bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("stat_desc", stat_desc_arg),
+        bindweed::named("epsilon", epsilon_arg),
+        bindweed::named("flags", flags_arg),
+        bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -11366,6 +12042,21 @@ bindweed::word bw_layer_normalization_backward_primitive_desc_init_26fcb7e8(
         )
     );
     auto &result_ = bindweed::get<dnnl::layer_normalization_backward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "layer_normalization_backward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("diff_src_desc", diff_src_desc_arg),
+        bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("epsilon", epsilon_arg),
+        bindweed::named("flags", flags_arg),
+        bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -11458,6 +12149,24 @@ bindweed::word bw_layer_normalization_backward_primitive_desc_init_ebb10fa3(
         )
     );
     auto &result_ = bindweed::get<dnnl::layer_normalization_backward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "layer_normalization_backward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("diff_src_desc", diff_src_desc_arg),
+        bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("stat_desc", stat_desc_arg),
+        bindweed::named("diff_scale_shift_data_type", diff_scale_shift_data_type_arg),
+        bindweed::named("scale_shift_data_type", scale_shift_data_type_arg),
+        bindweed::named("epsilon", epsilon_arg),
+        bindweed::named("flags", flags_arg),
+        bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -11549,6 +12258,23 @@ bindweed::word bw_layer_normalization_backward_primitive_desc_init_ccd8b84a(
         )
     );
     auto &result_ = bindweed::get<dnnl::layer_normalization_backward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "layer_normalization_backward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("diff_src_desc", diff_src_desc_arg),
+        bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("diff_scale_shift_data_type", diff_scale_shift_data_type_arg),
+        bindweed::named("scale_shift_data_type", scale_shift_data_type_arg),
+        bindweed::named("epsilon", epsilon_arg),
+        bindweed::named("flags", flags_arg),
+        bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -11798,6 +12524,19 @@ bindweed::word bw_inner_product_forward_primitive_desc_init_4bf5d0a3(
         )
     );
     auto &result_ = bindweed::get<dnnl::inner_product_forward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "inner_product_forward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("weights_desc", weights_desc_arg),
+        bindweed::named("bias_desc", bias_desc_arg),
+        bindweed::named("dst_desc", dst_desc_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -11862,6 +12601,18 @@ bindweed::word bw_inner_product_forward_primitive_desc_init_5db5b7e6(
         )
     );
     auto &result_ = bindweed::get<dnnl::inner_product_forward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "inner_product_forward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("weights_desc", weights_desc_arg),
+        bindweed::named("dst_desc", dst_desc_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -12027,6 +12778,18 @@ bindweed::word bw_inner_product_backward_data_primitive_desc_init_1e262212(
         )
     );
     auto &result_ = bindweed::get<dnnl::inner_product_backward_data::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "inner_product_backward_data.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("diff_src_desc", diff_src_desc_arg),
+        bindweed::named("weights_desc", weights_desc_arg),
+        bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+        bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -12194,6 +12957,19 @@ bindweed::word bw_inner_product_backward_weights_primitive_desc_init_a43aedfe(
         )
     );
     auto &result_ = bindweed::get<dnnl::inner_product_backward_weights::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "inner_product_backward_weights.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("diff_weights_desc", diff_weights_desc_arg),
+        bindweed::named("diff_bias_desc", diff_bias_desc_arg),
+        bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+        bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -12260,6 +13036,18 @@ bindweed::word bw_inner_product_backward_weights_primitive_desc_init_111f42ae(
         )
     );
     auto &result_ = bindweed::get<dnnl::inner_product_backward_weights::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "inner_product_backward_weights.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("diff_weights_desc", diff_weights_desc_arg),
+        bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+        bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -12776,6 +13564,24 @@ bindweed::word bw_vanilla_rnn_forward_primitive_desc_init_5867cc39(
         )
     );
     auto &result_ = bindweed::get<dnnl::vanilla_rnn_forward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "vanilla_rnn_forward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("activation", activation_arg),
+        bindweed::named("direction", direction_arg),
+        bindweed::named("src_layer_desc", src_layer_desc_arg),
+        bindweed::named("src_iter_desc", src_iter_desc_arg),
+        bindweed::named("weights_layer_desc", weights_layer_desc_arg),
+        bindweed::named("weights_iter_desc", weights_iter_desc_arg),
+        bindweed::named("bias_desc", bias_desc_arg),
+        bindweed::named("dst_layer_desc", dst_layer_desc_arg),
+        bindweed::named("dst_iter_desc", dst_iter_desc_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -12873,6 +13679,25 @@ bindweed::word bw_vanilla_rnn_forward_primitive_desc_init_d52c8928(
         )
     );
     auto &result_ = bindweed::get<dnnl::vanilla_rnn_forward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "vanilla_rnn_forward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("activation", activation_arg),
+        bindweed::named("direction", direction_arg),
+        bindweed::named("src_layer_desc", src_layer_desc_arg),
+        bindweed::named("src_iter_desc", src_iter_desc_arg),
+        bindweed::named("weights_layer_desc", weights_layer_desc_arg),
+        bindweed::named("weights_iter_desc", weights_iter_desc_arg),
+        bindweed::named("bias_desc", bias_desc_arg),
+        bindweed::named("dst_layer_desc", dst_layer_desc_arg),
+        bindweed::named("dst_iter_desc", dst_iter_desc_arg),
+        bindweed::named("alpha", alpha_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -13207,6 +14032,32 @@ bindweed::word bw_vanilla_rnn_backward_primitive_desc_init_e6bb7c01(
         )
     );
     auto &result_ = bindweed::get<dnnl::vanilla_rnn_backward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "vanilla_rnn_backward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("activation", activation_arg),
+        bindweed::named("direction", direction_arg),
+        bindweed::named("src_layer_desc", src_layer_desc_arg),
+        bindweed::named("src_iter_desc", src_iter_desc_arg),
+        bindweed::named("weights_layer_desc", weights_layer_desc_arg),
+        bindweed::named("weights_iter_desc", weights_iter_desc_arg),
+        bindweed::named("bias_desc", bias_desc_arg),
+        bindweed::named("dst_layer_desc", dst_layer_desc_arg),
+        bindweed::named("dst_iter_desc", dst_iter_desc_arg),
+        bindweed::named("diff_src_layer_desc", diff_src_layer_desc_arg),
+        bindweed::named("diff_src_iter_desc", diff_src_iter_desc_arg),
+        bindweed::named("diff_weights_layer_desc", diff_weights_layer_desc_arg),
+        bindweed::named("diff_weights_iter_desc", diff_weights_iter_desc_arg),
+        bindweed::named("diff_bias_desc", diff_bias_desc_arg),
+        bindweed::named("diff_dst_layer_desc", diff_dst_layer_desc_arg),
+        bindweed::named("diff_dst_iter_desc", diff_dst_iter_desc_arg),
+        bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -13346,6 +14197,33 @@ bindweed::word bw_vanilla_rnn_backward_primitive_desc_init_3ee4f913(
         )
     );
     auto &result_ = bindweed::get<dnnl::vanilla_rnn_backward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "vanilla_rnn_backward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("activation", activation_arg),
+        bindweed::named("direction", direction_arg),
+        bindweed::named("src_layer_desc", src_layer_desc_arg),
+        bindweed::named("src_iter_desc", src_iter_desc_arg),
+        bindweed::named("weights_layer_desc", weights_layer_desc_arg),
+        bindweed::named("weights_iter_desc", weights_iter_desc_arg),
+        bindweed::named("bias_desc", bias_desc_arg),
+        bindweed::named("dst_layer_desc", dst_layer_desc_arg),
+        bindweed::named("dst_iter_desc", dst_iter_desc_arg),
+        bindweed::named("diff_src_layer_desc", diff_src_layer_desc_arg),
+        bindweed::named("diff_src_iter_desc", diff_src_iter_desc_arg),
+        bindweed::named("diff_weights_layer_desc", diff_weights_layer_desc_arg),
+        bindweed::named("diff_weights_iter_desc", diff_weights_iter_desc_arg),
+        bindweed::named("diff_bias_desc", diff_bias_desc_arg),
+        bindweed::named("diff_dst_layer_desc", diff_dst_layer_desc_arg),
+        bindweed::named("diff_dst_iter_desc", diff_dst_iter_desc_arg),
+        bindweed::named("alpha", alpha_arg),
+        bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -13752,6 +14630,27 @@ bindweed::word bw_lstm_forward_primitive_desc_init_cd934cdf(
         )
     );
     auto &result_ = bindweed::get<dnnl::lstm_forward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "lstm_forward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("direction", direction_arg),
+        bindweed::named("src_layer_desc", src_layer_desc_arg),
+        bindweed::named("src_iter_desc", src_iter_desc_arg),
+        bindweed::named("src_iter_c_desc", src_iter_c_desc_arg),
+        bindweed::named("weights_layer_desc", weights_layer_desc_arg),
+        bindweed::named("weights_iter_desc", weights_iter_desc_arg),
+        bindweed::named("weights_peephole_desc", weights_peephole_desc_arg),
+        bindweed::named("weights_projection_desc", weights_projection_desc_arg),
+        bindweed::named("bias_desc", bias_desc_arg),
+        bindweed::named("dst_layer_desc", dst_layer_desc_arg),
+        bindweed::named("dst_iter_desc", dst_iter_desc_arg),
+        bindweed::named("dst_iter_c_desc", dst_iter_c_desc_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -13856,6 +14755,26 @@ bindweed::word bw_lstm_forward_primitive_desc_init_44581a82(
         )
     );
     auto &result_ = bindweed::get<dnnl::lstm_forward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "lstm_forward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("direction", direction_arg),
+        bindweed::named("src_layer_desc", src_layer_desc_arg),
+        bindweed::named("src_iter_desc", src_iter_desc_arg),
+        bindweed::named("src_iter_c_desc", src_iter_c_desc_arg),
+        bindweed::named("weights_layer_desc", weights_layer_desc_arg),
+        bindweed::named("weights_iter_desc", weights_iter_desc_arg),
+        bindweed::named("weights_peephole_desc", weights_peephole_desc_arg),
+        bindweed::named("bias_desc", bias_desc_arg),
+        bindweed::named("dst_layer_desc", dst_layer_desc_arg),
+        bindweed::named("dst_iter_desc", dst_iter_desc_arg),
+        bindweed::named("dst_iter_c_desc", dst_iter_c_desc_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -13955,6 +14874,25 @@ bindweed::word bw_lstm_forward_primitive_desc_init_5bee3953(
         )
     );
     auto &result_ = bindweed::get<dnnl::lstm_forward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "lstm_forward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("direction", direction_arg),
+        bindweed::named("src_layer_desc", src_layer_desc_arg),
+        bindweed::named("src_iter_desc", src_iter_desc_arg),
+        bindweed::named("src_iter_c_desc", src_iter_c_desc_arg),
+        bindweed::named("weights_layer_desc", weights_layer_desc_arg),
+        bindweed::named("weights_iter_desc", weights_iter_desc_arg),
+        bindweed::named("bias_desc", bias_desc_arg),
+        bindweed::named("dst_layer_desc", dst_layer_desc_arg),
+        bindweed::named("dst_iter_desc", dst_iter_desc_arg),
+        bindweed::named("dst_iter_c_desc", dst_iter_c_desc_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -14335,6 +15273,39 @@ bindweed::word bw_lstm_backward_primitive_desc_init_02460a95(
         )
     );
     auto &result_ = bindweed::get<dnnl::lstm_backward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "lstm_backward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("direction", direction_arg),
+        bindweed::named("src_layer_desc", src_layer_desc_arg),
+        bindweed::named("src_iter_desc", src_iter_desc_arg),
+        bindweed::named("src_iter_c_desc", src_iter_c_desc_arg),
+        bindweed::named("weights_layer_desc", weights_layer_desc_arg),
+        bindweed::named("weights_iter_desc", weights_iter_desc_arg),
+        bindweed::named("weights_peephole_desc", weights_peephole_desc_arg),
+        bindweed::named("weights_projection_desc", weights_projection_desc_arg),
+        bindweed::named("bias_desc", bias_desc_arg),
+        bindweed::named("dst_layer_desc", dst_layer_desc_arg),
+        bindweed::named("dst_iter_desc", dst_iter_desc_arg),
+        bindweed::named("dst_iter_c_desc", dst_iter_c_desc_arg),
+        bindweed::named("diff_src_layer_desc", diff_src_layer_desc_arg),
+        bindweed::named("diff_src_iter_desc", diff_src_iter_desc_arg),
+        bindweed::named("diff_src_iter_c_desc", diff_src_iter_c_desc_arg),
+        bindweed::named("diff_weights_layer_desc", diff_weights_layer_desc_arg),
+        bindweed::named("diff_weights_iter_desc", diff_weights_iter_desc_arg),
+        bindweed::named("diff_weights_peephole_desc", diff_weights_peephole_desc_arg),
+        bindweed::named("diff_weights_projection_desc", diff_weights_projection_desc_arg),
+        bindweed::named("diff_bias_desc", diff_bias_desc_arg),
+        bindweed::named("diff_dst_layer_desc", diff_dst_layer_desc_arg),
+        bindweed::named("diff_dst_iter_desc", diff_dst_iter_desc_arg),
+        bindweed::named("diff_dst_iter_c_desc", diff_dst_iter_c_desc_arg),
+        bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -14497,6 +15468,37 @@ bindweed::word bw_lstm_backward_primitive_desc_init_36f82908(
         )
     );
     auto &result_ = bindweed::get<dnnl::lstm_backward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "lstm_backward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("direction", direction_arg),
+        bindweed::named("src_layer_desc", src_layer_desc_arg),
+        bindweed::named("src_iter_desc", src_iter_desc_arg),
+        bindweed::named("src_iter_c_desc", src_iter_c_desc_arg),
+        bindweed::named("weights_layer_desc", weights_layer_desc_arg),
+        bindweed::named("weights_iter_desc", weights_iter_desc_arg),
+        bindweed::named("weights_peephole_desc", weights_peephole_desc_arg),
+        bindweed::named("bias_desc", bias_desc_arg),
+        bindweed::named("dst_layer_desc", dst_layer_desc_arg),
+        bindweed::named("dst_iter_desc", dst_iter_desc_arg),
+        bindweed::named("dst_iter_c_desc", dst_iter_c_desc_arg),
+        bindweed::named("diff_src_layer_desc", diff_src_layer_desc_arg),
+        bindweed::named("diff_src_iter_desc", diff_src_iter_desc_arg),
+        bindweed::named("diff_src_iter_c_desc", diff_src_iter_c_desc_arg),
+        bindweed::named("diff_weights_layer_desc", diff_weights_layer_desc_arg),
+        bindweed::named("diff_weights_iter_desc", diff_weights_iter_desc_arg),
+        bindweed::named("diff_weights_peephole_desc", diff_weights_peephole_desc_arg),
+        bindweed::named("diff_bias_desc", diff_bias_desc_arg),
+        bindweed::named("diff_dst_layer_desc", diff_dst_layer_desc_arg),
+        bindweed::named("diff_dst_iter_desc", diff_dst_iter_desc_arg),
+        bindweed::named("diff_dst_iter_c_desc", diff_dst_iter_c_desc_arg),
+        bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -14649,6 +15651,35 @@ bindweed::word bw_lstm_backward_primitive_desc_init_e5c5b605(
         )
     );
     auto &result_ = bindweed::get<dnnl::lstm_backward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "lstm_backward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("direction", direction_arg),
+        bindweed::named("src_layer_desc", src_layer_desc_arg),
+        bindweed::named("src_iter_desc", src_iter_desc_arg),
+        bindweed::named("src_iter_c_desc", src_iter_c_desc_arg),
+        bindweed::named("weights_layer_desc", weights_layer_desc_arg),
+        bindweed::named("weights_iter_desc", weights_iter_desc_arg),
+        bindweed::named("bias_desc", bias_desc_arg),
+        bindweed::named("dst_layer_desc", dst_layer_desc_arg),
+        bindweed::named("dst_iter_desc", dst_iter_desc_arg),
+        bindweed::named("dst_iter_c_desc", dst_iter_c_desc_arg),
+        bindweed::named("diff_src_layer_desc", diff_src_layer_desc_arg),
+        bindweed::named("diff_src_iter_desc", diff_src_iter_desc_arg),
+        bindweed::named("diff_src_iter_c_desc", diff_src_iter_c_desc_arg),
+        bindweed::named("diff_weights_layer_desc", diff_weights_layer_desc_arg),
+        bindweed::named("diff_weights_iter_desc", diff_weights_iter_desc_arg),
+        bindweed::named("diff_bias_desc", diff_bias_desc_arg),
+        bindweed::named("diff_dst_layer_desc", diff_dst_layer_desc_arg),
+        bindweed::named("diff_dst_iter_desc", diff_dst_iter_desc_arg),
+        bindweed::named("diff_dst_iter_c_desc", diff_dst_iter_c_desc_arg),
+        bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -15111,6 +16142,23 @@ bindweed::word bw_gru_forward_primitive_desc_init_b9a55241(
         )
     );
     auto &result_ = bindweed::get<dnnl::gru_forward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "gru_forward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("direction", direction_arg),
+        bindweed::named("src_layer_desc", src_layer_desc_arg),
+        bindweed::named("src_iter_desc", src_iter_desc_arg),
+        bindweed::named("weights_layer_desc", weights_layer_desc_arg),
+        bindweed::named("weights_iter_desc", weights_iter_desc_arg),
+        bindweed::named("bias_desc", bias_desc_arg),
+        bindweed::named("dst_layer_desc", dst_layer_desc_arg),
+        bindweed::named("dst_iter_desc", dst_iter_desc_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -15409,6 +16457,31 @@ bindweed::word bw_gru_backward_primitive_desc_init_8a4143e4(
         )
     );
     auto &result_ = bindweed::get<dnnl::gru_backward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "gru_backward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("direction", direction_arg),
+        bindweed::named("src_layer_desc", src_layer_desc_arg),
+        bindweed::named("src_iter_desc", src_iter_desc_arg),
+        bindweed::named("weights_layer_desc", weights_layer_desc_arg),
+        bindweed::named("weights_iter_desc", weights_iter_desc_arg),
+        bindweed::named("bias_desc", bias_desc_arg),
+        bindweed::named("dst_layer_desc", dst_layer_desc_arg),
+        bindweed::named("dst_iter_desc", dst_iter_desc_arg),
+        bindweed::named("diff_src_layer_desc", diff_src_layer_desc_arg),
+        bindweed::named("diff_src_iter_desc", diff_src_iter_desc_arg),
+        bindweed::named("diff_weights_layer_desc", diff_weights_layer_desc_arg),
+        bindweed::named("diff_weights_iter_desc", diff_weights_iter_desc_arg),
+        bindweed::named("diff_bias_desc", diff_bias_desc_arg),
+        bindweed::named("diff_dst_layer_desc", diff_dst_layer_desc_arg),
+        bindweed::named("diff_dst_iter_desc", diff_dst_iter_desc_arg),
+        bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -15767,6 +16840,23 @@ bindweed::word bw_lbr_gru_forward_primitive_desc_init_d0c05641(
         )
     );
     auto &result_ = bindweed::get<dnnl::lbr_gru_forward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "lbr_gru_forward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("direction", direction_arg),
+        bindweed::named("src_layer_desc", src_layer_desc_arg),
+        bindweed::named("src_iter_desc", src_iter_desc_arg),
+        bindweed::named("weights_layer_desc", weights_layer_desc_arg),
+        bindweed::named("weights_iter_desc", weights_iter_desc_arg),
+        bindweed::named("bias_desc", bias_desc_arg),
+        bindweed::named("dst_layer_desc", dst_layer_desc_arg),
+        bindweed::named("dst_iter_desc", dst_iter_desc_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -16065,6 +17155,31 @@ bindweed::word bw_lbr_gru_backward_primitive_desc_init_5ab83bef(
         )
     );
     auto &result_ = bindweed::get<dnnl::lbr_gru_backward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "lbr_gru_backward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("direction", direction_arg),
+        bindweed::named("src_layer_desc", src_layer_desc_arg),
+        bindweed::named("src_iter_desc", src_iter_desc_arg),
+        bindweed::named("weights_layer_desc", weights_layer_desc_arg),
+        bindweed::named("weights_iter_desc", weights_iter_desc_arg),
+        bindweed::named("bias_desc", bias_desc_arg),
+        bindweed::named("dst_layer_desc", dst_layer_desc_arg),
+        bindweed::named("dst_iter_desc", dst_iter_desc_arg),
+        bindweed::named("diff_src_layer_desc", diff_src_layer_desc_arg),
+        bindweed::named("diff_src_iter_desc", diff_src_iter_desc_arg),
+        bindweed::named("diff_weights_layer_desc", diff_weights_layer_desc_arg),
+        bindweed::named("diff_weights_iter_desc", diff_weights_iter_desc_arg),
+        bindweed::named("diff_bias_desc", diff_bias_desc_arg),
+        bindweed::named("diff_dst_layer_desc", diff_dst_layer_desc_arg),
+        bindweed::named("diff_dst_iter_desc", diff_dst_iter_desc_arg),
+        bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -16427,6 +17542,24 @@ bindweed::word bw_augru_forward_primitive_desc_init_7e2cec66(
         )
     );
     auto &result_ = bindweed::get<dnnl::augru_forward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "augru_forward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("direction", direction_arg),
+        bindweed::named("src_layer_desc", src_layer_desc_arg),
+        bindweed::named("src_iter_desc", src_iter_desc_arg),
+        bindweed::named("attention_desc", attention_desc_arg),
+        bindweed::named("weights_layer_desc", weights_layer_desc_arg),
+        bindweed::named("weights_iter_desc", weights_iter_desc_arg),
+        bindweed::named("bias_desc", bias_desc_arg),
+        bindweed::named("dst_layer_desc", dst_layer_desc_arg),
+        bindweed::named("dst_iter_desc", dst_iter_desc_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -16746,6 +17879,33 @@ bindweed::word bw_augru_backward_primitive_desc_init_bf2f599e(
         )
     );
     auto &result_ = bindweed::get<dnnl::augru_backward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "augru_backward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("direction", direction_arg),
+        bindweed::named("src_layer_desc", src_layer_desc_arg),
+        bindweed::named("src_iter_desc", src_iter_desc_arg),
+        bindweed::named("attention_desc", attention_desc_arg),
+        bindweed::named("weights_layer_desc", weights_layer_desc_arg),
+        bindweed::named("weights_iter_desc", weights_iter_desc_arg),
+        bindweed::named("bias_desc", bias_desc_arg),
+        bindweed::named("dst_layer_desc", dst_layer_desc_arg),
+        bindweed::named("dst_iter_desc", dst_iter_desc_arg),
+        bindweed::named("diff_src_layer_desc", diff_src_layer_desc_arg),
+        bindweed::named("diff_src_iter_desc", diff_src_iter_desc_arg),
+        bindweed::named("diff_attention_desc", diff_attention_desc_arg),
+        bindweed::named("diff_weights_layer_desc", diff_weights_layer_desc_arg),
+        bindweed::named("diff_weights_iter_desc", diff_weights_iter_desc_arg),
+        bindweed::named("diff_bias_desc", diff_bias_desc_arg),
+        bindweed::named("diff_dst_layer_desc", diff_dst_layer_desc_arg),
+        bindweed::named("diff_dst_iter_desc", diff_dst_iter_desc_arg),
+        bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -17134,6 +18294,24 @@ bindweed::word bw_lbr_augru_forward_primitive_desc_init_598ff7d9(
         )
     );
     auto &result_ = bindweed::get<dnnl::lbr_augru_forward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "lbr_augru_forward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("direction", direction_arg),
+        bindweed::named("src_layer_desc", src_layer_desc_arg),
+        bindweed::named("src_iter_desc", src_iter_desc_arg),
+        bindweed::named("attention_desc", attention_desc_arg),
+        bindweed::named("weights_layer_desc", weights_layer_desc_arg),
+        bindweed::named("weights_iter_desc", weights_iter_desc_arg),
+        bindweed::named("bias_desc", bias_desc_arg),
+        bindweed::named("dst_layer_desc", dst_layer_desc_arg),
+        bindweed::named("dst_iter_desc", dst_iter_desc_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -17453,6 +18631,33 @@ bindweed::word bw_lbr_augru_backward_primitive_desc_init_bff9f6ac(
         )
     );
     auto &result_ = bindweed::get<dnnl::lbr_augru_backward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "lbr_augru_backward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("direction", direction_arg),
+        bindweed::named("src_layer_desc", src_layer_desc_arg),
+        bindweed::named("src_iter_desc", src_iter_desc_arg),
+        bindweed::named("attention_desc", attention_desc_arg),
+        bindweed::named("weights_layer_desc", weights_layer_desc_arg),
+        bindweed::named("weights_iter_desc", weights_iter_desc_arg),
+        bindweed::named("bias_desc", bias_desc_arg),
+        bindweed::named("dst_layer_desc", dst_layer_desc_arg),
+        bindweed::named("dst_iter_desc", dst_iter_desc_arg),
+        bindweed::named("diff_src_layer_desc", diff_src_layer_desc_arg),
+        bindweed::named("diff_src_iter_desc", diff_src_iter_desc_arg),
+        bindweed::named("diff_attention_desc", diff_attention_desc_arg),
+        bindweed::named("diff_weights_layer_desc", diff_weights_layer_desc_arg),
+        bindweed::named("diff_weights_iter_desc", diff_weights_iter_desc_arg),
+        bindweed::named("diff_bias_desc", diff_bias_desc_arg),
+        bindweed::named("diff_dst_layer_desc", diff_dst_layer_desc_arg),
+        bindweed::named("diff_dst_iter_desc", diff_dst_iter_desc_arg),
+        bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -17821,6 +19026,19 @@ bindweed::word bw_shuffle_forward_primitive_desc_init_48edeaae(
         )
     );
     auto &result_ = bindweed::get<dnnl::shuffle_forward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "shuffle_forward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("dst_desc", dst_desc_arg),
+        bindweed::named("axis", axis_arg),
+        bindweed::named("group_size", group_size_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -17991,6 +19209,19 @@ bindweed::word bw_shuffle_backward_primitive_desc_init_9a7395ec(
         )
     );
     auto &result_ = bindweed::get<dnnl::shuffle_backward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "shuffle_backward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("diff_src_desc", diff_src_desc_arg),
+        bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+        bindweed::named("axis", axis_arg),
+        bindweed::named("group_size", group_size_arg),
+        bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -18157,6 +19388,18 @@ bindweed::word bw_binary_primitive_desc_init_ca7e6353(
         )
     );
     auto &result_ = bindweed::get<dnnl::binary::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "binary.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aalgorithm", aalgorithm_arg),
+        bindweed::named("src0", src0_arg),
+        bindweed::named("src1", src1_arg),
+        bindweed::named("dst", dst_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -18224,6 +19467,19 @@ bindweed::word bw_binary_primitive_desc_init_3994b174(
         )
     );
     auto &result_ = bindweed::get<dnnl::binary::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "binary.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aalgorithm", aalgorithm_arg),
+        bindweed::named("src0", src0_arg),
+        bindweed::named("src1", src1_arg),
+        bindweed::named("src2", src2_arg),
+        bindweed::named("dst", dst_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -18399,6 +19655,17 @@ bindweed::word bw_matmul_primitive_desc_init_d1757fe0(
         )
     );
     auto &result_ = bindweed::get<dnnl::matmul::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "matmul.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("weights_desc", weights_desc_arg),
+        bindweed::named("dst_desc", dst_desc_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -18461,6 +19728,18 @@ bindweed::word bw_matmul_primitive_desc_init_bda18bb2(
         )
     );
     auto &result_ = bindweed::get<dnnl::matmul::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "matmul.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("weights_desc", weights_desc_arg),
+        bindweed::named("bias_desc", bias_desc_arg),
+        bindweed::named("dst_desc", dst_desc_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -18615,6 +19894,18 @@ bindweed::word bw_resampling_forward_primitive_desc_init_413a70c9(
         )
     );
     auto &result_ = bindweed::get<dnnl::resampling_forward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "resampling_forward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("aalgorithm", aalgorithm_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("dst_desc", dst_desc_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -18678,6 +19969,18 @@ bindweed::word bw_resampling_forward_primitive_desc_init_43ca4c94(
         )
     );
     auto &result_ = bindweed::get<dnnl::resampling_forward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "resampling_forward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("aalgorithm", aalgorithm_arg),
+        bindweed::named("factors", factors_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -18745,6 +20048,19 @@ bindweed::word bw_resampling_forward_primitive_desc_init_e1a16c23(
         )
     );
     auto &result_ = bindweed::get<dnnl::resampling_forward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "resampling_forward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("aalgorithm", aalgorithm_arg),
+        bindweed::named("factors", factors_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("dst_desc", dst_desc_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -18881,6 +20197,18 @@ bindweed::word bw_resampling_backward_primitive_desc_init_a33513f9(
         )
     );
     auto &result_ = bindweed::get<dnnl::resampling_backward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "resampling_backward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aalgorithm", aalgorithm_arg),
+        bindweed::named("diff_src_desc", diff_src_desc_arg),
+        bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+        bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -18950,6 +20278,19 @@ bindweed::word bw_resampling_backward_primitive_desc_init_13a857a7(
         )
     );
     auto &result_ = bindweed::get<dnnl::resampling_backward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "resampling_backward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aalgorithm", aalgorithm_arg),
+        bindweed::named("factors", factors_arg),
+        bindweed::named("diff_src_desc", diff_src_desc_arg),
+        bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+        bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -19106,6 +20447,23 @@ bindweed::word bw_pooling_forward_primitive_desc_init_53f63e28(
         )
     );
     auto &result_ = bindweed::get<dnnl::pooling_forward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "pooling_forward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("aalgorithm", aalgorithm_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("dst_desc", dst_desc_arg),
+        bindweed::named("strides", strides_arg),
+        bindweed::named("kernel", kernel_arg),
+        bindweed::named("dilation", dilation_arg),
+        bindweed::named("padding_l", padding_l_arg),
+        bindweed::named("padding_r", padding_r_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -19346,6 +20704,23 @@ bindweed::word bw_pooling_backward_primitive_desc_init_eb9340e8(
         )
     );
     auto &result_ = bindweed::get<dnnl::pooling_backward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "pooling_backward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aalgorithm", aalgorithm_arg),
+        bindweed::named("diff_src_desc", diff_src_desc_arg),
+        bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+        bindweed::named("strides", strides_arg),
+        bindweed::named("kernel", kernel_arg),
+        bindweed::named("dilation", dilation_arg),
+        bindweed::named("padding_l", padding_l_arg),
+        bindweed::named("padding_r", padding_r_arg),
+        bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -19566,6 +20941,18 @@ bindweed::word bw_prelu_forward_primitive_desc_init_90fbadd0(
         )
     );
     auto &result_ = bindweed::get<dnnl::prelu_forward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "prelu_forward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aprop_kind", aprop_kind_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("weight_desc", weight_desc_arg),
+        bindweed::named("dst_desc", dst_desc_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -19719,6 +21106,20 @@ bindweed::word bw_prelu_backward_primitive_desc_init_23729585(
         )
     );
     auto &result_ = bindweed::get<dnnl::prelu_backward::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "prelu_backward.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("weight_desc", weight_desc_arg),
+        bindweed::named("diff_src_desc", diff_src_desc_arg),
+        bindweed::named("diff_weights_desc", diff_weights_desc_arg),
+        bindweed::named("diff_dst_desc", diff_dst_desc_arg),
+        bindweed::named("hint_fwd_pd", hint_fwd_pd_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -19886,6 +21287,19 @@ bindweed::word bw_reduction_primitive_desc_init_b6272f95(
         )
     );
     auto &result_ = bindweed::get<dnnl::reduction::primitive_desc>(box_.get());
+    ::dnnl::shape_guards::check_accepted(
+        result_,
+        allow_empty_arg,
+        "reduction.primitive_desc",
+        bindweed::named("aengine", aengine_arg),
+        bindweed::named("aalgorithm", aalgorithm_arg),
+        bindweed::named("src_desc", src_desc_arg),
+        bindweed::named("dst_desc", dst_desc_arg),
+        bindweed::named("p", p_arg),
+        bindweed::named("eps", eps_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     ::dnnl::guards::note_operation(
         box_.get(),
         result_,
@@ -20409,8 +21823,21 @@ bindweed::word bw_native_steps_run_c61ac36d(bindweed::word self_word) try {
     lock_.add(bindweed::box_or_null(self_word), true);
     lock_.acquire();
     auto &self_ = bindweed::get<dnnl::_native::steps>(self_word);
-    ::dnnl::guards::run_plan(bindweed::box_of(self_word));
-    return call_.result();
+    unsigned long result_ = ::dnnl::guards::run_plan(bindweed::box_of(self_word), 0);
+    return call_.result(bindweed::give(result_));
+} catch (...) { return bindweed::fail(); }
+
+bindweed::word bw_native_steps_run_from_061e7391(
+        bindweed::word self_word,
+        bindweed::word first_word) try {
+    bindweed::Call call_;
+    bindweed::Lock lock_;
+    lock_.add(bindweed::box_or_null(self_word), true);
+    lock_.acquire();
+    auto &self_ = bindweed::get<dnnl::_native::steps>(self_word);
+    auto first_arg = bindweed::take<unsigned long>(first_word);
+    unsigned long result_ = ::dnnl::guards::run_plan(bindweed::box_of(self_word), first_arg);
+    return call_.result(bindweed::give(result_));
 } catch (...) { return bindweed::fail(); }
 
 bindweed::word bw_native_steps_init_f06058c9(bindweed::word other_word) try {
@@ -26878,4 +28305,4 @@ bindweed::word bw_graph_set_dump_mode_cc56d48f(bindweed::word modes_word) try {
 
 }  // extern "C"
 
-extern "C" long long bindweed_interface() { return 889711038813951131; }
+extern "C" long long bindweed_interface() { return 284803715975122759; }

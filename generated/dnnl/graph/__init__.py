@@ -343,6 +343,7 @@ class tensor(_package.extra("mixins.Array"), _rt.Object):
             ),
         )
 
+    @_package.extra("hooks.get_engine")
     def get_engine(self):
         cell = self._cell
         return _t.engine.receive(_lib.bw_graph_tensor_get_engine_d4d3da09(cell), cell)

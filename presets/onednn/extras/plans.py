@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import dnnl
 from dnnl import _native
@@ -56,9 +56,14 @@ class plan(Object):
             self._length += 1
 
     def run(self) -> None:
-        """Executes the steps in order and waits for the stream. Threads take turns."""
+        """Executes the steps in order and waits for the stream. Threads take turns.
+
+        Ctrl-C stops it between two steps. If the signal's handler returns, the run goes on.
+        """
+        cell = self._cell  # all that the native half needs; a signal's handler may close self
         try:  # `called_as` would cost more than a short plan's run
-            _native.steps.run(self)  # type: ignore[arg-type]  # it needs only the cell
+            if step := _native.steps.run(self):  # type: ignore[arg-type]
+                _resume(cell, step)
         except dnnl.error as error:
             with_call(error, "plan.run", {"self": self})
             raise
@@ -69,6 +74,15 @@ class plan(Object):
     def __repr__(self) -> str:
         noun = "step" if self._length == 1 else "steps"
         return f"<dnnl.plan of {self._length} {noun}>"
+
+
+def _resume(cell: Any, step: int) -> None:
+    """Python runs its signal handlers between these calls, where the plan holds no lock."""
+    native = Object.__new__(_native.steps)
+    native._cell = cell
+    with native:  # or a traceback would keep a closed plan's memories
+        while step:
+            step = native.run_from(step)
 
 
 @contextmanager

@@ -122,7 +122,7 @@ inline void execute_reorder(const Box *self, const Box *stream, Box *src, Box *d
 // plans.cpp
 void note_plan(Box *self, const stream &astream);
 void add_step(Box *self, const Box *primitive, Items<Entry> args);
-void run_plan(Box *self);
+std::size_t run_plan(Box *self, std::size_t first);
 
 // settings.cpp
 status choose_isa(cpu_isa isa);

@@ -1,6 +1,7 @@
 // A plan checks a step when it is added, and again only after one of the buffers has changed.
 #include <unordered_set>
 
+#include "../native/signals.hpp"
 #include "../native/threads.hpp"
 #include "call.hpp"
 #include "hooks.hpp"
@@ -35,7 +36,7 @@ public:
         steps_.push_back(std::move(step));
     }
 
-    void run() {
+    std::size_t run(std::size_t first) {
         bindweed::Lock lock;
         lock_memories(lock, {memories_.size(), memories_.data()});
 
@@ -48,9 +49,11 @@ public:
         checked_changes_ = changes;
 
         _native::apply_thread_count();
-        for (std::size_t index = 0; index < steps_.size(); ++index)
+        const std::size_t next = series_.run(first, steps_.size(), [&](std::size_t index) {
             in_step(index, [&] { run(steps_[index]); });
+        });
         error::wrap_c_api(dnnl_stream_wait(stream_), "could not wait on a stream");
+        return next;
     }
 
 private:
@@ -101,6 +104,7 @@ private:
 
     dnnl_stream_t stream_;
     std::vector<Step> steps_;
+    signals::Series series_;
     std::vector<Entry> memories_;  // each once
     std::unordered_set<Box *> known_;
     std::uint64_t checked_changes_ = 0;
@@ -120,6 +124,6 @@ void add_step(Box *self, const Box *primitive, Items<Entry> args) {
     self->state_as<Plan>()->add(primitive, args);
 }
 
-void run_plan(Box *self) { self->state_as<Plan>()->run(); }
+std::size_t run_plan(Box *self, std::size_t first) { return self->state_as<Plan>()->run(first); }
 
 }  // namespace dnnl::guards
