@@ -33,6 +33,15 @@ class Part:
     output_ids: list
 
 
+def _unless_declined(function, *arguments):
+    try:
+        return function(*arguments)
+    except dnnl.error as error:
+        if isinstance(error, ValueError):
+            raise
+        raise Declined(str(error)) from None
+
+
 class CppApi:
     def __init__(self):
         self._engine = dnnl.engine(dnnl.engine.kind.cpu, 0)
@@ -53,7 +62,7 @@ class CppApi:
             made = op(op_id, op.kind[kind], *sides, kind)
             for name, value in attributes.items():
                 made.set_attr(op.attr[name], value)
-            self._unless_declined(whole.add_op, made)
+            _unless_declined(whole.add_op, made)
         whole.finalize()
         for part in whole.get_partitions():
             if not part.is_supported():
@@ -62,7 +71,7 @@ class CppApi:
             yield Part(part, part.get_ops(), *([each.get_id() for each in side] for side in sides))
 
     def compile(self, part, inputs, outputs):
-        return self._unless_declined(part.handle.compile, inputs, outputs, self._engine)
+        return _unless_declined(part.handle.compile, inputs, outputs, self._engine)
 
     def query(self, compiled, tid):
         """Gives the logical tensor, its dimensions, its strides unless opaque, and its bytes."""
@@ -84,18 +93,10 @@ class CppApi:
     def wait(self):
         self._stream.wait()
 
-    @staticmethod
-    def _unless_declined(function, *arguments):
-        try:
-            return function(*arguments)
-        except dnnl.error as error:
-            if isinstance(error, ValueError):
-                raise
-            raise Declined(str(error)) from None
-
 
 def _call(function, *arguments):
-    if (status := function(*arguments)) != c.dnnl_success:
+    # Some of these functions let an exception of oneDNN's C++ API through.
+    if (status := _unless_declined(function, *arguments)) != c.dnnl_success:
         raise Declined(status.name)
 
 
