@@ -1,4 +1,4 @@
-"""All that generated code uses, as `_rt`. Headers may use any other name, builtins' included."""
+"""What generated code and extras use, as `_rt`. Headers may use any other name, even builtins'."""
 
 # ruff: noqa: F401
 import builtins

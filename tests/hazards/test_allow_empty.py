@@ -3,12 +3,13 @@
 import pytest
 from support.descs import F32, LATE, S32, data_type, desc, plain
 from support.executions import HALVED, IMAGE, NAMES, POOL, cases, execution, forward_of
+from support.releases import release_is
 from support.tensors import attributes, refused
 
 import dnnl
 from dnnl import algorithm, memory
 
-if (dnnl.DNNL_VERSION_MAJOR, dnnl.DNNL_VERSION_MINOR) < (3, 13):
+if release_is("<3.13"):
     pytest.skip("the guards do not ask older releases first", allow_module_level=True)
 
 

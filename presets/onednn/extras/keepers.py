@@ -8,11 +8,14 @@ from __future__ import annotations
 
 import sys
 import weakref
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import dnnl
 
-_Block, _Cell, _Wire = dnnl._rt.Block, dnnl._rt.Cell, dnnl._rt.Wire
+if TYPE_CHECKING:
+    from bindweed_runtime import _support as _rt
+else:
+    _rt = dnnl._rt  # a standalone package has its own copy of the runtime
 
 # The keepers whose bytes were lent out, by the power of two in their size, and then by their
 # address in such units. Two that do not overlap never share a place.
@@ -57,7 +60,7 @@ def keeper_for(owner: object, address: int, nbytes: int) -> Keeper | None:
 def _source_of(view: Any) -> object:
     numpy = sys.modules.get("numpy")
     while True:
-        if isinstance(view, _Wire) and view.is_span and view.refs:
+        if isinstance(view, _rt.Wire) and view.is_span and view.refs:
             view = view.refs[0]
         elif isinstance(view, memoryview):
             view = view.obj
@@ -69,13 +72,13 @@ def _source_of(view: Any) -> object:
 
 def _has_its_own_bytes(source: object) -> bool:
     numpy = sys.modules.get("numpy")
-    return isinstance(source, (_Block, bytes, bytearray, numpy.ndarray if numpy else ()))
+    return isinstance(source, (_rt.Block, bytes, bytearray, numpy.ndarray if numpy else ()))
 
 
 def _is_raw_address(source: Any) -> bool:
-    if isinstance(source, _Wire):
+    if isinstance(source, _rt.Wire):
         return not source.is_span  # what a C function's result keeps
-    if source is None or isinstance(source, _Cell) or hasattr(source, "__array_interface__"):
+    if source is None or isinstance(source, _rt.Cell) or hasattr(source, "__array_interface__"):
         return True
     return any(cls.__module__ in ("_ctypes", "_cffi_backend") for cls in type(source).__mro__)
 

@@ -4,9 +4,14 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import dnnl
+
+if TYPE_CHECKING:
+    from bindweed_runtime import _support as _rt
+else:
+    _rt = dnnl._rt  # a standalone package has its own copy of the runtime
 
 
 def reduce(instance: Any, reduce_base: Callable[[Any], tuple[Any, ...]]) -> tuple[Any, ...]:
@@ -18,7 +23,7 @@ def reduce(instance: Any, reduce_base: Callable[[Any], tuple[Any, ...]]) -> tupl
 
 def load_subclass(cls: type, base: object) -> Any:
     """Stored pickles name this: never move it."""
-    return dnnl._rt.copy_as(cls, base)
+    return _rt.copy_as(cls, base)
 
 
 def deep_copy(instance: Any, memo: dict[int, object], copy_base: Callable[[Any], Any]) -> Any:
@@ -27,5 +32,5 @@ def deep_copy(instance: Any, memo: dict[int, object], copy_base: Callable[[Any],
         return copy_base(instance)
     made = load_subclass(type(instance), copy_base(bound(instance)))
     memo[id(instance)] = made  # an attribute may lead back to it
-    dnnl._rt.set_state(made, copy.deepcopy(instance.__getstate__(), memo))
+    _rt.set_state(made, copy.deepcopy(instance.__getstate__(), memo))
     return made
