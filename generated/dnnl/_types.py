@@ -5,7 +5,7 @@ from bindweed_runtime import _support as _rt
 _package = _rt.Package(
     __package__,
     protocol=1,
-    interface=284803715975122759,
+    interface=472107136097397778,
     modules=("_native", "c", "graph"),
     renamed={},
     errors="hooks.finish_error",

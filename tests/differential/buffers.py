@@ -3,6 +3,7 @@
 import ctypes
 import math
 import mmap
+import weakref
 
 import numpy as np
 
@@ -12,11 +13,31 @@ from .number_types import DTYPES, PACKED, decode, encode
 _LIBC = ctypes.CDLL(None)
 _PROT_NONE = 0
 _MARGIN = 256
+_REUSED_BYTES = 1 << 21
 _POISON = 0xFF  # a NaN in the float types that have one
+
+_idle_regions = []
 
 
 def item_bytes(type_name):
     return np.dtype(DTYPES[type_name]).itemsize
+
+
+def _fenced_pages(size):
+    """Bytes before an unreadable page. Small regions are used again, as new pages cost much."""
+    capacity = max(size, _REUSED_BYTES)
+    if size <= _REUSED_BYTES and _idle_regions:
+        region = _idle_regions.pop()
+    else:
+        region = mmap.mmap(-1, capacity + mmap.PAGESIZE, mmap.MAP_PRIVATE)
+        if size > _REUSED_BYTES:
+            region.madvise(mmap.MADV_HUGEPAGE)
+        fence = ctypes.c_void_p(np.frombuffer(region, np.uint8).ctypes.data + capacity)
+        assert _LIBC.mprotect(fence, mmap.PAGESIZE, _PROT_NONE) == 0
+    pages = np.frombuffer(region, np.uint8, size, capacity - size)
+    if size <= _REUSED_BYTES:
+        weakref.finalize(pages, _idle_regions.append, region)  # its views keep it alive
+    return pages
 
 
 class Bytes:
@@ -27,16 +48,11 @@ class Bytes:
 
     def __init__(self, count, shift):
         size = -(-(count + 2 * _MARGIN + 64) // mmap.PAGESIZE) * mmap.PAGESIZE
-        region = mmap.mmap(-1, size + mmap.PAGESIZE, mmap.MAP_PRIVATE)
-        if count > 1 << 22:
-            region.madvise(mmap.MADV_HUGEPAGE)
-        pages = np.frombuffer(region, np.uint8)
-        fence = ctypes.c_void_p(pages.ctypes.data + size)
-        assert _LIBC.mprotect(fence, mmap.PAGESIZE, _PROT_NONE) == 0
-        pages[:size] = _POISON
+        pages = _fenced_pages(size)
+        pages[:] = _POISON
         start = size - count if shift is None else _MARGIN + shift
         self.array = pages[start : start + count]
-        self._margins = pages[:start], pages[start + count : size]
+        self._margins = pages[:start], pages[start + count :]
 
     def check_margins(self, label):
         if any((margin != _POISON).any() for margin in self._margins):

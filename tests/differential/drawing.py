@@ -63,6 +63,17 @@ class Layouts:
         return self._common if chance(self._random, 0.85) else self._any()
 
 
+def any_strides(random, dims):
+    """In any order, and perhaps a slice of a larger tensor."""
+    order = random.sample(range(len(dims) - 1), len(dims) - 1)
+    order.insert(random.choice([0, 0, 0, 1]), len(dims) - 1)
+    strides, step = [0] * len(dims), 1
+    for dim in random.choice([order, sorted(order, reverse=True)]):
+        strides[dim] = step
+        step *= dims[dim] + random.choice([0, 0, 0, 2])
+    return strides
+
+
 def eltwise_of(random):
     """A name, alpha and beta. No value of any type lies on a kink that they make."""
     name = random.choice([*ELTWISE, "relu", "relu", "linear"])

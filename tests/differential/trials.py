@@ -46,7 +46,7 @@ class Family:
     def values(self, case, name, tensor, rng):
         """What a tensor holds before the call."""
         if name.startswith("condition") or name == "src_2":
-            return rng.integers(0, 3, tensor.dims).astype(float)
+            return rng.choice([0.0, 0.0, 1.0, 2.0, -1.0][: rng.integers(3, 6)], tensor.dims)
         return random_values(rng, tensor.dims, tensor.type)
 
     def results(self, case):

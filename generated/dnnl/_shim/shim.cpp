@@ -4696,7 +4696,7 @@ bindweed::word bw_primitive_desc_base_src_desc_55e3dceb(
     ::dnnl::shape_guards::check_desc_index(idx_arg);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_desc(idx_arg)));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -4712,7 +4712,7 @@ bindweed::word bw_primitive_desc_base_dst_desc_d57a9190(
     ::dnnl::shape_guards::check_desc_index(idx_arg);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_desc(idx_arg)));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -4728,7 +4728,7 @@ bindweed::word bw_primitive_desc_base_weights_desc_21f5b0c0(
     ::dnnl::shape_guards::check_desc_index(idx_arg);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_desc(idx_arg)));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -4744,7 +4744,7 @@ bindweed::word bw_primitive_desc_base_diff_src_desc_40b5933d(
     ::dnnl::shape_guards::check_desc_index(idx_arg);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_src_desc(idx_arg)));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -4760,7 +4760,7 @@ bindweed::word bw_primitive_desc_base_diff_dst_desc_42cf2721(
     ::dnnl::shape_guards::check_desc_index(idx_arg);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_dst_desc(idx_arg)));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -4776,7 +4776,7 @@ bindweed::word bw_primitive_desc_base_diff_weights_desc_b040b0ee(
     ::dnnl::shape_guards::check_desc_index(idx_arg);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_weights_desc(idx_arg)));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -4788,7 +4788,7 @@ bindweed::word bw_primitive_desc_base_src_desc_de294004(bindweed::word self_word
     auto &self_ = bindweed::get<const dnnl::primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -4800,7 +4800,7 @@ bindweed::word bw_primitive_desc_base_dst_desc_8f748534(bindweed::word self_word
     auto &self_ = bindweed::get<const dnnl::primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -4812,7 +4812,7 @@ bindweed::word bw_primitive_desc_base_weights_desc_402b0dde(bindweed::word self_
     auto &self_ = bindweed::get<const dnnl::primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -4824,7 +4824,7 @@ bindweed::word bw_primitive_desc_base_diff_src_desc_63c3504f(bindweed::word self
     auto &self_ = bindweed::get<const dnnl::primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_src_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -4836,7 +4836,7 @@ bindweed::word bw_primitive_desc_base_diff_dst_desc_2c9c4b80(bindweed::word self
     auto &self_ = bindweed::get<const dnnl::primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_dst_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -4848,7 +4848,7 @@ bindweed::word bw_primitive_desc_base_diff_weights_desc_16443f25(bindweed::word 
     auto &self_ = bindweed::get<const dnnl::primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_weights_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -4860,7 +4860,7 @@ bindweed::word bw_primitive_desc_base_workspace_desc_a5fbeb83(bindweed::word sel
     auto &self_ = bindweed::get<const dnnl::primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.workspace_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -4872,7 +4872,7 @@ bindweed::word bw_primitive_desc_base_scratchpad_desc_229b2e77(bindweed::word se
     auto &self_ = bindweed::get<const dnnl::primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(::dnnl::guards::visible_md(self_)));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -5043,7 +5043,7 @@ bindweed::word bw_reorder_primitive_desc_init_97f709a1(
         bindweed::named("attr", attr_arg),
         bindweed::named("allow_empty", allow_empty_arg)
     );
-    ::dnnl::guards::note_reorder_desc(box_.get(), result_, bindweed::box_or_null(attr_word));
+    ::dnnl::guards::note_reorder_desc(box_.get(), bindweed::box_or_null(attr_word));
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -5092,7 +5092,7 @@ bindweed::word bw_reorder_primitive_desc_init_a7426267(
         bindweed::named("attr", attr_arg),
         bindweed::named("allow_empty", allow_empty_arg)
     );
-    ::dnnl::guards::note_reorder_desc(box_.get(), result_, bindweed::box_or_null(attr_word));
+    ::dnnl::guards::note_reorder_desc(box_.get(), bindweed::box_or_null(attr_word));
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13191,7 +13191,7 @@ bindweed::word bw_rnn_primitive_desc_base_src_layer_desc_c42f6762(bindweed::word
     auto &self_ = bindweed::get<const dnnl::rnn_primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13203,7 +13203,7 @@ bindweed::word bw_rnn_primitive_desc_base_augru_attention_desc_c6caa9c4(bindweed
     auto &self_ = bindweed::get<const dnnl::rnn_primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.augru_attention_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13215,7 +13215,7 @@ bindweed::word bw_rnn_primitive_desc_base_src_iter_desc_5c627593(bindweed::word 
     auto &self_ = bindweed::get<const dnnl::rnn_primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13227,7 +13227,7 @@ bindweed::word bw_rnn_primitive_desc_base_src_iter_c_desc_9599c4ba(bindweed::wor
     auto &self_ = bindweed::get<const dnnl::rnn_primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_iter_c_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13239,7 +13239,7 @@ bindweed::word bw_rnn_primitive_desc_base_weights_layer_desc_eaea1368(bindweed::
     auto &self_ = bindweed::get<const dnnl::rnn_primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13251,7 +13251,7 @@ bindweed::word bw_rnn_primitive_desc_base_weights_iter_desc_e375b0b1(bindweed::w
     auto &self_ = bindweed::get<const dnnl::rnn_primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13263,7 +13263,7 @@ bindweed::word bw_rnn_primitive_desc_base_weights_peephole_desc_c1485533(bindwee
     auto &self_ = bindweed::get<const dnnl::rnn_primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_peephole_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13275,7 +13275,7 @@ bindweed::word bw_rnn_primitive_desc_base_weights_projection_desc_d3a4b264(bindw
     auto &self_ = bindweed::get<const dnnl::rnn_primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_projection_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13287,7 +13287,7 @@ bindweed::word bw_rnn_primitive_desc_base_bias_desc_b77b502b(bindweed::word self
     auto &self_ = bindweed::get<const dnnl::rnn_primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.bias_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13299,7 +13299,7 @@ bindweed::word bw_rnn_primitive_desc_base_dst_layer_desc_f2c8b27f(bindweed::word
     auto &self_ = bindweed::get<const dnnl::rnn_primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13311,7 +13311,7 @@ bindweed::word bw_rnn_primitive_desc_base_dst_iter_desc_55f1c4c8(bindweed::word 
     auto &self_ = bindweed::get<const dnnl::rnn_primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13323,7 +13323,7 @@ bindweed::word bw_rnn_primitive_desc_base_dst_iter_c_desc_5a1df4b9(bindweed::wor
     auto &self_ = bindweed::get<const dnnl::rnn_primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_iter_c_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13335,7 +13335,7 @@ bindweed::word bw_rnn_primitive_desc_base_diff_src_layer_desc_298b6fbd(bindweed:
     auto &self_ = bindweed::get<const dnnl::rnn_primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_src_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13347,7 +13347,7 @@ bindweed::word bw_rnn_primitive_desc_base_diff_augru_attention_desc_d8f6cf4e(bin
     auto &self_ = bindweed::get<const dnnl::rnn_primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_augru_attention_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13359,7 +13359,7 @@ bindweed::word bw_rnn_primitive_desc_base_diff_src_iter_desc_83bf3538(bindweed::
     auto &self_ = bindweed::get<const dnnl::rnn_primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_src_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13371,7 +13371,7 @@ bindweed::word bw_rnn_primitive_desc_base_diff_src_iter_c_desc_87234760(bindweed
     auto &self_ = bindweed::get<const dnnl::rnn_primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_src_iter_c_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13383,7 +13383,7 @@ bindweed::word bw_rnn_primitive_desc_base_diff_weights_layer_desc_266cde13(bindw
     auto &self_ = bindweed::get<const dnnl::rnn_primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_weights_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13395,7 +13395,7 @@ bindweed::word bw_rnn_primitive_desc_base_diff_weights_iter_desc_0b87b387(bindwe
     auto &self_ = bindweed::get<const dnnl::rnn_primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_weights_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13409,7 +13409,7 @@ bindweed::word bw_rnn_primitive_desc_base_diff_weights_peephole_desc_035bead1(bi
         new dnnl::memory::desc(self_.diff_weights_peephole_desc())
     );
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13423,7 +13423,7 @@ bindweed::word bw_rnn_primitive_desc_base_diff_weights_projection_desc_1a33e40e(
         new dnnl::memory::desc(self_.diff_weights_projection_desc())
     );
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13435,7 +13435,7 @@ bindweed::word bw_rnn_primitive_desc_base_diff_bias_desc_39edc1e1(bindweed::word
     auto &self_ = bindweed::get<const dnnl::rnn_primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_bias_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13447,7 +13447,7 @@ bindweed::word bw_rnn_primitive_desc_base_diff_dst_layer_desc_05ef4f8b(bindweed:
     auto &self_ = bindweed::get<const dnnl::rnn_primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_dst_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13459,7 +13459,7 @@ bindweed::word bw_rnn_primitive_desc_base_diff_dst_iter_desc_8e05dbe8(bindweed::
     auto &self_ = bindweed::get<const dnnl::rnn_primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_dst_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13471,7 +13471,7 @@ bindweed::word bw_rnn_primitive_desc_base_diff_dst_iter_c_desc_ab086be6(bindweed
     auto &self_ = bindweed::get<const dnnl::rnn_primitive_desc_base>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_dst_iter_c_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13737,7 +13737,7 @@ bindweed::word bw_vanilla_rnn_forward_primitive_desc_src_layer_desc_4f808cc5(bin
     auto &self_ = bindweed::get<const dnnl::vanilla_rnn_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13749,7 +13749,7 @@ bindweed::word bw_vanilla_rnn_forward_primitive_desc_src_iter_desc_82ddbe85(bind
     auto &self_ = bindweed::get<const dnnl::vanilla_rnn_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13761,7 +13761,7 @@ bindweed::word bw_vanilla_rnn_forward_primitive_desc_weights_layer_desc_28a3afba
     auto &self_ = bindweed::get<const dnnl::vanilla_rnn_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13773,7 +13773,7 @@ bindweed::word bw_vanilla_rnn_forward_primitive_desc_weights_iter_desc_306460c2(
     auto &self_ = bindweed::get<const dnnl::vanilla_rnn_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13785,7 +13785,7 @@ bindweed::word bw_vanilla_rnn_forward_primitive_desc_bias_desc_1b9b400c(bindweed
     auto &self_ = bindweed::get<const dnnl::vanilla_rnn_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.bias_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13797,7 +13797,7 @@ bindweed::word bw_vanilla_rnn_forward_primitive_desc_dst_layer_desc_23c7bedc(bin
     auto &self_ = bindweed::get<const dnnl::vanilla_rnn_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13809,7 +13809,7 @@ bindweed::word bw_vanilla_rnn_forward_primitive_desc_dst_iter_desc_85f4d75c(bind
     auto &self_ = bindweed::get<const dnnl::vanilla_rnn_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -13821,7 +13821,7 @@ bindweed::word bw_vanilla_rnn_forward_primitive_desc_workspace_desc_14b08197(bin
     auto &self_ = bindweed::get<const dnnl::vanilla_rnn_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.workspace_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14272,7 +14272,7 @@ bindweed::word bw_vanilla_rnn_backward_primitive_desc_src_layer_desc_580ab14d(bi
     auto &self_ = bindweed::get<const dnnl::vanilla_rnn_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14284,7 +14284,7 @@ bindweed::word bw_vanilla_rnn_backward_primitive_desc_src_iter_desc_b867ff07(bin
     auto &self_ = bindweed::get<const dnnl::vanilla_rnn_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14296,7 +14296,7 @@ bindweed::word bw_vanilla_rnn_backward_primitive_desc_weights_layer_desc_6c8c097
     auto &self_ = bindweed::get<const dnnl::vanilla_rnn_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14308,7 +14308,7 @@ bindweed::word bw_vanilla_rnn_backward_primitive_desc_weights_iter_desc_71ea0ff3
     auto &self_ = bindweed::get<const dnnl::vanilla_rnn_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14320,7 +14320,7 @@ bindweed::word bw_vanilla_rnn_backward_primitive_desc_bias_desc_1d1c12ba(bindwee
     auto &self_ = bindweed::get<const dnnl::vanilla_rnn_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.bias_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14332,7 +14332,7 @@ bindweed::word bw_vanilla_rnn_backward_primitive_desc_dst_layer_desc_1108b2de(bi
     auto &self_ = bindweed::get<const dnnl::vanilla_rnn_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14344,7 +14344,7 @@ bindweed::word bw_vanilla_rnn_backward_primitive_desc_dst_iter_desc_99fc334c(bin
     auto &self_ = bindweed::get<const dnnl::vanilla_rnn_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14356,7 +14356,7 @@ bindweed::word bw_vanilla_rnn_backward_primitive_desc_workspace_desc_a8091dd8(bi
     auto &self_ = bindweed::get<const dnnl::vanilla_rnn_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.workspace_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14368,7 +14368,7 @@ bindweed::word bw_vanilla_rnn_backward_primitive_desc_diff_src_layer_desc_b017b8
     auto &self_ = bindweed::get<const dnnl::vanilla_rnn_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_src_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14380,7 +14380,7 @@ bindweed::word bw_vanilla_rnn_backward_primitive_desc_diff_src_iter_desc_a3d95f6
     auto &self_ = bindweed::get<const dnnl::vanilla_rnn_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_src_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14392,7 +14392,7 @@ bindweed::word bw_vanilla_rnn_backward_primitive_desc_diff_weights_layer_desc_39
     auto &self_ = bindweed::get<const dnnl::vanilla_rnn_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_weights_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14404,7 +14404,7 @@ bindweed::word bw_vanilla_rnn_backward_primitive_desc_diff_weights_iter_desc_39e
     auto &self_ = bindweed::get<const dnnl::vanilla_rnn_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_weights_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14416,7 +14416,7 @@ bindweed::word bw_vanilla_rnn_backward_primitive_desc_diff_bias_desc_0d50d997(bi
     auto &self_ = bindweed::get<const dnnl::vanilla_rnn_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_bias_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14428,7 +14428,7 @@ bindweed::word bw_vanilla_rnn_backward_primitive_desc_diff_dst_layer_desc_10c628
     auto &self_ = bindweed::get<const dnnl::vanilla_rnn_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_dst_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14440,7 +14440,7 @@ bindweed::word bw_vanilla_rnn_backward_primitive_desc_diff_dst_iter_desc_a259ad1
     auto &self_ = bindweed::get<const dnnl::vanilla_rnn_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_dst_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14932,7 +14932,7 @@ bindweed::word bw_lstm_forward_primitive_desc_src_layer_desc_91686125(bindweed::
     auto &self_ = bindweed::get<const dnnl::lstm_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14944,7 +14944,7 @@ bindweed::word bw_lstm_forward_primitive_desc_src_iter_desc_96987cb4(bindweed::w
     auto &self_ = bindweed::get<const dnnl::lstm_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14956,7 +14956,7 @@ bindweed::word bw_lstm_forward_primitive_desc_src_iter_c_desc_f26c192a(bindweed:
     auto &self_ = bindweed::get<const dnnl::lstm_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_iter_c_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14968,7 +14968,7 @@ bindweed::word bw_lstm_forward_primitive_desc_weights_layer_desc_0165bbb5(bindwe
     auto &self_ = bindweed::get<const dnnl::lstm_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14980,7 +14980,7 @@ bindweed::word bw_lstm_forward_primitive_desc_weights_iter_desc_b86b13a0(bindwee
     auto &self_ = bindweed::get<const dnnl::lstm_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -14992,7 +14992,7 @@ bindweed::word bw_lstm_forward_primitive_desc_weights_peephole_desc_9f6204c8(bin
     auto &self_ = bindweed::get<const dnnl::lstm_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_peephole_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15004,7 +15004,7 @@ bindweed::word bw_lstm_forward_primitive_desc_weights_projection_desc_7f3208da(b
     auto &self_ = bindweed::get<const dnnl::lstm_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_projection_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15016,7 +15016,7 @@ bindweed::word bw_lstm_forward_primitive_desc_bias_desc_90424265(bindweed::word 
     auto &self_ = bindweed::get<const dnnl::lstm_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.bias_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15028,7 +15028,7 @@ bindweed::word bw_lstm_forward_primitive_desc_dst_layer_desc_780db375(bindweed::
     auto &self_ = bindweed::get<const dnnl::lstm_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15040,7 +15040,7 @@ bindweed::word bw_lstm_forward_primitive_desc_dst_iter_desc_410488b2(bindweed::w
     auto &self_ = bindweed::get<const dnnl::lstm_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15052,7 +15052,7 @@ bindweed::word bw_lstm_forward_primitive_desc_dst_iter_c_desc_37cbc59b(bindweed:
     auto &self_ = bindweed::get<const dnnl::lstm_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_iter_c_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15064,7 +15064,7 @@ bindweed::word bw_lstm_forward_primitive_desc_workspace_desc_02049a7f(bindweed::
     auto &self_ = bindweed::get<const dnnl::lstm_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.workspace_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15730,7 +15730,7 @@ bindweed::word bw_lstm_backward_primitive_desc_src_layer_desc_fce0e049(bindweed:
     auto &self_ = bindweed::get<const dnnl::lstm_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15742,7 +15742,7 @@ bindweed::word bw_lstm_backward_primitive_desc_src_iter_desc_5e2b4724(bindweed::
     auto &self_ = bindweed::get<const dnnl::lstm_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15754,7 +15754,7 @@ bindweed::word bw_lstm_backward_primitive_desc_src_iter_c_desc_410ead1a(bindweed
     auto &self_ = bindweed::get<const dnnl::lstm_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_iter_c_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15766,7 +15766,7 @@ bindweed::word bw_lstm_backward_primitive_desc_weights_layer_desc_28841831(bindw
     auto &self_ = bindweed::get<const dnnl::lstm_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15778,7 +15778,7 @@ bindweed::word bw_lstm_backward_primitive_desc_weights_iter_desc_0d31af6a(bindwe
     auto &self_ = bindweed::get<const dnnl::lstm_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15790,7 +15790,7 @@ bindweed::word bw_lstm_backward_primitive_desc_weights_peephole_desc_4d6d1b22(bi
     auto &self_ = bindweed::get<const dnnl::lstm_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_peephole_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15802,7 +15802,7 @@ bindweed::word bw_lstm_backward_primitive_desc_weights_projection_desc_7b70eaa8(
     auto &self_ = bindweed::get<const dnnl::lstm_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_projection_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15814,7 +15814,7 @@ bindweed::word bw_lstm_backward_primitive_desc_bias_desc_32a29a22(bindweed::word
     auto &self_ = bindweed::get<const dnnl::lstm_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.bias_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15826,7 +15826,7 @@ bindweed::word bw_lstm_backward_primitive_desc_dst_layer_desc_4451b5ad(bindweed:
     auto &self_ = bindweed::get<const dnnl::lstm_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15838,7 +15838,7 @@ bindweed::word bw_lstm_backward_primitive_desc_dst_iter_desc_fb43fb82(bindweed::
     auto &self_ = bindweed::get<const dnnl::lstm_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15850,7 +15850,7 @@ bindweed::word bw_lstm_backward_primitive_desc_dst_iter_c_desc_02371e8f(bindweed
     auto &self_ = bindweed::get<const dnnl::lstm_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_iter_c_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15862,7 +15862,7 @@ bindweed::word bw_lstm_backward_primitive_desc_workspace_desc_839bc557(bindweed:
     auto &self_ = bindweed::get<const dnnl::lstm_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.workspace_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15874,7 +15874,7 @@ bindweed::word bw_lstm_backward_primitive_desc_diff_src_layer_desc_49157f7a(bind
     auto &self_ = bindweed::get<const dnnl::lstm_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_src_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15886,7 +15886,7 @@ bindweed::word bw_lstm_backward_primitive_desc_diff_src_iter_desc_6dd4f683(bindw
     auto &self_ = bindweed::get<const dnnl::lstm_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_src_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15898,7 +15898,7 @@ bindweed::word bw_lstm_backward_primitive_desc_diff_src_iter_c_desc_6c81ef84(bin
     auto &self_ = bindweed::get<const dnnl::lstm_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_src_iter_c_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15910,7 +15910,7 @@ bindweed::word bw_lstm_backward_primitive_desc_diff_weights_layer_desc_7a6f1d8d(
     auto &self_ = bindweed::get<const dnnl::lstm_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_weights_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15922,7 +15922,7 @@ bindweed::word bw_lstm_backward_primitive_desc_diff_weights_iter_desc_dbb7d656(b
     auto &self_ = bindweed::get<const dnnl::lstm_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_weights_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15936,7 +15936,7 @@ bindweed::word bw_lstm_backward_primitive_desc_diff_weights_peephole_desc_efa312
         new dnnl::memory::desc(self_.diff_weights_peephole_desc())
     );
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15950,7 +15950,7 @@ bindweed::word bw_lstm_backward_primitive_desc_diff_weights_projection_desc_b17b
         new dnnl::memory::desc(self_.diff_weights_projection_desc())
     );
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15962,7 +15962,7 @@ bindweed::word bw_lstm_backward_primitive_desc_diff_bias_desc_0a50ac1e(bindweed:
     auto &self_ = bindweed::get<const dnnl::lstm_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_bias_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15974,7 +15974,7 @@ bindweed::word bw_lstm_backward_primitive_desc_diff_dst_layer_desc_906aae89(bind
     auto &self_ = bindweed::get<const dnnl::lstm_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_dst_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15986,7 +15986,7 @@ bindweed::word bw_lstm_backward_primitive_desc_diff_dst_iter_desc_10446b3a(bindw
     auto &self_ = bindweed::get<const dnnl::lstm_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_dst_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -15998,7 +15998,7 @@ bindweed::word bw_lstm_backward_primitive_desc_diff_dst_iter_c_desc_054e6e06(bin
     auto &self_ = bindweed::get<const dnnl::lstm_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_dst_iter_c_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16196,7 +16196,7 @@ bindweed::word bw_gru_forward_primitive_desc_src_layer_desc_7a23533e(bindweed::w
     auto &self_ = bindweed::get<const dnnl::gru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16208,7 +16208,7 @@ bindweed::word bw_gru_forward_primitive_desc_src_iter_desc_01b222a3(bindweed::wo
     auto &self_ = bindweed::get<const dnnl::gru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16220,7 +16220,7 @@ bindweed::word bw_gru_forward_primitive_desc_weights_layer_desc_f4623ad7(bindwee
     auto &self_ = bindweed::get<const dnnl::gru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16232,7 +16232,7 @@ bindweed::word bw_gru_forward_primitive_desc_weights_iter_desc_a35a0b78(bindweed
     auto &self_ = bindweed::get<const dnnl::gru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16244,7 +16244,7 @@ bindweed::word bw_gru_forward_primitive_desc_bias_desc_d5032b04(bindweed::word s
     auto &self_ = bindweed::get<const dnnl::gru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.bias_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16256,7 +16256,7 @@ bindweed::word bw_gru_forward_primitive_desc_dst_layer_desc_857f3ea6(bindweed::w
     auto &self_ = bindweed::get<const dnnl::gru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16268,7 +16268,7 @@ bindweed::word bw_gru_forward_primitive_desc_dst_iter_desc_78c2c2e6(bindweed::wo
     auto &self_ = bindweed::get<const dnnl::gru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16280,7 +16280,7 @@ bindweed::word bw_gru_forward_primitive_desc_workspace_desc_97829c87(bindweed::w
     auto &self_ = bindweed::get<const dnnl::gru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.workspace_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16528,7 +16528,7 @@ bindweed::word bw_gru_backward_primitive_desc_src_layer_desc_3e8d2ddb(bindweed::
     auto &self_ = bindweed::get<const dnnl::gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16540,7 +16540,7 @@ bindweed::word bw_gru_backward_primitive_desc_src_iter_desc_e122db0d(bindweed::w
     auto &self_ = bindweed::get<const dnnl::gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16552,7 +16552,7 @@ bindweed::word bw_gru_backward_primitive_desc_weights_layer_desc_c860d404(bindwe
     auto &self_ = bindweed::get<const dnnl::gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16564,7 +16564,7 @@ bindweed::word bw_gru_backward_primitive_desc_weights_iter_desc_a9169aa2(bindwee
     auto &self_ = bindweed::get<const dnnl::gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16576,7 +16576,7 @@ bindweed::word bw_gru_backward_primitive_desc_bias_desc_4b0fc4f7(bindweed::word 
     auto &self_ = bindweed::get<const dnnl::gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.bias_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16588,7 +16588,7 @@ bindweed::word bw_gru_backward_primitive_desc_dst_layer_desc_0bdb8bae(bindweed::
     auto &self_ = bindweed::get<const dnnl::gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16600,7 +16600,7 @@ bindweed::word bw_gru_backward_primitive_desc_dst_iter_desc_1185b78d(bindweed::w
     auto &self_ = bindweed::get<const dnnl::gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16612,7 +16612,7 @@ bindweed::word bw_gru_backward_primitive_desc_workspace_desc_e0b166ac(bindweed::
     auto &self_ = bindweed::get<const dnnl::gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.workspace_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16624,7 +16624,7 @@ bindweed::word bw_gru_backward_primitive_desc_diff_src_layer_desc_a6da671a(bindw
     auto &self_ = bindweed::get<const dnnl::gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_src_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16636,7 +16636,7 @@ bindweed::word bw_gru_backward_primitive_desc_diff_src_iter_desc_fdf287a4(bindwe
     auto &self_ = bindweed::get<const dnnl::gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_src_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16648,7 +16648,7 @@ bindweed::word bw_gru_backward_primitive_desc_diff_weights_layer_desc_2dac001b(b
     auto &self_ = bindweed::get<const dnnl::gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_weights_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16660,7 +16660,7 @@ bindweed::word bw_gru_backward_primitive_desc_diff_weights_iter_desc_2d5a2e61(bi
     auto &self_ = bindweed::get<const dnnl::gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_weights_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16672,7 +16672,7 @@ bindweed::word bw_gru_backward_primitive_desc_diff_bias_desc_a16031f2(bindweed::
     auto &self_ = bindweed::get<const dnnl::gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_bias_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16684,7 +16684,7 @@ bindweed::word bw_gru_backward_primitive_desc_diff_dst_layer_desc_ec11b7f5(bindw
     auto &self_ = bindweed::get<const dnnl::gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_dst_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16696,7 +16696,7 @@ bindweed::word bw_gru_backward_primitive_desc_diff_dst_iter_desc_b53c2905(bindwe
     auto &self_ = bindweed::get<const dnnl::gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_dst_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16894,7 +16894,7 @@ bindweed::word bw_lbr_gru_forward_primitive_desc_src_layer_desc_5eda3a04(bindwee
     auto &self_ = bindweed::get<const dnnl::lbr_gru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16906,7 +16906,7 @@ bindweed::word bw_lbr_gru_forward_primitive_desc_src_iter_desc_1430b6e0(bindweed
     auto &self_ = bindweed::get<const dnnl::lbr_gru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16918,7 +16918,7 @@ bindweed::word bw_lbr_gru_forward_primitive_desc_weights_layer_desc_050a3265(bin
     auto &self_ = bindweed::get<const dnnl::lbr_gru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16930,7 +16930,7 @@ bindweed::word bw_lbr_gru_forward_primitive_desc_weights_iter_desc_f3c057dd(bind
     auto &self_ = bindweed::get<const dnnl::lbr_gru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16942,7 +16942,7 @@ bindweed::word bw_lbr_gru_forward_primitive_desc_bias_desc_ff679808(bindweed::wo
     auto &self_ = bindweed::get<const dnnl::lbr_gru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.bias_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16954,7 +16954,7 @@ bindweed::word bw_lbr_gru_forward_primitive_desc_dst_layer_desc_eddd1c85(bindwee
     auto &self_ = bindweed::get<const dnnl::lbr_gru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16966,7 +16966,7 @@ bindweed::word bw_lbr_gru_forward_primitive_desc_dst_iter_desc_d344d2a9(bindweed
     auto &self_ = bindweed::get<const dnnl::lbr_gru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -16978,7 +16978,7 @@ bindweed::word bw_lbr_gru_forward_primitive_desc_workspace_desc_87767510(bindwee
     auto &self_ = bindweed::get<const dnnl::lbr_gru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.workspace_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -17226,7 +17226,7 @@ bindweed::word bw_lbr_gru_backward_primitive_desc_src_layer_desc_705dbe21(bindwe
     auto &self_ = bindweed::get<const dnnl::lbr_gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -17238,7 +17238,7 @@ bindweed::word bw_lbr_gru_backward_primitive_desc_src_iter_desc_abf531f1(bindwee
     auto &self_ = bindweed::get<const dnnl::lbr_gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -17250,7 +17250,7 @@ bindweed::word bw_lbr_gru_backward_primitive_desc_weights_layer_desc_cea18b5b(bi
     auto &self_ = bindweed::get<const dnnl::lbr_gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -17262,7 +17262,7 @@ bindweed::word bw_lbr_gru_backward_primitive_desc_weights_iter_desc_aac1ee29(bin
     auto &self_ = bindweed::get<const dnnl::lbr_gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -17274,7 +17274,7 @@ bindweed::word bw_lbr_gru_backward_primitive_desc_bias_desc_f0f27bbe(bindweed::w
     auto &self_ = bindweed::get<const dnnl::lbr_gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.bias_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -17286,7 +17286,7 @@ bindweed::word bw_lbr_gru_backward_primitive_desc_dst_layer_desc_308c5011(bindwe
     auto &self_ = bindweed::get<const dnnl::lbr_gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -17298,7 +17298,7 @@ bindweed::word bw_lbr_gru_backward_primitive_desc_dst_iter_desc_96eba928(bindwee
     auto &self_ = bindweed::get<const dnnl::lbr_gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -17310,7 +17310,7 @@ bindweed::word bw_lbr_gru_backward_primitive_desc_workspace_desc_7cad64e3(bindwe
     auto &self_ = bindweed::get<const dnnl::lbr_gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.workspace_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -17322,7 +17322,7 @@ bindweed::word bw_lbr_gru_backward_primitive_desc_diff_src_layer_desc_773a3591(b
     auto &self_ = bindweed::get<const dnnl::lbr_gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_src_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -17334,7 +17334,7 @@ bindweed::word bw_lbr_gru_backward_primitive_desc_diff_src_iter_desc_3bc6a396(bi
     auto &self_ = bindweed::get<const dnnl::lbr_gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_src_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -17346,7 +17346,7 @@ bindweed::word bw_lbr_gru_backward_primitive_desc_diff_weights_layer_desc_53aa50
     auto &self_ = bindweed::get<const dnnl::lbr_gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_weights_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -17358,7 +17358,7 @@ bindweed::word bw_lbr_gru_backward_primitive_desc_diff_weights_iter_desc_8dc34ac
     auto &self_ = bindweed::get<const dnnl::lbr_gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_weights_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -17370,7 +17370,7 @@ bindweed::word bw_lbr_gru_backward_primitive_desc_diff_bias_desc_ba4ea569(bindwe
     auto &self_ = bindweed::get<const dnnl::lbr_gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_bias_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -17382,7 +17382,7 @@ bindweed::word bw_lbr_gru_backward_primitive_desc_diff_dst_layer_desc_9b3953bb(b
     auto &self_ = bindweed::get<const dnnl::lbr_gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_dst_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -17394,7 +17394,7 @@ bindweed::word bw_lbr_gru_backward_primitive_desc_diff_dst_iter_desc_0cad491e(bi
     auto &self_ = bindweed::get<const dnnl::lbr_gru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_dst_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -17598,7 +17598,7 @@ bindweed::word bw_augru_forward_primitive_desc_src_layer_desc_84e3e57d(bindweed:
     auto &self_ = bindweed::get<const dnnl::augru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -17610,7 +17610,7 @@ bindweed::word bw_augru_forward_primitive_desc_src_iter_desc_a4a5e751(bindweed::
     auto &self_ = bindweed::get<const dnnl::augru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -17622,7 +17622,7 @@ bindweed::word bw_augru_forward_primitive_desc_attention_desc_0afff588(bindweed:
     auto &self_ = bindweed::get<const dnnl::augru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.attention_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -17634,7 +17634,7 @@ bindweed::word bw_augru_forward_primitive_desc_weights_layer_desc_f8f649eb(bindw
     auto &self_ = bindweed::get<const dnnl::augru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -17646,7 +17646,7 @@ bindweed::word bw_augru_forward_primitive_desc_weights_iter_desc_d90ada74(bindwe
     auto &self_ = bindweed::get<const dnnl::augru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -17658,7 +17658,7 @@ bindweed::word bw_augru_forward_primitive_desc_bias_desc_3c1d0410(bindweed::word
     auto &self_ = bindweed::get<const dnnl::augru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.bias_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -17670,7 +17670,7 @@ bindweed::word bw_augru_forward_primitive_desc_dst_layer_desc_0848652c(bindweed:
     auto &self_ = bindweed::get<const dnnl::augru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -17682,7 +17682,7 @@ bindweed::word bw_augru_forward_primitive_desc_dst_iter_desc_d09baf9b(bindweed::
     auto &self_ = bindweed::get<const dnnl::augru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -17694,7 +17694,7 @@ bindweed::word bw_augru_forward_primitive_desc_workspace_desc_314a9be6(bindweed:
     auto &self_ = bindweed::get<const dnnl::augru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.workspace_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -17954,7 +17954,7 @@ bindweed::word bw_augru_backward_primitive_desc_src_layer_desc_24c66e90(bindweed
     auto &self_ = bindweed::get<const dnnl::augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -17966,7 +17966,7 @@ bindweed::word bw_augru_backward_primitive_desc_src_iter_desc_42eaf2c8(bindweed:
     auto &self_ = bindweed::get<const dnnl::augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -17978,7 +17978,7 @@ bindweed::word bw_augru_backward_primitive_desc_attention_desc_aafff383(bindweed
     auto &self_ = bindweed::get<const dnnl::augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.attention_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -17990,7 +17990,7 @@ bindweed::word bw_augru_backward_primitive_desc_weights_layer_desc_b7bfc4e3(bind
     auto &self_ = bindweed::get<const dnnl::augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -18002,7 +18002,7 @@ bindweed::word bw_augru_backward_primitive_desc_weights_iter_desc_885f34be(bindw
     auto &self_ = bindweed::get<const dnnl::augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -18014,7 +18014,7 @@ bindweed::word bw_augru_backward_primitive_desc_bias_desc_7f48ab80(bindweed::wor
     auto &self_ = bindweed::get<const dnnl::augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.bias_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -18026,7 +18026,7 @@ bindweed::word bw_augru_backward_primitive_desc_dst_layer_desc_52bb513c(bindweed
     auto &self_ = bindweed::get<const dnnl::augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -18038,7 +18038,7 @@ bindweed::word bw_augru_backward_primitive_desc_dst_iter_desc_d7f8f4e9(bindweed:
     auto &self_ = bindweed::get<const dnnl::augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -18050,7 +18050,7 @@ bindweed::word bw_augru_backward_primitive_desc_workspace_desc_a34d2686(bindweed
     auto &self_ = bindweed::get<const dnnl::augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.workspace_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -18062,7 +18062,7 @@ bindweed::word bw_augru_backward_primitive_desc_diff_src_layer_desc_e5ae7821(bin
     auto &self_ = bindweed::get<const dnnl::augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_src_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -18074,7 +18074,7 @@ bindweed::word bw_augru_backward_primitive_desc_diff_src_iter_desc_704dda1d(bind
     auto &self_ = bindweed::get<const dnnl::augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_src_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -18086,7 +18086,7 @@ bindweed::word bw_augru_backward_primitive_desc_diff_attention_desc_f67b92da(bin
     auto &self_ = bindweed::get<const dnnl::augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_attention_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -18098,7 +18098,7 @@ bindweed::word bw_augru_backward_primitive_desc_diff_weights_layer_desc_fb7a5c5c
     auto &self_ = bindweed::get<const dnnl::augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_weights_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -18110,7 +18110,7 @@ bindweed::word bw_augru_backward_primitive_desc_diff_weights_iter_desc_cad8e8d1(
     auto &self_ = bindweed::get<const dnnl::augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_weights_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -18122,7 +18122,7 @@ bindweed::word bw_augru_backward_primitive_desc_diff_bias_desc_473ac9f6(bindweed
     auto &self_ = bindweed::get<const dnnl::augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_bias_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -18134,7 +18134,7 @@ bindweed::word bw_augru_backward_primitive_desc_diff_dst_layer_desc_0bc2d29c(bin
     auto &self_ = bindweed::get<const dnnl::augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_dst_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -18146,7 +18146,7 @@ bindweed::word bw_augru_backward_primitive_desc_diff_dst_iter_desc_2849abf9(bind
     auto &self_ = bindweed::get<const dnnl::augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_dst_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -18350,7 +18350,7 @@ bindweed::word bw_lbr_augru_forward_primitive_desc_src_layer_desc_4fd9b200(bindw
     auto &self_ = bindweed::get<const dnnl::lbr_augru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -18362,7 +18362,7 @@ bindweed::word bw_lbr_augru_forward_primitive_desc_src_iter_desc_997e33ab(bindwe
     auto &self_ = bindweed::get<const dnnl::lbr_augru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -18374,7 +18374,7 @@ bindweed::word bw_lbr_augru_forward_primitive_desc_attention_desc_95446908(bindw
     auto &self_ = bindweed::get<const dnnl::lbr_augru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.attention_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -18386,7 +18386,7 @@ bindweed::word bw_lbr_augru_forward_primitive_desc_weights_layer_desc_c4ac8098(b
     auto &self_ = bindweed::get<const dnnl::lbr_augru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -18398,7 +18398,7 @@ bindweed::word bw_lbr_augru_forward_primitive_desc_weights_iter_desc_25b37503(bi
     auto &self_ = bindweed::get<const dnnl::lbr_augru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -18410,7 +18410,7 @@ bindweed::word bw_lbr_augru_forward_primitive_desc_bias_desc_982eb5d8(bindweed::
     auto &self_ = bindweed::get<const dnnl::lbr_augru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.bias_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -18422,7 +18422,7 @@ bindweed::word bw_lbr_augru_forward_primitive_desc_dst_layer_desc_f5355b7b(bindw
     auto &self_ = bindweed::get<const dnnl::lbr_augru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -18434,7 +18434,7 @@ bindweed::word bw_lbr_augru_forward_primitive_desc_dst_iter_desc_d1af3bb5(bindwe
     auto &self_ = bindweed::get<const dnnl::lbr_augru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -18446,7 +18446,7 @@ bindweed::word bw_lbr_augru_forward_primitive_desc_workspace_desc_6c8bd559(bindw
     auto &self_ = bindweed::get<const dnnl::lbr_augru_forward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.workspace_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -18706,7 +18706,7 @@ bindweed::word bw_lbr_augru_backward_primitive_desc_src_layer_desc_557dfeca(bind
     auto &self_ = bindweed::get<const dnnl::lbr_augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -18718,7 +18718,7 @@ bindweed::word bw_lbr_augru_backward_primitive_desc_src_iter_desc_2172c7ec(bindw
     auto &self_ = bindweed::get<const dnnl::lbr_augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -18730,7 +18730,7 @@ bindweed::word bw_lbr_augru_backward_primitive_desc_attention_desc_0920cdd3(bind
     auto &self_ = bindweed::get<const dnnl::lbr_augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.attention_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -18742,7 +18742,7 @@ bindweed::word bw_lbr_augru_backward_primitive_desc_weights_layer_desc_3839b7fa(
     auto &self_ = bindweed::get<const dnnl::lbr_augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -18754,7 +18754,7 @@ bindweed::word bw_lbr_augru_backward_primitive_desc_weights_iter_desc_b2cb219a(b
     auto &self_ = bindweed::get<const dnnl::lbr_augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.weights_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -18766,7 +18766,7 @@ bindweed::word bw_lbr_augru_backward_primitive_desc_bias_desc_eb017ee4(bindweed:
     auto &self_ = bindweed::get<const dnnl::lbr_augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.bias_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -18778,7 +18778,7 @@ bindweed::word bw_lbr_augru_backward_primitive_desc_dst_layer_desc_91666c2a(bind
     auto &self_ = bindweed::get<const dnnl::lbr_augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -18790,7 +18790,7 @@ bindweed::word bw_lbr_augru_backward_primitive_desc_dst_iter_desc_9657f464(bindw
     auto &self_ = bindweed::get<const dnnl::lbr_augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.dst_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -18802,7 +18802,7 @@ bindweed::word bw_lbr_augru_backward_primitive_desc_workspace_desc_c60f8fad(bind
     auto &self_ = bindweed::get<const dnnl::lbr_augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.workspace_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -18814,7 +18814,7 @@ bindweed::word bw_lbr_augru_backward_primitive_desc_diff_src_layer_desc_30ef77f3
     auto &self_ = bindweed::get<const dnnl::lbr_augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_src_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -18826,7 +18826,7 @@ bindweed::word bw_lbr_augru_backward_primitive_desc_diff_src_iter_desc_d7903245(
     auto &self_ = bindweed::get<const dnnl::lbr_augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_src_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -18838,7 +18838,7 @@ bindweed::word bw_lbr_augru_backward_primitive_desc_diff_attention_desc_25e2aa0c
     auto &self_ = bindweed::get<const dnnl::lbr_augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_attention_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -18850,7 +18850,7 @@ bindweed::word bw_lbr_augru_backward_primitive_desc_diff_weights_layer_desc_a74b
     auto &self_ = bindweed::get<const dnnl::lbr_augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_weights_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -18862,7 +18862,7 @@ bindweed::word bw_lbr_augru_backward_primitive_desc_diff_weights_iter_desc_81359
     auto &self_ = bindweed::get<const dnnl::lbr_augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_weights_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -18874,7 +18874,7 @@ bindweed::word bw_lbr_augru_backward_primitive_desc_diff_bias_desc_b4c21a6f(bind
     auto &self_ = bindweed::get<const dnnl::lbr_augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_bias_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -18886,7 +18886,7 @@ bindweed::word bw_lbr_augru_backward_primitive_desc_diff_dst_layer_desc_c09201cc
     auto &self_ = bindweed::get<const dnnl::lbr_augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_dst_layer_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -18898,7 +18898,7 @@ bindweed::word bw_lbr_augru_backward_primitive_desc_diff_dst_iter_desc_781a002c(
     auto &self_ = bindweed::get<const dnnl::lbr_augru_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_dst_iter_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -21155,7 +21155,7 @@ bindweed::word bw_prelu_backward_primitive_desc_src_desc_c44febea(bindweed::word
     auto &self_ = bindweed::get<const dnnl::prelu_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.src_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -21167,7 +21167,7 @@ bindweed::word bw_prelu_backward_primitive_desc_diff_src_desc_ece0cac9(bindweed:
     auto &self_ = bindweed::get<const dnnl::prelu_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_src_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -21179,7 +21179,7 @@ bindweed::word bw_prelu_backward_primitive_desc_diff_dst_desc_96f53738(bindweed:
     auto &self_ = bindweed::get<const dnnl::prelu_backward::primitive_desc>(self_word);
     bindweed::Boxed box_ = bindweed::own(new dnnl::memory::desc(self_.diff_dst_desc()));
     auto &result_ = bindweed::get<dnnl::memory::desc>(box_.get());
-    ::dnnl::guards::restore_zeros(self_, box_.get());
+    ::dnnl::workarounds::restore_zeros(self_, box_.get());
     return call_.result(std::move(box_));
 } catch (...) { return bindweed::fail(); }
 
@@ -28305,4 +28305,4 @@ bindweed::word bw_graph_set_dump_mode_cc56d48f(bindweed::word modes_word) try {
 
 }  // extern "C"
 
-extern "C" long long bindweed_interface() { return 284803715975122759; }
+extern "C" long long bindweed_interface() { return 472107136097397778; }

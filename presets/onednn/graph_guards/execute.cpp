@@ -3,10 +3,10 @@
 
 #include <bindweed/shim.hpp>
 
-#include "../guards/copies.hpp"
 #include "../guards/thread_count.hpp"
 #include "../native/release.hpp"
 #include "../native/threads.hpp"
+#include "../routes/copies.hpp"
 #include "caches.hpp"
 #include "logical_tensor.hpp"
 
@@ -114,7 +114,7 @@ memory::desc repeated(const logical_tensor &lt, const Dims &dims) {
 
 // What oneDNN gets: in the order of its ports, and a copy where it was compiled for one.
 std::vector<tensor> to_pass(const std::vector<Operand> &operands, const Ports &ports,
-                            const engine &target, guards::Copies &copies, bool is_written) {
+                            const engine &target, routes::Copies &copies, bool is_written) {
     std::vector<tensor> passed;
     for (const std::size_t place : ports.order) {
         const logical_tensor &expected = ports.expected[place], &actual = ports.compiled[place];
@@ -135,7 +135,7 @@ void write_zeros(const std::vector<Operand> &written, stream &queue) {
         if (!output.expected || output.start == output.end) continue;
         void *const data = output.value->get_data_handle();
         if (!has_gaps(*output.expected)) std::memset(data, 0, output.end - output.start);
-        else guards::fill_with_zeros(queue, {desc_of(*output.expected), queue.get_engine(), data});
+        else routes::fill_with_zeros(queue, {desc_of(*output.expected), queue.get_engine(), data});
     }
 }
 
@@ -184,7 +184,7 @@ void execute(const compiled_partition &self, stream &queue, Boxes input_boxes, B
             note_constant(input.value->get_data_handle(), input.notes->binding);
 
     const guards::ThreadCount limit(std::min(guards::thread_count(), compiled->threads));
-    guards::Copies copies;
+    routes::Copies copies;
     const auto sources = to_pass(inputs, compiled->inputs, compiled->target, copies, false);
     const auto results = to_pass(written, compiled->outputs, compiled->target, copies, true);
     copies.fill(queue);

@@ -2,7 +2,7 @@
 // in unusual layouts with its row-major result (tests/fuzz/graph_layouts.py). It is compiled for a
 // sound layout instead, and `execute` copies the tensor unless the two are the same in memory.
 #include "../guards/dense.hpp"
-#include "../guards/idle_strides.hpp"
+#include "../workarounds/idle_strides.hpp"
 #include "../native/release.hpp"
 #include "faults.hpp"
 #include "logical_tensor.hpp"
@@ -68,7 +68,7 @@ logical_tensor in_sound_layout(const Ops &ops, const logical_tensor &port) {
     const memory::desc md = desc_of(port);
     if (must_be_channels_last(ops, dims))
         return with_strides_of(port, guards::channels_last(guards::Layout(md.get())));
-    return with_strides_of(port, guards::with_usual_strides(md));
+    return with_strides_of(port, workarounds::with_usual_strides(md));
 }
 
 }  // namespace dnnl::graph_guards

@@ -21,7 +21,8 @@ Values quantization(const Setting &setting, dnnl_data_type_t usual_type, bool is
     values.groups = setting.groups;
     values.is_host_scalar = is_host_scalar || number(setting, "is_on_host");
     // oneDNN computes the scales itself in every quantization_mode after undef and static_sazp.
-    values.is_output = number(setting, "qmode") > 1;
+    values.mode = number(setting, "qmode", values.mode);
+    values.is_output = values.mode > 1;
     return values;
 }
 
@@ -41,6 +42,17 @@ void note_dropout(Tables &tables, const Setting &setting) {
 #endif
 
 }  // namespace
+
+Dims dims_of_table(const Values &values, Dims dims) {
+    for (std::size_t dim = 0; dim < dims.size(); ++dim) {
+        const std::size_t from_end = dims.size() - dim;
+        const dnnl_dim_t group =
+            from_end <= values.groups.size() ? values.groups.end()[-from_end] : 1;
+        if (!(values.mask >> dim & 1)) dims[dim] = 1;
+        else if (group > 1 && dims[dim] > 0) dims[dim] = (dims[dim] - 1) / group + 1;
+    }
+    return dims;
+}
 
 bool is_select(const_dnnl_post_ops_t ops, int index) {
     dnnl_alg_kind_t how;

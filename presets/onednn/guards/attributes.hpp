@@ -17,8 +17,12 @@ struct Values {
     Dims groups = {};  // of the last dimensions: so many indexes share a value
     bool is_host_scalar = false;
     bool is_output = false;
+    int mode = 1;  // a quantization_mode; this one is static_sazp
     bool is_channels_last = false;
 };
+
+// The dimensions of a table, in the rank of the tensor that it belongs to.
+Dims dims_of_table(const Values &values, Dims tensor_dims);
 
 // The `state` of an attribute's box: the tables that it asks for, by argument.
 using Tables = std::map<int, Values>;

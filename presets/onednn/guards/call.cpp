@@ -1,7 +1,5 @@
 #include "call.hpp"
 
-#include "../native/release.hpp"
-
 namespace dnnl::guards {
 
 Call::Call(const Signature &signature, bindweed::Items<bindweed::Entry> entries)
@@ -9,12 +7,6 @@ Call::Call(const Signature &signature, bindweed::Items<bindweed::Entry> entries)
     for (const auto &[key, box] : entries)
         if (handle_of<dnnl_memory_t>(box)) add(key, box);  // as in C++, a null memory is absent
     if (arguments.size() != signature.required) refuse_missing();
-#if !ONEDNN_AT_LEAST(3, 11)
-    // 3.2 demands the shift among this pass's inputs, though it never reads it.
-    if (signature.kind == dnnl_layer_normalization && signature.is_backward
-        && signature.find(DNNL_ARG_SHIFT))
-        passed.add({DNNL_ARG_SHIFT, find(DNNL_ARG_SRC)->memory->handle});
-#endif
 
     for (const auto &[slot, memory, data] : arguments) {
         // With run-time shapes, whether a memory fits depends on the other arguments too.

@@ -6,7 +6,7 @@
 #include <bindweed/shim.hpp>
 #include <oneapi/dnnl/dnnl.hpp>
 
-#include "copies.hpp"
+#include "../routes/copies.hpp"
 #include "memories.hpp"
 #include "signature.hpp"
 
@@ -61,7 +61,7 @@ public:
     // Has the primitive use a copy of this argument, in the layout of `md`.
     void pass_copy(const Argument &argument, const memory::desc &md);
 
-    Copies copies;
+    routes::Copies copies;
     bool has_empty_result = false;  // so that oneDNN is not called
 
     // Whether to run `passed` is all that there is to do.
@@ -83,14 +83,10 @@ void check_fit(const Call &call, const Slot &slot, const Layout &given);
 std::string describe_expected(const Call &call, const Slot &slot);
 
 // runtime_shapes.cpp
-void check_runtime_shapes(Call &call);
-
-// runtime_strides.cpp
-void copy_if_scattered(Call &call, const Argument &matrices);
+void check_runtime_shapes(const Call &call);
 
 // empty_tensors.cpp
 void check_empty_tensors(Call &call);
-void zero_gradients(const Call &call, const stream &astream);
 
 // overlaps.cpp
 void check_overlaps(Call &call);

@@ -40,29 +40,23 @@ bool is_row_major(const Layout &layout) {
            && std::is_sorted(order.rbegin(), order.rend());
 }
 
-memory::desc without_gaps(const Layout &layout) {
-    if (!layout.is_plain()) return with_same_blocks(layout);
+memory::desc in_order(const Dims &dims, dnnl_data_type_t type, const Dims &order) {
     // The dimensions of size 1 keep their row-major places.
-    const Dims order = layout.stepping_order();
     auto next = order.begin();
-    Dims strides(layout.dims.size());
+    Dims strides(dims.size());
     dnnl_dim_t stride = 1;
     for (std::size_t place = strides.size(); place-- > 0;) {
-        const std::size_t dim = layout.dims[place] > 1 ? *next++ : place;
+        while (dims[place] > 1 && dims[*next] == 1) ++next;
+        const std::size_t dim = dims[place] > 1 ? *next++ : place;
         strides[dim] = stride;
-        stride *= layout.dims[dim];
+        stride *= dims[dim];
     }
-    return {layout.dims, memory::data_type(layout.type), strides};
+    return {dims, memory::data_type(type), strides};
 }
 
-memory::desc chosen_like(const memory::desc &md, const memory::desc &model) {
-    const Layout open(md.get(/*allow_empty=*/true));
-    Layout layout(model.get());
-    if (open.format != Layout::Format::any || !layout.is_known_strided()
-        || layout.dims != open.dims)
-        return md;
-    layout.type = open.type;
-    return without_gaps(layout);
+memory::desc without_gaps(const Layout &layout) {
+    if (!layout.is_plain()) return with_same_blocks(layout);
+    return in_order(layout.dims, layout.type, layout.stepping_order());
 }
 
 }  // namespace dnnl::guards

@@ -13,10 +13,10 @@ bool is_row_major(const Layout &layout);
 // Needs at least two dimensions.
 memory::desc channels_last(const Layout &layout);
 
+// `order` is innermost first, and may leave out dimensions of size 1.
+memory::desc in_order(const Dims &dims, dnnl_data_type_t type, const Dims &order);
+
 // In the same order and blocks.
 memory::desc without_gaps(const Layout &layout);
-
-// `md` in the order and blocks of `model` if its layout is `any`, or else as it is.
-memory::desc chosen_like(const memory::desc &md, const memory::desc &model);
 
 }  // namespace dnnl::guards

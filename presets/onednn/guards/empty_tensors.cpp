@@ -1,5 +1,4 @@
-// Calls with a tensor that has no elements. oneDNN returns from some at once, even when that leaves
-// an output unset, and crashes in others. So it gets only those that have something to compute.
+// Calls with a tensor that has no elements. Those with an empty result never reach oneDNN.
 #include "call.hpp"
 
 namespace dnnl::guards {
@@ -29,14 +28,6 @@ void check_empty_tensors(Call &call) {
                 "must have elements, but is " + describe(empty_input->layout().dims)
                     + ": oneDNN does not sum over nothing, and "
                     + call.signature.name_of(full_result->slot->key) + " is not empty");
-}
-
-void zero_gradients(const Call &call, const stream &astream) {
-    // An RNN adds to the gradients of its weights.
-    if (!call.signature.is_backward || call.signature.kind == dnnl_rnn) return;
-    for (const Argument &argument : call.arguments)
-        if (argument.slot->is_output && !argument.layout().is_empty())
-            fill_with_zeros(astream, memory(argument.memory->handle, /*weak=*/true));
 }
 
 }  // namespace dnnl::guards

@@ -46,15 +46,7 @@ Dims table_shape(const Call &call, const Values &values) {
     const Slot *source = call.signature.find(values.source);
     if (!source) return {};
     const Argument *given = call.signature.is_runtime ? call.find(values.source) : nullptr;
-    Dims dims = given ? given->layout().dims : source->expected.dims;
-
-    for (std::size_t dim = 0; dim < dims.size(); ++dim) {
-        const std::size_t from_end = dims.size() - dim;
-        const dnnl_dim_t group =
-            from_end <= values.groups.size() ? values.groups.end()[-from_end] : 1;
-        if (!(values.mask >> dim & 1)) dims[dim] = 1;
-        else if (group > 1 && dims[dim] > 0) dims[dim] = (dims[dim] - 1) / group + 1;
-    }
+    Dims dims = dims_of_table(values, given ? given->layout().dims : source->expected.dims);
     if (values.is_channels_last && dims.size() > 2)
         std::rotate(dims.begin() + 1, dims.begin() + 2, dims.end());
     dims.erase(std::remove(dims.begin(), dims.end(), 1), dims.end());

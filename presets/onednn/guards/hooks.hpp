@@ -11,7 +11,6 @@
 
 #include "origins.hpp"
 #include "prepared.hpp"
-#include "regular.hpp"
 #include "thread_count.hpp"
 
 namespace dnnl::guards {
@@ -44,8 +43,7 @@ struct Setting {
     std::map<std::string, std::int64_t> numbers;
     memory::dims groups;
 
-    template <class T>
-    void add(const char *name, const T &value) {
+    template <class T> void add(const char *name, const T &value) {
         if constexpr (std::is_same_v<T, memory::dims>) groups = value;
         if constexpr (std::is_integral_v<T> || std::is_enum_v<T>)
             numbers[name] = std::int64_t(value);
@@ -62,7 +60,8 @@ void note_setter(Box *self, const char *where, const Named &...arguments) {
 }
 
 // origins.cpp
-void note_reorder_desc(Box *self, const primitive_desc_base &pd, const Box *attr);
+void note_reorder_desc(Box *self, const Box *attr);
+void note_descriptor(Box *self, const primitive_desc_base &pd, std::shared_ptr<Origin> origin);
 void copy_origin(Box *self, const_dnnl_primitive_desc_t original);
 void keep_hint(Box *self, const Box *hint);
 memory::desc visible_md(const primitive_desc_base &pd, query what = query::scratchpad_md,
@@ -76,32 +75,29 @@ inline int threads_of(const primitive_desc_base &pd) { return threads_of(pd.get(
 
 // oneDNN caches a primitive under the current thread count, whichever its descriptor was made
 // for. This temporary makes the two agree until the constructor that it is passed to returns.
-template <class Pd>
-struct WithItsThreads {
+template <class Pd> struct WithItsThreads {
     const Pd &pd;
     ThreadCount count;
     operator const Pd &() const { return pd; }
 };
 
-template <class Pd>
-WithItsThreads<Pd> with_its_threads(const Pd &pd) {
+template <class Pd> WithItsThreads<Pd> with_its_threads(const Pd &pd) {
     return {pd, ThreadCount(threads_of(pd))};
 }
 
-// Picks a sound implementation for a new descriptor, and gives it a stand-in if it needs one.
 template <class Pd, class... Named>
 void note_operation(Box *self, const Pd &pd, const Box *attr, const Named &...arguments) {
     const auto origin = origin_from(attr);
-    origin->size_for_zero = size_for_zero<Pd>(arguments...);
-    skip_faulty_implementations(pd);
-    const Remedy remedy = origin->size_for_zero == 0 ? remedy_for(pd) : Remedy::none;
-    if (remedy != Remedy::none) {
-        const Regular regular{pd.get_kind(), remedy};
-        const auto prepare = preparation<Pd>(arguments...);
-        origin->stand_in = Pd(prepare(arguments.name, regular(arguments.name, arguments.value))...);
-        choose_implementation(*origin->stand_in, pd);
-    }
-    attach_origin(self, origin);
+    origin->size_for_zero = workarounds::size_for_zero<Pd>(arguments...);
+    const auto note = [&](const auto &value) {
+        using Type = std::decay_t<decltype(value)>;
+        if constexpr (std::is_same_v<Type, std::vector<float>>) origin->sum_scales = value;
+        if constexpr (std::is_same_v<Type, int>) origin->concat_axis = value;
+    };
+    if constexpr (std::is_same_v<Pd, sum::primitive_desc>
+                  || std::is_same_v<Pd, concat::primitive_desc>)
+        (note(arguments.value), ...);
+    note_descriptor(self, pd, origin);
 }
 
 // primitives.cpp and execute.cpp

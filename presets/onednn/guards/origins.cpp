@@ -3,6 +3,7 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "../routes/choosing.hpp"
 #include "hooks.hpp"
 #include "memories.hpp"
 
@@ -70,10 +71,11 @@ void attach_origin(Box *self, std::shared_ptr<const Origin> origin) {
         self->state = std::make_shared<Descriptor>(handle, std::move(origin));
 }
 
-void note_reorder_desc(Box *self, const primitive_desc_base &pd, const Box *attr) {
-    const auto origin = origin_from(attr);
-    origin->stand_in = stand_in_for_reorder(pd);
-    attach_origin(self, origin);
+void note_reorder_desc(Box *self, const Box *attr) { attach_origin(self, origin_from(attr)); }
+
+void note_descriptor(Box *self, const primitive_desc_base &pd, std::shared_ptr<Origin> origin) {
+    routes::pass_over_faulty_kernels(pd, *origin);
+    attach_origin(self, std::move(origin));
 }
 
 int threads_of(const_dnnl_primitive_desc_t pd) {
@@ -102,7 +104,7 @@ memory::desc visible_md(const primitive_desc_base &pd, query what, int index) {
         const post_ops ops = pd.get_primitive_attr().get_post_ops();
         if (dnnl_post_ops_get_kind(ops.get(), index / base - 1) != dnnl_binary) return {};
     }
-    return with_zeros_restored(pd, pd.query_md(what, index));
+    return workarounds::with_zeros_restored(pd, pd.query_md(what, index));
 }
 
 memory::dim visible_s64(const primitive_desc_base &pd, query what) {

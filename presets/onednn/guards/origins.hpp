@@ -6,7 +6,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 
 #include <bindweed/box.hpp>
 #include <oneapi/dnnl/dnnl.hpp>
@@ -17,10 +16,11 @@ namespace dnnl::guards {
 
 struct Origin {
     Tables tables;
-    bool hides_scratchpad;  // the caller asked for scratchpad_mode::library
-    int threads;            // how many its scratchpad was sized for
-    std::optional<primitive_desc_base> stand_in = {};  // see stand_ins.hpp
-    dnnl_dim_t size_for_zero = 0;                      // see widening.hpp
+    bool hides_scratchpad;         // the caller asked for scratchpad_mode::library
+    int threads;                   // how many its scratchpad was sized for
+    dnnl_dim_t size_for_zero = 0;  // see ../workarounds/empty_dimensions.hpp
+    std::vector<float> sum_scales = {};
+    int concat_axis = 0;
 };
 
 // Makes an origin findable by handle, for as long as it lives. A descriptor can be rebuilt from a

@@ -1,52 +1,46 @@
 // What the constructor of a primitive descriptor gets in place of the caller's arguments.
 #pragma once
 
+#include <string_view>
 #include <tuple>
 #include <type_traits>
 
-#include "dense.hpp"
-#include "idle_strides.hpp"
+#include "../workarounds/empty_dimensions.hpp"
 #include "origins.hpp"
-#include "widening.hpp"
 
 namespace dnnl::guards {
 
-template <class Pd>
-struct Prepare {
-    dnnl_dim_t size_for_zero;
-    memory::desc hinted_dst;  // only for a backward resampling
+// Only the kinds that need a treatment of their own.
+template <class Pd> constexpr dnnl_primitive_kind_t kind_of() {
+    if (std::is_base_of_v<rnn_primitive_desc_base, Pd>) return dnnl_rnn;
+    if (std::is_same_v<Pd, matmul::primitive_desc>) return dnnl_matmul;
+    if (std::is_same_v<Pd, binary::primitive_desc>) return dnnl_binary;
+    const bool resamples = std::is_same_v<Pd, resampling_forward::primitive_desc>
+                           || std::is_same_v<Pd, resampling_backward::primitive_desc>;
+    return resamples ? dnnl_resampling : dnnl_undefined_primitive;
+}
 
-    memory::desc operator()(std::string_view name, const memory::desc &given) const {
-        const memory::desc md = widen(given, size_for_zero);
-        if (name == "diff_dst_desc" && hinted_dst)
-            return with_usual_strides(chosen_like(md, hinted_dst));
-        if (std::is_base_of_v<rnn_primitive_desc_base, Pd>) return as_rnn_argument(name, md);
-        if (std::is_same_v<Pd, matmul::primitive_desc>) return as_matmul_argument(md);
-        return with_usual_strides(md);
-    }
+// It first reads each argument of the constructor, and then gives the one to pass for each.
+class Prepare {
+public:
+    Prepare(dnnl_primitive_kind_t kind, dnnl_dim_t size_for_zero)
+        : kind_(kind), size_for_zero_(size_for_zero) {}
 
+    void read(std::string_view name, const memory::desc &md);
+    void read(std::string_view, const resampling_forward::primitive_desc &hint);
+    template <class T> void read(std::string_view, const T &) {}
+
+    memory::desc operator()(std::string_view name, const memory::desc &given) const;
     primitive_attr operator()(std::string_view, const primitive_attr &attr) const {
         return with_user_scratchpad(attr);
     }
+    template <class T> const T &operator()(std::string_view, const T &value) const { return value; }
 
-    template <class T>
-    const T &operator()(std::string_view, const T &value) const {
-        return value;
-    }
+private:
+    dnnl_primitive_kind_t kind_;
+    dnnl_dim_t size_for_zero_;
+    memory::desc result_{nullptr};  // the destination or its gradient, where that matters
 };
-
-// A backward resampling takes an open layout from its hint, but oneDNN's cache tells only its
-// other arguments apart. So the choice is made here.
-template <class Pd, class... Named>
-Prepare<Pd> preparation(const Named &...arguments) {
-    Prepare<Pd> prepare{size_for_zero<Pd>(arguments...), memory::desc(nullptr)};
-    const auto read_hint = [&](const auto &value) {
-        if constexpr (std::is_same_v<decltype(value), const resampling_forward::primitive_desc &>)
-            if (value) prepare.hinted_dst = value.dst_desc();
-    };
-    (read_hint(arguments.value), ...);
-    return prepare;
-}
 
 // Becomes a descriptor of the class whose constructor it is passed to.
 template <class... Named>
@@ -56,7 +50,8 @@ struct Prepared {
     template <class Pd, class = std::enable_if_t<std::is_base_of_v<primitive_desc_base, Pd>>>
     operator Pd() const {
         const auto make = [](const Named &...each) {
-            const auto prepare = preparation<Pd>(each...);
+            Prepare prepare(kind_of<Pd>(), workarounds::size_for_zero<Pd>(each...));
+            (prepare.read(each.name, each.value), ...);
             return Pd(prepare(each.name, each.value)...);
         };
         return std::apply(make, arguments);

@@ -1,5 +1,7 @@
 #include "primitives.hpp"
 
+#include "../routes/workaround.hpp"
+#include "../workarounds/empty_results.hpp"
 #include "hooks.hpp"
 #include "memories.hpp"
 
@@ -57,20 +59,30 @@ Primitive::Primitive(dnnl_primitive_t handle, std::shared_ptr<const Origin> orig
     if (!origin) return;
     scratchpad_bytes = dnnl_memory_desc_get_size(
         dnnl_primitive_desc_query_md(entry.handle, dnnl_query_scratchpad_md, 0));
-    if (scratchpad_bytes != 0 || origin->stand_in) most_threads_ = origin->threads;
+    if (scratchpad_bytes != 0) most_threads_ = origin->threads;
     if (!origin->hides_scratchpad) scratchpad_bytes = 0;
-    if (origin->stand_in) {
-        const ThreadCount count(origin->threads);
-        scratchpad_bytes = stand_in_.emplace(signature, *origin).scratchpad_bytes();
-    }
+    const bool is_on_cpu = engine(engine_, /*weak=*/true).get_kind() == engine::kind::cpu;
+    if (is_on_cpu && !signature.has_empty_tensor) find_route(*origin);
+}
+
+void Primitive::find_route(const Origin &origin) {
+    const routes::Operation op(entry.handle, signature, origin);
+    const routes::Workaround *found = routes::Workaround::that_strikes(op);
+    if (!found) return;
+    const ThreadCount count(origin.threads);
+    found->add_steps(route_.emplace(op.engine), op);
+    most_threads_ = origin.threads;
+    scratchpad_bytes = std::max<std::size_t>(route_->scratchpad_bytes(), 1);
 }
 
 void Primitive::run(dnnl_stream_t stream, const dnnl_exec_arg_t *args, std::size_t count) const {
     const ThreadCount limit(most_threads_ != 0 && thread_count() > most_threads_ ? most_threads_
                                                                                  : 0);
-    if (stand_in_) {
+    if (route_) {
         check_stream(stream);
-        return stand_in_->run(dnnl::stream(stream, /*weak=*/true), args, count);
+        void *scratchpad;
+        dnnl_memory_get_data_handle(args[count - 1].memory, &scratchpad);
+        return route_->run(dnnl::stream(stream, /*weak=*/true), {count, args}, scratchpad);
     }
     const dnnl_status_t status = dnnl_primitive_execute(handle, stream, count, args);
     if (status == dnnl_success) return;
@@ -83,7 +95,7 @@ void Primitive::run(dnnl_stream_t stream, Call &call) const {
     if (call.is_direct()) return execute();
     check_stream(stream);
     const dnnl::stream queue(stream, /*weak=*/true);
-    if (call.has_empty_result) return zero_gradients(call, queue);
+    if (call.has_empty_result) return workarounds::zero_gradients(call, queue);
     call.copies.fill(queue);
     execute();
     call.copies.write_back(queue);
@@ -124,13 +136,6 @@ void note_primitive(Box *self, const_dnnl_primitive_desc_t pd) {
     attach_state(self, origin_of(pd));
 }
 
-void note_reorder(Box *self, const Box *attr) {
-    primitive_desc_base pd;
-    pd.reset(const_cast<dnnl_primitive_desc_t>(descriptor_of(handle_of<dnnl_primitive_t>(self))),
-             /*weak=*/true);
-    const auto origin = origin_from(attr);
-    origin->stand_in = stand_in_for_reorder(pd);
-    attach_state(self, origin);
-}
+void note_reorder(Box *self, const Box *attr) { attach_state(self, origin_from(attr)); }
 
 }  // namespace dnnl::guards

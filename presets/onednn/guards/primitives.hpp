@@ -6,8 +6,8 @@
 
 #include <oneapi/dnnl/dnnl.hpp>
 
+#include "../routes/route.hpp"
 #include "call.hpp"
-#include "stand_ins.hpp"
 
 namespace dnnl::guards {
 
@@ -33,7 +33,9 @@ public:
     std::size_t scratchpad_bytes = 0;  // of the hidden one
 
 private:
-    std::optional<StandIn> stand_in_;
+    void find_route(const Origin &origin);
+
+    std::optional<routes::Route> route_;  // what runs instead, if a workaround strikes
     dnnl_engine_t engine_;
     int most_threads_ = 0;
     mutable std::mutex mutex_;

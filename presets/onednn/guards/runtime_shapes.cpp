@@ -20,7 +20,7 @@ void require_broadcast(const Call &call, const Argument &one, const Argument &ds
         require_equal(call, one, dim, dst, dim, one.slot->expected.dims[dim] == 1);
 }
 
-void check_matmul(Call &call, const Argument &dst) {
+void check_matmul(const Call &call, const Argument &dst) {
     const Argument &src = *call.find(DNNL_ARG_SRC), &weights = *call.find(DNNL_ARG_WEIGHTS);
     const std::size_t column = dst.layout().dims.size() - 1, row = column - 1;
     require_equal(call, weights, row, src, column);
@@ -31,12 +31,11 @@ void check_matmul(Call &call, const Argument &dst) {
         require_equal(call, weights, dim, wider, dim, /*may_broadcast=*/true);
         require_equal(call, dst, dim, wider, dim);
     }
-    for (const Argument *matrices : {&src, &weights, &dst}) copy_if_scattered(call, *matrices);
 }
 
 }  // namespace
 
-void check_runtime_shapes(Call &call) {
+void check_runtime_shapes(const Call &call) {
     const Argument *dst = call.find(DNNL_ARG_DST);
     if (!dst) return;
     const bool is_matmul = call.signature.kind == dnnl_matmul;

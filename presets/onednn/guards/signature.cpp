@@ -7,7 +7,7 @@
 #include <oneapi/dnnl/dnnl.h>
 #include <oneapi/dnnl/dnnl_debug.h>
 
-#include "widening.hpp"
+#include "../workarounds/empty_dimensions.hpp"
 
 namespace dnnl::guards {
 namespace {
@@ -131,7 +131,7 @@ private:
 
     Layout expected(int key) const {
         Layout layout(dnnl_primitive_desc_query_md(pd_, dnnl_query_exec_arg_md, key));
-        if (restore_zeros(layout.dims, size_for_zero_)) layout.handle = nullptr;
+        if (workarounds::restore_zeros(layout.dims, size_for_zero_)) layout.handle = nullptr;
         return layout;
     }
 

@@ -2,7 +2,7 @@
 // by name and hold for a primitive that a later release adds.
 #include <oneapi/dnnl/dnnl_debug.h>
 
-#include "../guards/widening.hpp"
+#include "../workarounds/empty_dimensions.hpp"
 #include "../native/release.hpp"
 #include "call.hpp"
 #include "checks.hpp"
@@ -158,8 +158,8 @@ void check_twins(const Call &call) {
 // A backward pass copies layouts and its workspace from the hint, dimensions included.
 void check_hint(const Call &call, const primitive_desc_base &hint) {
     if (call.is("convolution", "inner_product")) return;  // these never read it
-    const Dims src = guards::with_zeros_restored(hint, hint.src_desc(0)).get_dims();
-    const Dims dst = guards::with_zeros_restored(hint, hint.dst_desc(0)).get_dims();
+    const Dims src = workarounds::with_zeros_restored(hint, hint.src_desc(0)).get_dims();
+    const Dims dst = workarounds::with_zeros_restored(hint, hint.dst_desc(0)).get_dims();
     // In the others, the source fixes the destination, and oneDNN compares the two.
     const bool resizes =
         call.is("pooling", "resampling") || call.get<memory::desc>("dst_layer_desc");

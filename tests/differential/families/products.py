@@ -84,6 +84,9 @@ class Matmul(Product):
             "weights": (weights, [*weights_batch, k, n], weights_layout),
             "dst": (dst, [*batch, m, n], random.choice([layouts(True), "plain", "plain"])),
         }
+        for name, (type_name, dims, _) in tensors.items():
+            if chance(random, 0.2):
+                tensors[name] = type_name, dims, drawing.any_strides(random, dims)
         if chance(random, 0.4):
             dims = random.choice(
                 [[1] * len(batch) + [1, n], drawing.broadcast(random, [*batch, m, n])]

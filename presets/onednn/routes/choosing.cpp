@@ -1,0 +1,82 @@
+#include "choosing.hpp"
+
+#include "workaround.hpp"
+
+namespace dnnl::routes {
+namespace {
+
+bool has_next(const primitive_desc_base &pd) {
+    return dnnl_primitive_desc_next_impl(pd.get()) == dnnl_success;
+}
+
+// The pass before or after this one may run as it was described, so an opaque workspace must stay
+// what it is. A pooling's is a tensor, which means the same in any layout.
+bool suits_workspace(const Operation &op) {
+    const memory::desc wanted = op.pd.workspace_desc();
+    if (!op.has(DNNL_ARG_WORKSPACE)) return wanted.is_zero() || !op.is_backward();
+    const Tensor &given = op.tensors.at(DNNL_ARG_WORKSPACE);
+    return op.kind == dnnl_pooling || given.layout.format == Layout::Format::any
+           || wanted == given.md || (op.is_backward() && wanted.is_zero());
+}
+
+// With the layouts that the kernel chose for those that were left to it.
+Operation as_chosen(Operation op) {
+    for (auto &[key, tensor] : op.tensors)
+        if (tensor.layout.format == Layout::Format::any)
+            tensor = tensor.viewed(op.pd.query_md(query::exec_arg_md, key));
+    return op;
+}
+
+}  // namespace
+
+bool Operation::describe() {
+    if (is_backward()) {
+        Operation forward = forward_pass_of(*this);
+        if (!forward.describe()) return false;
+        hint = forward.pd;
+    }
+    pd = first_implementation(*this, hint);
+    if (!pd) return false;
+    do {
+        kernel = pd.impl_info_str();
+        if (suits_workspace(*this) && !Workaround::that_passes_over(as_chosen(*this))) return true;
+    } while (has_next(pd));
+    return false;
+}
+
+Operation forward_pass_of(const Operation &backward) {
+    Operation forward = backward;
+    forward.prop_kind = dnnl_forward_training;
+    constexpr int gradient = DNNL_ARG_DIFF_SRC - DNNL_ARG_SRC;
+    for (const auto &[key, tensor] : backward.tensors) {
+        if (key >= DNNL_ARG_DIFF_SRC && key <= DNNL_ARG_DIFF_BIAS) {
+            forward.tensors.erase(key);
+            if (backward.kind != dnnl_rnn) forward.tensors.emplace(key - gradient, tensor);
+        }
+    }
+    // Only a workspace is taken from the hint, so the others may be whatever oneDNN accepts.
+    const bool is_free = !backward.has(DNNL_ARG_WORKSPACE);
+    for (auto &[key, tensor] : forward.tensors) {
+        const memory::data_type type = is_free ? memory::data_type::f32 : tensor.md.get_data_type();
+        if (is_weights(key))
+            tensor = tensor.viewed({tensor.layout.dims, type, memory::format_tag::any});
+        else if (is_free) tensor = tensor.viewed({tensor.layout.dims, type, Dims()});
+    }
+    if (!is_free && backward.kind != dnnl_rnn && backward.kind != dnnl_pooling)
+        forward.tensors.at(DNNL_ARG_DST) = forward.tensors.at(DNNL_ARG_SRC);
+    return forward;
+}
+
+void pass_over_faulty_kernels(const primitive_desc_base &pd, const guards::Origin &origin) {
+    if (!pd || origin.size_for_zero != 0 || pd.get_engine().get_kind() != engine::kind::cpu) return;
+    while (Workaround::may_pass_over(dnnl_primitive_kind_t(pd.get_kind()), pd.impl_info_str())) {
+        const guards::Signature signature(pd.get(), &origin);
+        if (signature.has_empty_tensor) return;
+        const Operation op(pd.get(), signature, origin);
+        const Workaround *found = Workaround::that_passes_over(op);
+        if (!found) return;
+        if (!has_next(pd)) found->refuse(op.kernel);
+    }
+}
+
+}  // namespace dnnl::routes

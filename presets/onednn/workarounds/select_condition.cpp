@@ -1,0 +1,47 @@
+// A select post-op in a fast kernel takes a negative condition for false, and misplaces one that is
+// broadcast. In those cases the post-ops are applied apart.
+// Releases: >=3.11
+#include <cstring>
+
+#include "common.hpp"
+
+namespace dnnl::workarounds::select_condition {
+
+std::vector<Tensor> conditions_of(const Operation &op) {
+    std::vector<Tensor> found;
+    for (const PostOp &each : op.post_ops)
+        if (each.is_select()) found.push_back(each.operands.at(DNNL_ARG_SRC_2));
+    return found;
+}
+
+bool has_negative_byte(const char *bytes, std::size_t count) {
+    std::uint64_t all = 0, word = 0;
+    for (std::size_t place = 0; place + 8 <= count; place += 8) {
+        std::memcpy(&word, bytes + place, 8);
+        all |= word;
+    }
+    std::memcpy(&word, bytes + count / 8 * 8, count % 8);
+    return (all | word) & 0x8080808080808080;
+}
+
+bool strikes(const Operation &op) { return !op.is_reference() && !conditions_of(op).empty(); }
+
+void reroute(Route &route, Operation op) {
+    const std::vector<Tensor> conditions = conditions_of(op);
+    const auto is_misplaced = [&](const Tensor &each) {
+        return each.layout.dims != op.dst().dims || !is_walked_alike(each.layout, op.dst());
+    };
+    if (std::any_of(conditions.begin(), conditions.end(), is_misplaced))
+        return unfuse_post_ops(route, op);
+    const auto is_any_negative = [conditions](const Frame &frame) {
+        return std::any_of(conditions.begin(), conditions.end(), [&](const Tensor &each) {
+            return has_negative_byte(frame.address(each), each.layout.parts[0].reach);
+        });
+    };
+    route.add_choice(
+        is_any_negative, [&] { unfuse_post_ops(route, op); }, [&] { route.add_as_it_is(op); });
+}
+
+const Workaround entry("misreads the condition of a select", {}, strikes, reroute);
+
+}  // namespace dnnl::workarounds::select_condition

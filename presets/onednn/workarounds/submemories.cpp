@@ -1,0 +1,34 @@
+// Most kernels accept a submemory or a layout with gaps, and then ignore the offset or the gaps. A
+// contiguous submemory is used where it is, and any other such tensor is copied.
+// Releases: >=3.2
+#include "common.hpp"
+
+namespace dnnl::workarounds::submemories {
+
+bool is_misread(const Operation &op, int key, const Layout &layout) {
+    switch (op.kind) {
+    case dnnl_rnn: return is_weights(key) ? layout.offset != 0 : layout.is_irregular();
+    case dnnl_matmul: return layout.is_packed() ? layout.is_irregular() : layout.offset != 0;
+    // Copying between layouts is the job of the next three, and they seldom fail at it.
+    case dnnl_concat:
+    case dnnl_reorder: return false;
+    // Its f32 accumulator gets the destination's offset, but no room for it.
+    case dnnl_sum: return key == DNNL_ARG_DST && layout.type != dnnl_f32 && layout.is_irregular();
+    default: return layout.is_irregular();
+    }
+}
+
+Changes changes(const Operation &op) {
+    return changes_of(op, [&](int key, const Layout &layout) -> std::optional<memory::desc> {
+        if (!is_misread(op, key, layout)) return as_it_is;
+        const bool keeps_gaps = op.kind == dnnl_matmul && layout.is_plain() && !layout.is_packed();
+        if (keeps_gaps)
+            return memory::desc(layout.dims, memory::data_type(layout.type), layout.strides);
+        return without_gaps(layout);
+    });
+}
+
+const Workaround entry("ignores the offset or the gaps of a layout", {}, OnCopies<changes>::strikes,
+                       OnCopies<changes>::reroute);
+
+}  // namespace dnnl::workarounds::submemories
