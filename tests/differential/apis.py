@@ -22,6 +22,11 @@ _OWN_CPP_NAMES = {
     "prelu": {"weights_desc": "weight_desc"},
     "reorder": {"src_desc": "src_md", "dst_desc": "dst_md"},
 }
+_C_ENUMS = {
+    dnnl.prop_kind: "dnnl_prop_kind_t",
+    dnnl.algorithm: "dnnl_alg_kind_t",
+    dnnl.rnn_direction: "dnnl_rnn_direction_t",
+}
 
 
 @functools.cache
@@ -67,6 +72,8 @@ def _as_c(value):
     if isinstance(value, list):
         is_float = any(isinstance(each, float) for each in value)
         return c.ffi.new("float[]" if is_float else "int64_t[12]", value)
+    if type(value) in _C_ENUMS:
+        return getattr(c, _C_ENUMS[type(value)])(int(value))
     if isinstance(value, int):
         return int(value)
     return value.get() if hasattr(value, "get") else value
@@ -75,7 +82,7 @@ def _as_c(value):
 class CPrimitive:
     def __init__(self, name, parameters):
         function, names = _creator(name)
-        parameters = {"flags": 0} | _with_engines(parameters)
+        parameters = {"flags": 0, "beta": 0.0} | _with_engines(parameters)
         made = c.ffi.new("dnnl_primitive_desc_t *")
         if status := function(made, *(_as_c(parameters.get(each)) for each in names)):
             raise Declined(status.name)
