@@ -13,6 +13,7 @@ DTYPES = {
     "e8m0": ml_dtypes.float8_e8m0fnu,
     "f4_e2m1": ml_dtypes.float4_e2m1fn,
     "f4_e3m0": np.uint8,  # which ml_dtypes lacks, so an item is an index into _E3M0
+    "s64": np.int64,
     "s32": np.int32,
     "s8": np.int8,
     "u8": np.uint8,
@@ -20,7 +21,7 @@ DTYPES = {
     "u4": ml_dtypes.uint4,
     "boolean": np.uint8,
 }
-INTEGERS = ("s32", "s8", "u8", "s4", "u4", "boolean")
+INTEGERS = ("s64", "s32", "s8", "u8", "s4", "u4", "boolean")
 PACKED = ("s4", "u4", "f4_e2m1", "f4_e3m0")
 
 _E3M0 = np.array([0, *2.0 ** np.arange(-2, 5)])

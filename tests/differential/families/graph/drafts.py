@@ -79,6 +79,12 @@ class Draft:
     def repeat_of(self, tid):
         return self.tensors[tid][2].get("repeat")
 
+    def keep_row_major(self):
+        """For the tensors so far, and for all to come."""
+        self._odd_layouts = 0
+        for _, _, options in self.tensors:
+            options.pop("strides", None)
+
     def _strides(self, dims):
         order = list(range(len(dims)))
         how = self.pick("channels last", "channels first", "swapped", "any order", "gaps", "idle")
@@ -117,6 +123,11 @@ class Draft:
             options.setdefault("strides", strides)
         self.tensors.append((type_name, list(dims), options))
         return len(self.tensors) - 1
+
+    def scalar(self, type_name, data):
+        if type_name in ("f32", "s32", "s64") and self.chance(0.3):
+            return self.tensor(type_name, [], data=data, property="host_scalar")
+        return self.tensor(type_name, [1], data=data)
 
     def like(self, tid, type_name=None, **options):
         options.setdefault("repeat", self.repeat_of(tid))

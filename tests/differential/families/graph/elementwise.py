@@ -22,7 +22,8 @@ def _unary(draft):
         attributes = {"beta": draft.number(-2, 2)} if kind == "Pow" else {}
         x = batch(draft, data=_RANGES.get(kind, (-4, 4)))
         y = draft.op(kind, [x], **attributes, **epilogues.unary_attributes(draft, kind))
-        epilogues.post_ops(draft, y)
+        is_dropped = draft.is_small and draft.chance(0.1)
+        (epilogues.dropout if is_dropped else epilogues.post_ops)(draft, y)
         return
     kind = draft.pick(*DIFFERENTIABLE)
     attributes, data = epilogues.unary_attributes(draft, kind), _RANGES.get(kind, (-4, 4))

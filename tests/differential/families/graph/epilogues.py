@@ -31,16 +31,28 @@ def binary(draft, x, is_quantized=False):
         result = draft.tensor(draft.type_of(x), [2] * (len(dims) < 4 and draft.chance(0.3)) + grown)
     else:
         result = draft.like(x)
+    shape = draft.broadcast(dims) if dims == draft.dims(result) else draft.dims(result)
     if is_quantized and kind == "Add" and draft.chance(0.7):
-        integers = draft.operand(result, draft.pick("s8", "u8"))
+        integers = draft.operand(result, draft.pick("s8", "u8"), shape)
         other = cast(draft, dequantize(draft, integers), draft.type_of(x))
+    elif draft.chance(0.05) and draft.type_of(x) == "f32" and dims == draft.dims(result):
+        other = draft.scalar("f32", "sign")
     else:
-        is_mixed = draft.chance(0.1)
-        dims = draft.broadcast(dims) if dims == draft.dims(result) else draft.dims(result)
-        other = draft.operand(result, "f32" if is_mixed else None, dims, data="sign")
+        other = draft.operand(result, "f32" if draft.chance(0.1) else None, shape, data="sign")
     inputs = [other, x] if draft.chance(0.25) else [x, other]
     is_plain = draft.dims(x) == draft.dims(other) and draft.is_small and draft.chance(0.3)
     return draft.op(kind, inputs, [result], **({"auto_broadcast": "none"} if is_plain else {}))
+
+
+def dropout(draft, x):
+    """Which elements it drops depends on their layout."""
+    draft.keep_row_major()
+    kind = draft.pick(None, "host_scalar")
+    inputs = [
+        draft.tensor(of, [] if kind else [1], data=data, property=kind)
+        for of, data in [("s64", (1, 1e9)), ("s64", (1, 1e9)), ("f32", (0.1, 0.7))]
+    ]
+    return draft.op("Dropout", [x, *inputs])
 
 
 def post_ops(draft, x, is_quantized=False):

@@ -166,7 +166,7 @@ def _pooling(draft):
     elif draft.chance(0.35):
         x = epilogues.dequantize(draft, images.tensor(channels, sizes, draft.pick("s8", "u8")))
         y = draft.op(kind, [x], [images.tensor(channels, result_sizes, "f32")], **attributes)
-        epilogues.quantize(draft, epilogues.binary(draft, y, True) if draft.chance(0.5) else y)
+        epilogues.quantize(draft, epilogues.post_ops(draft, y, is_quantized=True))
     else:
         x, y = images.tensor(channels, sizes), images.tensor(channels, result_sizes)
         epilogues.post_ops(draft, draft.op(kind, [x], [y], **attributes))

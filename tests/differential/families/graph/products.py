@@ -75,9 +75,11 @@ def _matmul(draft):
         layout = draft.some(data_format=draft.pick("NCX", "NXC"))
         channels = c[1 if layout.get("data_format") == "NCX" else -1]
         y = draft.op("BiasAdd", [y, draft.tensor(draft.type_of(y), [channels])], **layout)
-    ending = draft.pick(*["post-ops"] * 8, "select", "transpose")
+    ending = draft.pick(*["post-ops"] * 8, "select", "transpose", "dropout")
     if ending == "select" and c:
         _select(draft, epilogues.post_ops(draft, y))
+    elif ending == "dropout" and how == "float" and bias != "op" and draft.is_small:
+        epilogues.dropout(draft, y)
     elif ending == "transpose" and len(c) > 2:
         y = transpose(draft, y, [0, 2, 1, *range(3, len(c))])
         y = (
@@ -97,27 +99,21 @@ def _select(draft, x, fill=None):
     return draft.op("Select", inputs, [draft.like(x)])
 
 
-def _scalar(draft, type_name, data):
-    if draft.chance(0.3):
-        return draft.tensor(type_name, [], data=data, property="host_scalar")
-    return draft.tensor(type_name, [1], data=data)
-
-
 def _causal_mask(draft, scores):
     rows, columns = (
         draft.op("GenIndex", [scores], [draft.like(scores, "s32")], axis=a) for a in (-2, -1)
     )
     if draft.chance(0.4):  # aligned to the last row
         for kind, length in zip(("Add", "Subtract"), draft.dims(scores)[:-3:-1], strict=True):
-            rows = draft.op(kind, [rows, _scalar(draft, "s32", [length])])
+            rows = draft.op(kind, [rows, draft.scalar("s32", [length])])
     is_seen = draft.op("GreaterEqual", [rows, columns], [draft.like(scores, "boolean")])
-    lowest = _scalar(draft, draft.type_of(scores), [-30000.0])
+    lowest = draft.scalar(draft.type_of(scores), [-30000.0])
     return draft.op("Select", [is_seen, scores, lowest], [draft.like(scores)])
 
 
 def _attention_weights(draft, scores):
     if draft.chance(0.8):
-        scale = _scalar(draft, draft.pick(draft.float_type, draft.type_of(scores)), (0.5, 2))
+        scale = draft.scalar(draft.pick(draft.float_type, draft.type_of(scores)), (0.5, 2))
         scores = draft.op(draft.pick("Multiply", "Divide"), [scores, scale])
     mask = draft.pick(None, "add", "add", "select", "causal")
     if mask == "add":
@@ -131,12 +127,13 @@ def _attention_weights(draft, scores):
         scores = _causal_mask(draft, scores)
     if draft.chance(0.1):  # soft capping
         scores = draft.op(
-            "Multiply", [draft.op("Tanh", [scores]), _scalar(draft, draft.type_of(scores), (2, 4))]
+            "Multiply", [draft.op("Tanh", [scores]), draft.scalar(draft.type_of(scores), (2, 4))]
         )
-    outputs = [draft.like(scores, draft.float_type)]
+    outputs, kept = [draft.like(scores, draft.float_type)], draft.dims(scores)
+    axis = draft.pick(*[-1, len(kept) - 1] * 6, -2)
+    kept[axis] = 1
     if draft.chance(0.1):
-        outputs.append(draft.tensor("f32", [*draft.dims(scores)[:-1], 1], repeat=0))
-    axis = draft.pick(*[-1, len(draft.dims(scores)) - 1] * 6, -2)
+        outputs.append(draft.tensor("f32", kept, repeat=0))
     mode = {"mode": "inf_as_zero"} if draft.chance(0.3) else {}
     return draft.op("SoftMax", [scores], outputs, axis=axis, **mode)
 

@@ -8,9 +8,10 @@ import torch
 
 from ...estimates import F32_PRECISION, Estimate, precision_of
 from ...number_types import limits, rounded
-from . import image_operations, normalizing_operations, operations
+from . import dropout, image_operations, normalizing_operations, operations
 
 _FUNCTIONS = operations.OPERATIONS | normalizing_operations.OPERATIONS | image_operations.OPERATIONS
+_FUNCTIONS["Dropout"] = dropout.dropout
 _EXACT = {"Concat", "GenIndex", "GreaterEqual", "MaxPool", "Reorder", "Select", "TypeCast"}
 _EXACT |= {"StaticReshape", "StaticTranspose"}
 _PRODUCTS = {"MatMul", "Convolution", "ConvTranspose", "SoftMaxBackward"}
