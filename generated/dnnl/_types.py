@@ -5,7 +5,7 @@ from bindweed_runtime import _support as _rt
 _package = _rt.Package(
     __package__,
     protocol=1,
-    interface=472107136097397778,
+    interface=451976598888484682,
     modules=("_native", "c", "graph"),
     renamed={},
     errors="hooks.finish_error",

@@ -28152,7 +28152,7 @@ bindweed::word bw_graph_graph_finalize_ae841133(bindweed::word self_word) try {
     lock_.add(bindweed::box_or_null(self_word), true);
     lock_.acquire();
     auto &self_ = bindweed::get<dnnl::graph::graph>(self_word);
-    ::dnnl::graph_guards::order_ops(self_);
+    ::dnnl::graph_guards::prepare_to_finalize(self_);
     self_.finalize();
     return call_.result();
 } catch (...) { return bindweed::fail(); }
@@ -28305,4 +28305,4 @@ bindweed::word bw_graph_set_dump_mode_cc56d48f(bindweed::word modes_word) try {
 
 }  // extern "C"
 
-extern "C" long long bindweed_interface() { return 472107136097397778; }
+extern "C" long long bindweed_interface() { return 451976598888484682; }

@@ -45,7 +45,7 @@ inline void note_ports(const op &self, const LogicalTensors &inputs,
 // graph.cpp
 void note_graph(graph::graph &self);
 graph::status add_op(graph::graph &self, const op &added, bool allow_exception);
-void order_ops(const graph::graph &self);
+void prepare_to_finalize(graph::graph &self);
 std::vector<partition> get_partitions(graph::graph &self, partition::policy policy);
 partition single_partition(const op &only, engine::kind kind);
 

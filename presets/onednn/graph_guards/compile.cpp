@@ -1,9 +1,11 @@
-// Compiling a partition.
+#include "compile.hpp"
+
 #include "../guards/thread_count.hpp"
 #include "../native/release.hpp"
 #include "../native/threads.hpp"
+#include "../routes/graph/detour.hpp"
+#include "../workarounds/graph/direct_calls.hpp"
 #include "caches.hpp"
-#include "faults.hpp"
 #include "logical_tensor.hpp"
 
 namespace dnnl::graph_guards {
@@ -42,7 +44,7 @@ Ports match(const char *side, const LogicalTensors &given, const LogicalTensors 
         const logical_tensor &first = given[place_of(lt.get_id(), given)];
         if (!first.is_equal(lt)) refuse(name, describe(first) + " again", describe(lt));
     }
-    Ports matched{given, given, {}};
+    Ports matched{given, {}};
     for (const logical_tensor &port : ports) {
         matched.order.push_back(place_of(port.get_id(), given));
         if (matched.order.back() == given.size()) refuse(side, wanted, ids_of(given));
@@ -50,56 +52,74 @@ Ports match(const char *side, const LogicalTensors &given, const LogicalTensors 
     return matched;
 }
 
-// The cache of compiled partitions ignores the order of the tensors, yet a kernel finds its data
-// by position. So oneDNN always gets them in the order of its ports.
-LogicalTensors in_port_order(const Ports &ports) {
-    LogicalTensors ordered;
-    for (const std::size_t place : ports.order) ordered.push_back(ports.compiled[place]);
-    return ordered;
-}
-
-// `any` leaves the layout to the library, but on an input many ops then divide by zero.
-void settle_layouts(Ports &inputs) {
-    for (logical_tensor &lt : inputs.expected)
-        if (lt.get_layout_type() == logical_tensor::layout_type::any)
-            lt = row_major(lt, lt.get_property_type());
-    inputs.compiled = inputs.expected;
-}
-
 // Fills in what the caller left for the compile to choose.
 void complete(const char *side, Ports &ports, const compiled_partition &compiled) {
-    for (std::size_t place = 0; place < ports.expected.size(); ++place) {
-        logical_tensor &expected = ports.expected[place], &actual = ports.compiled[place];
-        const bool differs =
-            has_known_strides(expected)
-            && (dims_of(expected) != dims_of(actual) || strides_of(expected) != strides_of(actual));
-        actual = compiled.query_logical_tensor(actual.get_id());
+    for (logical_tensor &expected : ports.expected) {
+        const logical_tensor actual = compiled.query_logical_tensor(expected.get_id());
         allow_layout(actual);
         check_fields(actual);
         expect_complete(side, actual);
-        if (!differs) expected = actual;
+        if (!has_known_strides(expected) || !same_layout(expected, actual)) expected = actual;
     }
 }
 
-bool gives_zeros(const Ops &ops, const KnownShapes &known) {
-    return any_op(ops, [&](const OpNotes &op) {
-        const auto first = op.inputs.empty() ? known.end() : known.find(op.inputs[0].get_id());
-        return first != known.end() && sums_empty_batch(op, first->second);
-    });
+compiled_partition compile_directly(const partition &source, const Ops &ops, CompiledNotes &notes) {
+    compiled_partition compiled =
+        compile_as_it_is(source, ops, in_port_order(notes.inputs, notes.inputs.expected),
+                         in_port_order(notes.outputs, notes.outputs.expected), notes.target);
+    complete("inputs", notes.inputs, compiled);
+    complete("outputs", notes.outputs, compiled);
+    notes.in_place = compiled.get_inplace_ports();
+#if ONEDNN_AT_LEAST(3, 13)
+    notes.scratchpad_bytes = compiled.get_scratchpad_logical_tensor().get_mem_size();
+#endif
+    return compiled;
 }
 
-compiled_partition compile_or_flush(const partition &source, const CompiledNotes &notes) {
+// The handle holds no kernel, so it asks for no scratchpad and offers no ports in place. Yet any
+// input may share its buffer with an output like it, as oneDNN might have offered.
+compiled_partition handle_for_route(const partition &source, CompiledNotes &notes) {
+    for (const logical_tensor &input : notes.inputs.expected)
+        for (const logical_tensor &output : notes.outputs.expected)
+            if (dims_of(input) == dims_of(output) && reach_of(input) == reach_of(output))
+                notes.in_place.emplace_back(input.get_id(), output.get_id());
+    dnnl_graph_compiled_partition_t made = nullptr;
+    error::wrap_c_api(dnnl_graph_compiled_partition_create(&made, source.get()),
+                      "could not create compiled_partition");
+    return made;
+}
+
+compiled_partition compile_or_reroute(const partition &source, const PartitionNotes &part,
+                                      CompiledNotes &notes) {
+    const KnownShapes known = check_shapes(part.ops, notes.inputs.expected, notes.outputs.expected);
+    notes.gives_zeros =
+        notes.target.get_kind() == engine::kind::cpu && gives_zeros(part.ops, known);
+    notes.route = graph_routes::route_round_faults(part, known, notes);
+    if (notes.route) return handle_for_route(source, notes);
     try {
-        return source.compile(in_port_order(notes.inputs), in_port_order(notes.outputs),
-                              notes.target);
+        const std::shared_lock lock(part.source->partitioning);
+        return compile_directly(source, part.ops, notes);
+    } catch (const error &) {
+        notes.route = graph_routes::route_round_error(part, known, notes);
+        if (!notes.route) throw;
+        return handle_for_route(source, notes);
+    }
+}
+
+}  // namespace
+
+compiled_partition compile_as_it_is(const partition &source, const Ops &ops, LogicalTensors inputs,
+                                    LogicalTensors outputs, const engine &target) {
+    for (LogicalTensors *side : {&inputs, &outputs})
+        for (logical_tensor &port : *side) port = with_usual_strides(ops, port);
+    try {
+        return source.compile(inputs, outputs, target);
     } catch (...) {
         // An exception from inside leaves an entry in the cache that points at these ops.
         flush_compiled_partitions();
         throw;
     }
 }
-
-}  // namespace
 
 compiled_partition compile(const partition &self, const LogicalTensors &inputs,
                            const LogicalTensors &outputs, const engine &target) {
@@ -108,43 +128,28 @@ compiled_partition compile(const partition &self, const LogicalTensors &inputs,
     const auto notes = std::make_shared<CompiledNotes>();
     notes->inputs = match("inputs", inputs, self.get_input_ports(), true);
     notes->outputs = match("outputs", outputs, self.get_output_ports(), false);
-    settle_layouts(notes->inputs);
+    settle_layouts(notes->inputs.expected);
     notes->target = target;
     notes->source = self;
 
-    std::shared_lock<std::shared_mutex> lock;
-    const auto part = notes_of<PartitionNotes>(self);
-    if (part) {
-        const KnownShapes known = check_shapes(part->ops, inputs, outputs);
-        notes->gives_zeros =
-            target.get_kind() == engine::kind::cpu && gives_zeros(part->ops, known);
-        for (logical_tensor &lt : notes->inputs.compiled) lt = in_sound_shape(part->ops, known, lt);
-        for (Ports *ports : {&notes->inputs, &notes->outputs})
-            for (logical_tensor &lt : ports->compiled) lt = in_sound_layout(part->ops, lt);
-        lock = std::shared_lock(part->source->partitioning);
-    }
     _native::apply_thread_count();
     notes->threads = guards::thread_count();
     keep_for_cache(target);
-    compiled_partition compiled = compile_or_flush(self, *notes);
-
-    complete("inputs", notes->inputs, compiled);
-    complete("outputs", notes->outputs, compiled);
-    notes->in_place = compiled.get_inplace_ports();
-#if ONEDNN_AT_LEAST(3, 13)
-    notes->scratchpad_bytes = compiled.get_scratchpad_logical_tensor().get_mem_size();
-#endif
+    const auto part = notes_of<PartitionNotes>(self);
+    compiled_partition compiled =
+        part ? compile_or_reroute(self, *part, *notes) : compile_directly(self, {}, *notes);
     attach(compiled, notes);
     return compiled;
 }
 
 logical_tensor query_port(const compiled_partition &self, std::size_t id) {
-    if (const auto notes = notes_of<CompiledNotes>(self))
+    const auto notes = notes_of<CompiledNotes>(self);
+    if (notes)
         for (const Ports *ports : {&notes->inputs, &notes->outputs}) {
             const std::size_t place = place_of(id, ports->expected);
             if (place < ports->expected.size()) return ports->expected[place];
         }
-    const logical_tensor found = self.query_logical_tensor(id);
+    const logical_tensor found = notes ? unset_logical_tensor() : self.query_logical_tensor(id);
     if (found.data.id != id || id == no_id)
         refuse("tid", "the id of an input or an output of the partition", id);
     return found;

@@ -1,13 +1,11 @@
 // Running a compiled partition, which takes its tensors by position and reads only their address.
-#include <cstring>
-
 #include <bindweed/shim.hpp>
 
 #include "../guards/thread_count.hpp"
 #include "../native/release.hpp"
 #include "../native/threads.hpp"
-#include "../routes/copies.hpp"
-#include "caches.hpp"
+#include "../routes/graph/detour.hpp"
+#include "../workarounds/graph/direct_calls.hpp"
 #include "logical_tensor.hpp"
 
 namespace dnnl::graph_guards {
@@ -43,14 +41,6 @@ Operand operand(const char *side, std::size_t index, const tensor &value,
 bool is_in_place(const CompiledNotes &compiled, std::size_t input, std::size_t output) {
     const auto &pairs = compiled.in_place;
     return std::count(pairs.begin(), pairs.end(), std::pair(input, output)) != 0;
-}
-
-bool is_host_scalar([[maybe_unused]] const logical_tensor &lt) {
-#if ONEDNN_AT_LEAST(3, 9)
-    return lt.get_property_type() == logical_tensor::property_type::host_scalar;
-#else
-    return false;
-#endif
 }
 
 void check_identity(const CompiledNotes &compiled, const Operand &given) {
@@ -101,42 +91,16 @@ void check_scratchpad(const CompiledNotes &compiled, const tensor &scratchpad,
                describe(notes->described));
 }
 
-// The tensor as NumPy would broadcast it to `dims`.
-memory::desc repeated(const logical_tensor &lt, const Dims &dims) {
-    const memory::desc md = desc_of(lt);
-    Dims own = dims_of(lt), strides = strides_of(lt);
-    own.insert(own.begin(), dims.size() - own.size(), 1);
-    strides.insert(strides.begin(), dims.size() - strides.size(), 1);
-    for (std::size_t dim = 0; dim < dims.size(); ++dim)
-        if (own[dim] != dims[dim]) strides[dim] = 0;
-    return {dims, md.get_data_type(), strides};
-}
-
-// What oneDNN gets: in the order of its ports, and a copy where it was compiled for one.
-std::vector<tensor> to_pass(const std::vector<Operand> &operands, const Ports &ports,
-                            const engine &target, routes::Copies &copies, bool is_written) {
-    std::vector<tensor> passed;
-    for (const std::size_t place : ports.order) {
-        const logical_tensor &expected = ports.expected[place], &actual = ports.compiled[place];
-        const tensor &value = *operands[place].value;
-        if (same_layout(expected, actual)) {
-            passed.push_back(value);
-            continue;
-        }
-        const memory given(repeated(expected, dims_of(actual)), target, value.get_data_handle());
-        const memory copy = copies.add(given, desc_of(actual), is_written);
-        passed.emplace_back(actual, target, copy.get_data_handle());
+std::vector<void *> data_of(const std::vector<Operand> &operands) {
+    std::vector<void *> addresses;
+    for (const Operand &each : operands) {
+        if (!each.expected) continue;
+        const bool is_scalar = is_host_scalar(*each.expected);
+        if (is_scalar && !each.notes)
+            refuse(each.name(), "a scalar from make_scalar_tensor()", "one from the C API");
+        addresses.push_back(is_scalar ? &each.notes->scalar : each.value->get_data_handle());
     }
-    return passed;
-}
-
-void write_zeros(const std::vector<Operand> &written, stream &queue) {
-    for (const Operand &output : written) {
-        if (!output.expected || output.start == output.end) continue;
-        void *const data = output.value->get_data_handle();
-        if (!has_gaps(*output.expected)) std::memset(data, 0, output.end - output.start);
-        else routes::fill_with_zeros(queue, {desc_of(*output.expected), queue.get_engine(), data});
-    }
+    return addresses;
 }
 
 std::vector<tensor> as_given(Boxes boxes) {
@@ -178,18 +142,21 @@ void execute(const compiled_partition &self, stream &queue, Boxes input_boxes, B
         for (auto earlier = written.begin(); earlier != output; ++earlier)
             expect_apart(*compiled, *output, *earlier);
     }
-    if (compiled->gives_zeros) return write_zeros(written, queue);
+    const std::vector<tensor> sources = as_given(input_boxes), results = as_given(output_boxes);
+    if (compiled->gives_zeros) {
+        for (std::size_t index = 0; index < results.size(); ++index)
+            write_zeros(compiled->outputs.expected[index], results[index].get_data_handle(), queue);
+        return;
+    }
     for (const Operand &input : inputs)
         if (input.start && input.expected->data.property == dnnl_graph_tensor_property_constant)
             note_constant(input.value->get_data_handle(), input.notes->binding);
 
     const guards::ThreadCount limit(std::min(guards::thread_count(), compiled->threads));
-    routes::Copies copies;
-    const auto sources = to_pass(inputs, compiled->inputs, compiled->target, copies, false);
-    const auto results = to_pass(written, compiled->outputs, compiled->target, copies, true);
-    copies.fill(queue);
-    run(self, queue, sources, results, scratchpad);
-    copies.write_back(queue);
+    if (compiled->route)
+        return graph_routes::run_route(*compiled, queue, data_of(inputs), data_of(written));
+    run(self, queue, in_port_order(compiled->inputs, sources),
+        in_port_order(compiled->outputs, results), scratchpad);
 }
 
 }  // namespace dnnl::graph_guards

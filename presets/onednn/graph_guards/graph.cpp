@@ -5,7 +5,8 @@
 // notes.
 #include <mutex>
 
-#include "faults.hpp"
+#include "../native/release.hpp"
+#include "../workarounds/graph/direct_calls.hpp"
 #include "logical_tensor.hpp"
 
 namespace dnnl::graph_guards {
@@ -58,23 +59,6 @@ Ops producers_first(const Ops &ops) {
     return ordered;
 }
 
-std::vector<partition> without_faulty_fusions(const std::vector<partition> &parts) {
-    std::vector<partition> sound;
-    for (const partition &part : parts) {
-        const Ops &ops = notes_of<PartitionNotes>(part)->ops;
-        if (!is_misfused(ops) || part.get_engine_kind() != engine::kind::cpu) {
-            sound.push_back(part);
-            continue;
-        }
-        for (const OpNotes &each : ops) {
-            op alone = each.rebuild();
-            attach(alone, std::make_shared<OpNotes>(each));
-            sound.push_back(single_partition(alone, engine::kind::cpu));
-        }
-    }
-    return sound;
-}
-
 }  // namespace
 
 void note_graph(graph::graph &self) { attach(self, std::make_shared<GraphNotes>()); }
@@ -94,8 +78,18 @@ graph::status add_op(graph::graph &self, const op &added, bool allow_exception) 
     return status;
 }
 
-void order_ops(const graph::graph &self) {
-    if (const auto graph = notes_of<GraphNotes>(self)) graph->ops = producers_first(graph->ops);
+void prepare_to_finalize(graph::graph &self) {
+    const auto graph = notes_of<GraphNotes>(self);
+    if (!graph || self.is_finalized()) return;
+    graph->ops = producers_first(graph->ops);
+    for (const OpNotes &each : producers_of_weights(graph->ops)) {
+        self.add_op(each.rebuild());
+        graph->hidden_op_ids.insert(each.id);
+    }
+#if ONEDNN_AT_LEAST(3, 6)
+    // A finalized graph no longer tells it.
+    self.get_fpmath_mode(graph->math_mode.mode, graph->math_mode.applies_to_integers);
+#endif
 }
 
 std::vector<partition> get_partitions(graph::graph &self, partition::policy policy) {
@@ -104,6 +98,10 @@ std::vector<partition> get_partitions(graph::graph &self, partition::policy poli
 
     const std::lock_guard lock(graph->partitioning);
     std::vector<partition> parts = self.get_partitions(policy);
+    const auto is_hidden = [&](const partition &part) {
+        return graph->hidden_op_ids.count(part.get_ops().at(0));
+    };
+    parts.erase(std::remove_if(parts.begin(), parts.end(), is_hidden), parts.end());
     std::map<std::size_t, PartitionNotes *> homes;
     for (partition &part : parts) {
         const auto notes = std::make_shared<PartitionNotes>(PartitionNotes{{}, graph, self.data_});
@@ -112,7 +110,7 @@ std::vector<partition> get_partitions(graph::graph &self, partition::policy poli
     }
     for (const OpNotes &each : graph->ops)
         if (PartitionNotes *home = homes[each.id]) home->ops.push_back(each);
-    return without_faulty_fusions(parts);
+    return parts;
 }
 
 partition single_partition(const op &only, engine::kind kind) {
@@ -123,7 +121,7 @@ partition single_partition(const op &only, engine::kind kind) {
     graph::graph alone(kind);
     note_graph(alone);
     add_op(alone, only, /*allow_exception=*/true);
-    order_ops(alone);
+    prepare_to_finalize(alone);
     alone.finalize();
     return get_partitions(alone, partition::policy::fusion).at(0);
 }

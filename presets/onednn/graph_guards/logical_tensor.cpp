@@ -5,6 +5,8 @@
 
 #include <oneapi/dnnl/dnnl_debug.h>
 
+#include "../native/release.hpp"
+
 namespace dnnl::graph_guards {
 namespace {
 
@@ -94,6 +96,10 @@ std::size_t place_of(std::size_t id, const LogicalTensors &list) {
     return std::find_if(list.begin(), list.end(), has_id) - list.begin();
 }
 
+logical_tensor dense(std::size_t id, logical_tensor::data_type type, const Dims &dims) {
+    return {id, type, dims, logical_tensor::layout_type::strided};
+}
+
 logical_tensor row_major(const logical_tensor &lt, logical_tensor::property_type property) {
     const auto strided = logical_tensor::layout_type::strided;
     if (lt.data.ndims < 0)
@@ -102,7 +108,8 @@ logical_tensor row_major(const logical_tensor &lt, logical_tensor::property_type
 }
 
 memory::desc desc_of(const logical_tensor &lt) {
-    return {dims_of(lt), memory::data_type(storage_type(lt)), strides_of(lt)};
+    const Dims dims = lt.data.ndims == 0 ? Dims{1} : dims_of(lt);
+    return {dims, memory::data_type(storage_type(lt)), strides_of(lt)};
 }
 
 std::string describe(const logical_tensor &lt) {
@@ -143,6 +150,14 @@ bool has_gaps(const logical_tensor &lt) {
 }
 
 bool is_packed(const logical_tensor &lt) { return guards::bits_of(storage_type(lt)) < 8; }
+
+bool is_host_scalar([[maybe_unused]] const logical_tensor &lt) {
+#if ONEDNN_AT_LEAST(3, 9)
+    return lt.get_property_type() == logical_tensor::property_type::host_scalar;
+#else
+    return false;
+#endif
+}
 
 void expect_usable(std::string_view name, const logical_tensor &lt) {
     if (is_unset(lt)) refuse(name, "a logical tensor with an id and a type", describe(lt));

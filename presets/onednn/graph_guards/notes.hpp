@@ -9,6 +9,10 @@
 #include "../shape_guards/expect.hpp"
 #include "checks.hpp"
 
+namespace dnnl::routes {
+class Route;
+}
+
 namespace dnnl::graph_guards {
 
 using shape_guards::Dim;
@@ -42,6 +46,11 @@ template <class Notes, class Handle> std::shared_ptr<Notes> notes_of(const Handl
     return carrier ? carrier->notes : nullptr;
 }
 
+inline bool is_among(const logical_tensor &named, const LogicalTensors &list) {
+    const auto has_id = [&](const logical_tensor &lt) { return lt.get_id() == named.get_id(); };
+    return std::any_of(list.begin(), list.end(), has_id);
+}
+
 struct OpNotes {
     std::size_t id;
     op::kind kind;
@@ -56,6 +65,13 @@ struct OpNotes {
 
     bool is_any(std::initializer_list<op::kind> kinds) const {
         return std::count(kinds.begin(), kinds.end(), kind) != 0;
+    }
+
+    bool reads(const logical_tensor &named) const { return is_among(named, inputs); }
+    bool writes(const logical_tensor &named) const { return is_among(named, outputs); }
+    bool feeds(const OpNotes &later) const {
+        const auto is_read = [&](const logical_tensor &output) { return later.reads(output); };
+        return std::any_of(outputs.begin(), outputs.end(), is_read);
     }
 
     // Whether it can become a binary post-op.
@@ -83,10 +99,17 @@ template <class Test> bool any_op(const Ops &ops, const Test &test) {
     return std::any_of(ops.begin(), ops.end(), test);
 }
 
+struct MathMode {
+    fpmath_mode mode = fpmath_mode::strict;
+    bool applies_to_integers = false;
+};
+
 struct GraphNotes {
     Ops ops;  // once finalized, producers first
+    MathMode math_mode;
     std::set<std::size_t> op_ids, produced;
-    std::shared_mutex partitioning;  // marks the very ops that a compile copies
+    std::set<std::size_t> hidden_op_ids;  // added by a workaround
+    std::shared_mutex partitioning;       // marks the very ops that a compile copies
 };
 
 struct PartitionNotes {
@@ -98,7 +121,6 @@ struct PartitionNotes {
 // The inputs, or the outputs, of a compiled partition.
 struct Ports {
     LogicalTensors expected;         // complete, in the caller's order
-    LogicalTensors compiled;         // as oneDNN was given them; see faults.hpp
     std::vector<std::size_t> order;  // for each of oneDNN's ports, its place in `expected`
 };
 
@@ -110,6 +132,7 @@ struct CompiledNotes {
     int threads = 0;
     engine target;
     partition source;
+    std::shared_ptr<routes::Route> route;  // runs in place of the partition, unless null
 };
 
 struct TensorNotes {
@@ -117,6 +140,7 @@ struct TensorNotes {
     std::size_t reach;
     bool readonly = false;
     bool is_scalar = false;
+    std::int64_t scalar = 0;          // its bytes, which oneDNN keeps to itself
     std::shared_ptr<void> binding{};  // expires when the tensor lets go of its buffer
 };
 

@@ -100,8 +100,9 @@ Shapes quantization(const Node &node) {
     Dim count = 1;
     if (type == "per_channel") {
         count = node.in[0][node.axis("axis", node.op.get<Dim>(op::attr::axis, 1))];
-        // Fused into a grouped ConvTranspose, the scales are for the channels of its result.
-        count = shape_guards::times(count, node.consumer_groups);
+        // Fused into a grouped ConvTranspose, the scales may be for the channels of its result.
+        const Dim given = node.op.get<std::vector<float>>(op::attr::scales).size();
+        if (given != count) count = shape_guards::times(count, node.consumer_groups);
 #if ONEDNN_AT_LEAST(3, 7)
     } else if (type == "per_group" && node.in.size() > 1) {
         expect_dims("input 1", node.in[1], group_counts(node));

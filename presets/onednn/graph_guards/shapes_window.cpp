@@ -154,7 +154,7 @@ Shapes interpolation(const Node &node) {
         return {node.in[0]};
     }
     const auto scales = node.op.get<std::vector<float>>(op::attr::scales);
-    if (scales.empty()) {
+    if (scales.empty() || !node.op.get<Dims>(op::attr::sizes).empty()) {
         image.spatial = node.op.get<Dims>(op::attr::sizes);
         expect_count("sizes", image.spatial.size(), rank, "spatial dimension");
         return {write_data(node, image)};

@@ -55,6 +55,7 @@ tensor make_scalar(const logical_tensor &lt, bindweed::Buffer scalar) {
     check_buffer("scalar", *notes, scalar);
     tensor made = tensor::make_scalar_tensor(lt, scalar.data);
     notes->is_scalar = true;
+    std::memcpy(&notes->scalar, scalar.data, std::min(notes->reach, sizeof notes->scalar));
     attach(made, notes);
     return made;
 }

@@ -127,7 +127,7 @@ class Draft:
     def scalar(self, type_name, data):
         if type_name in ("f32", "s32", "s64") and self.chance(0.3):
             return self.tensor(type_name, [], data=data, property="host_scalar")
-        return self.tensor(type_name, [1], data=data)
+        return self.tensor(type_name, self.pick([1], [1], [1], []), data=data)
 
     def like(self, tid, type_name=None, **options):
         options.setdefault("repeat", self.repeat_of(tid))

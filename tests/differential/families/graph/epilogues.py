@@ -35,7 +35,7 @@ def binary(draft, x, is_quantized=False):
     if is_quantized and kind == "Add" and draft.chance(0.7):
         integers = draft.operand(result, draft.pick("s8", "u8"), shape)
         other = cast(draft, dequantize(draft, integers), draft.type_of(x))
-    elif draft.chance(0.05) and draft.type_of(x) == "f32" and dims == draft.dims(result):
+    elif draft.chance(0.05) and draft.type_of(x) == "f32" and dims and dims == draft.dims(result):
         other = draft.scalar("f32", "sign")
     else:
         other = draft.operand(result, "f32" if draft.chance(0.1) else None, shape, data="sign")

@@ -40,7 +40,8 @@ def _on_channels_first(function):
 
 
 def _spatial_last(weights, weights_format):
-    return weights.movedim([-1, -2], [0, 1]) if weights_format[0] == "X" else weights
+    moved = weights.movedim([-1, -2], [0, 1]) if weights_format[0] == "X" else weights
+    return moved.clone(memory_format=torch.contiguous_format)
 
 
 @_on_channels_first
@@ -48,12 +49,20 @@ def _convolution(x, weights, bias=None, weights_format="XIO", groups=1, **window
     weights = _spatial_last(weights, weights_format)
     padded = _pad(x, paddings(x.shape[2:], weights.shape[2:], window))
     convolve = getattr(functional, f"conv{x.ndim - 2}d")
-    return convolve(padded, weights, bias, window["strides"], 0, window["dilations"], groups)
+    return convolve(
+        padded.clone(memory_format=torch.contiguous_format),
+        weights,
+        bias,
+        window["strides"],
+        0,
+        window["dilations"],
+        groups,
+    )
 
 
 @_on_channels_first
 def _conv_transpose(x, weights, bias=None, weights_format="XOI", groups=1, **window):
-    weights = _spatial_last(weights, weights_format).contiguous()
+    weights = _spatial_last(weights, weights_format)
     convolve = getattr(functional, f"conv_transpose{x.ndim - 2}d")
     full = convolve(x, weights, None, window["strides"], 0, 0, groups, window["dilations"])
     pairs = paddings(x.shape[2:], weights.shape[2:], window, is_transposed=True)

@@ -66,7 +66,9 @@ def _fused_convolution(draft, images, kind, source_dims, weights_dims, result, a
         axis = len(weights_dims) - 1 - axis if is_spatial_first else axis
         inputs = [
             epilogues.int8_source(draft, source_dims, repeat=0),
-            epilogues.int8_weights(draft, weights_dims, axis),
+            epilogues.int8_weights(draft, weights_dims, axis)
+            if draft.chance(0.9)
+            else draft.tensor(draft.float_type, weights_dims, data=(-0.5, 0.5)),
         ]
     else:
         inputs = [

@@ -166,7 +166,7 @@ def _attention(draft):
     draft.op("MatMul", [query, key], [scores], transpose_b=is_transposed)
     weights = _attention_weights(draft, scores)
     if how == "int8":
-        integers = epilogues.quantize(draft, weights, "u8", None, 1 / 128)
+        integers = epilogues.quantize(draft, weights, None, None, 1 / 200)
         table = draft.ops[-1][3]
         weights = epilogues.cast(
             draft, draft.op("Dequantize", [integers], [draft.like(integers, "f32")], **table), of

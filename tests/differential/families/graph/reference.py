@@ -56,12 +56,17 @@ def _inherited_errors(kind, function, inputs, values, attributes):
     return errors
 
 
-def _own_error(kind, value, types):
+def _own_error(kind, value, source, types):
     if kind in _EXACT:
         return 0.0
     if kind in _SUMS:
         return Estimate.of(value, precision_of(types)).error
-    return F32_PRECISION * (np.abs(np.where(np.isinf(value), 0, value)) + 0.1)
+    size = np.abs(np.where(np.isinf(value), 0, value)) + 0.1
+    if kind == "SquaredDifference":  # the difference may be stored
+        return precision_of(types) * size
+    if kind == "SoftPlus":  # its terms are as large as its argument, even where it is near 0
+        return F32_PRECISION * size + 4 * _HALF_A_STEP["f32"] * np.abs(source)
+    return F32_PRECISION * size
 
 
 def _as_stored(estimate, type_name):
@@ -94,6 +99,8 @@ def evaluate(case, inputs):
             types = [tensors[tid][0] for tid in input_ids]
             for tid, value, error in zip(output_ids, values, errors, strict=False):
                 assert list(value.shape) == tensors[tid][1], (kind, value.shape)
-                estimates[tid] = Estimate(value, error + _own_error(kind, value, types))
+                estimates[tid] = Estimate(
+                    value, error + _own_error(kind, value, sources[0].value, types)
+                )
                 stored[tid] = _as_stored(estimates[tid], tensors[tid][0])
     return estimates

@@ -1,12 +1,13 @@
-// Stands between oneDNN and the user's allocation functions. oneDNN writes through a null result,
-// and its caches free blocks long after the engine is gone, even after Python has ended.
+// oneDNN writes through an allocator's null result, and its caches free blocks long after the
+// engine is gone, even after Python has ended. These functions stand between it and the user's.
+// Releases: >=3.2
 #include <array>
 #include <cstdlib>
 #include <mutex>
 #include <utility>
 
-#include "caches.hpp"
-#include "notes.hpp"
+#include "../../graph_guards/caches.hpp"
+#include "direct_calls.hpp"
 
 extern "C" int Py_IsInitialized();
 

@@ -1,0 +1,41 @@
+// Graph ops run the kernels of primitives, with all their faults: Interpolate, for one, crashes on
+// a large result that is not aligned. Where a workaround for primitives concerns an op, it runs as
+// that primitive.
+// Releases: >=3.2
+#include "../../routes/graph/post_ops.hpp"
+#include "../../routes/graph/primitives.hpp"
+#include "../../routes/graph/workaround.hpp"
+
+namespace dnnl::graph_routes::faulty_primitives {
+
+bool is_in_unusual_order(const logical_tensor &port) {
+    if (is_row_major(port) || is_packed(port) || dims_of(port).size() < 3) return false;
+    const memory::desc md = desc_of(port);
+    return md != guards::channels_last(routes::Layout(md.get()));
+}
+
+// What comes before such an op picks its layout, which only a split makes known.
+bool has_hidden_layout(const Subgraph &graph, const OpNotes &op) {
+    if (!(op.is_binary() || as_eltwise(op)) || !graph.is_fed(op)) return false;
+    const LogicalTensors ports = graph.ports();
+    if (op.is_binary() && std::any_of(ports.begin(), ports.end(), is_in_unusual_order)) return true;
+    const std::vector<const OpNotes *> post_ops = post_ops_of(graph, op);
+    return std::any_of(post_ops.begin(), post_ops.end(), [&](const OpNotes *each) {
+        return each->is_binary() && elements(dims_of(graph.operand_of(*each))) > 1;
+    });
+}
+
+bool strikes(const Subgraph &graph, const OpNotes &op) {
+    // Beside other ops, these become a part of another primitive. Attention runs on one head's
+    // matrices at a time.
+    const bool is_conversion =
+        is_quantization(op) || is_dequantization(op) || op.kind == Kind::TypeCast;
+    if ((is_conversion && graph.ops.size() > 1) || is_attention(graph) || is_post_op(graph, op))
+        return false;
+    return (!any_op(graph.ops, is_product) && has_hidden_layout(graph, op))
+           || is_faulty_as_primitive(graph, op);
+}
+
+const Workaround workaround(strikes, add_as_primitive);
+
+}  // namespace dnnl::graph_routes::faulty_primitives
