@@ -7,7 +7,6 @@ import pytest
 from support.compute import run
 from support.descs import INFERENCE, TRAINING, chosen, plain
 from support.reference import assert_close, assert_gradients, sigmoid
-from support.releases import release_is
 
 import dnnl
 
@@ -79,10 +78,10 @@ def descriptors(arrays):
     return [(chosen if name in free else plain)(array.shape) for name, array in arrays.items()]
 
 
-def train(engine, random, name, reference, shapes, before=(), after=(), **fixed):
-    """Check the forward pass; return what `assert_gradients` needs, for the inputs not `fixed`."""
+def train(engine, random, name, reference, shapes, before=(), after=()):
+    """Check the forward pass; return what `assert_gradients` needs."""
     forward, backward = getattr(dnnl, f"{name}_forward"), getattr(dnnl, f"{name}_backward")
-    inputs = {key: random(*shape) for key, shape in shapes.items()} | fixed
+    inputs = {key: random(*shape) for key, shape in shapes.items()}
     expected = dict(zip(["dst_layer", "dst_iter", "dst_iter_c"], reference(**inputs), strict=False))
     mds = descriptors(inputs | expected)
 
@@ -95,8 +94,7 @@ def train(engine, random, name, reference, shapes, before=(), after=(), **fixed)
     pd = backward.primitive_desc(engine, kind, *before, LEFT_TO_RIGHT, *mds, *mds, *after, hint)
     diffs = {f"diff_{key}": random(*array.shape) for key, array in expected.items()}
     found = run(backward, pd, [f"diff_{key}" for key in inputs], **inputs, **saved, **diffs)
-    free = {key: array for key, array in inputs.items() if key not in fixed}
-    return partial(reference, **fixed), free, tuple(diffs.values()), found
+    return reference, inputs, tuple(diffs.values()), found
 
 
 @pytest.mark.parametrize(
@@ -113,30 +111,13 @@ def test_vanilla_rnn(engine, random, name, activation, alpha):
     assert_gradients(*train(engine, random, "vanilla_rnn", reference, shapes, [algorithm], alpha))
 
 
-def train_gru(engine, random, name, **fixed):
+@pytest.mark.parametrize("name", ["gru", "lbr_gru", "augru", "lbr_augru"])
+def test_gru(engine, random, name):
     linear = name.startswith("lbr")
     attention = {"augru_attention": (STEPS, BATCH, 1)} if "augru" in name else {}
     reference = partial(recur, partial(gru, linear_before_reset=linear))
     shapes = shapes_of(3, 3 + linear, after_state=attention)
-    return train(engine, random, name, reference, shapes, **fixed)
-
-
-@pytest.mark.parametrize("name", ["gru", "lbr_gru"])
-def test_gru(engine, random, name):
-    assert_gradients(*train_gru(engine, random, name))
-
-
-@pytest.mark.parametrize("name", ["augru", "lbr_augru"])
-def test_augru(engine, random, name):
-    # oneDNN's backward cell uses one value for the update gate before and after the attention
-    # scales it (ref_postgemm_gru.cpp), so its gradients are right only where the attention is 0.
-    unattended = np.zeros((STEPS, BATCH, 1), np.float32)
-    assert_gradients(*train_gru(engine, random, name, augru_attention=unattended))
-
-    attended = train_gru(engine, random, name)
-    if release_is("==3.13.4"):
-        with pytest.raises(AssertionError, match="Not equal"):
-            assert_gradients(*attended)
+    assert_gradients(*train(engine, random, name, reference, shapes))
 
 
 @pytest.mark.parametrize("count", [0, 1, 2], ids=["plain", "peephole", "projection"])

@@ -54,13 +54,6 @@ const Argument *Call::find(int key) const {
     return nullptr;
 }
 
-void Call::pass_copy(const Argument &argument, const memory::desc &md) {
-    const memory given(argument.memory->handle, /*weak=*/true);
-    for (dnnl_exec_arg_t &each : passed)
-        if (each.arg == argument.slot->key)
-            each.memory = copies.add(given, md, argument.slot->is_output).get();
-}
-
 void Call::refuse(int key, const std::string &complaint) const {
     throw bindweed::refusal(signature.name_of(key) + " " + complaint);
 }

@@ -6,7 +6,6 @@
 #include <bindweed/shim.hpp>
 #include <oneapi/dnnl/dnnl.hpp>
 
-#include "../routes/copies.hpp"
 #include "memories.hpp"
 #include "signature.hpp"
 
@@ -58,14 +57,7 @@ public:
 
     const Argument *find(int key) const;
 
-    // Has the primitive use a copy of this argument, in the layout of `md`.
-    void pass_copy(const Argument &argument, const memory::desc &md);
-
-    routes::Copies copies;
     bool has_empty_result = false;  // so that oneDNN is not called
-
-    // Whether to run `passed` is all that there is to do.
-    bool is_direct() const { return copies.empty() && !has_empty_result; }
 
     // The message is the argument's name followed by the complaint.
     [[noreturn]] void refuse(int key, const std::string &complaint) const;
@@ -89,7 +81,7 @@ void check_runtime_shapes(const Call &call);
 void check_empty_tensors(Call &call);
 
 // overlaps.cpp
-void check_overlaps(Call &call);
+void check_overlaps(const Call &call);
 
 // sparse.cpp
 void check_indices(const Call &call);

@@ -102,13 +102,12 @@ bool is_rnn_state(const Signature &signature, int output, int input) {
                || (output == DNNL_ARG_DIFF_SRC_ITER_C && input == DNNL_ARG_DIFF_DST_ITER_C));
 }
 
-void check_pair(Call &call, const Argument &output, const Argument &other) {
+void check_pair(const Call &call, const Argument &output, const Argument &other) {
     const Signature &signature = call.signature;
     const int key = output.slot->key, other_key = other.slot->key;
     const bool is_input = !other.slot->is_output && other.slot->kind == Slot::Kind::tensor;
-    // Programs carry a state forward in place, but a GRU of one step overwrites it too early.
-    if (is_input && is_rnn_state(signature, key, other_key))
-        return call.pass_copy(other, memory(other.memory->handle, /*weak=*/true).get_desc());
+    // Programs carry a state forward in place; see workarounds/rnn_state_in_place.cpp.
+    if (is_input && is_rnn_state(signature, key, other_key)) return;
 
     const bool may_be_in_place =
         is_input
@@ -140,7 +139,7 @@ bool may_overlap(const Argument &one, const Argument &other) {
 
 }  // namespace
 
-void check_overlaps(Call &call) {
+void check_overlaps(const Call &call) {
     for (const Argument &output : call.arguments) {
         if (!output.slot->is_output) continue;
         for (const Argument &other : call.arguments)

@@ -61,7 +61,7 @@ private:
         std::shared_ptr<const Primitive> primitive;
         std::vector<Entry> entries;
         std::vector<dnnl_exec_arg_t> passed = {};  // the last is for the scratchpad
-        bool needs_new_call = false;               // as it reads or copies data at each run
+        bool needs_new_call = false;               // as it is sparse, or has an empty result
 
         const Signature &signature() const { return primitive->signature; }
         Call call() const { return {signature(), {entries.size(), entries.data()}}; }
@@ -71,7 +71,7 @@ private:
         const Call call = step.call();
         step.passed.assign(call.passed.begin(), call.passed.end());
         step.passed.emplace_back();
-        step.needs_new_call = step.signature().is_sparse || !call.is_direct();
+        step.needs_new_call = step.signature().is_sparse || call.has_empty_result;
     }
 
     void run(Step &step) {

@@ -91,14 +91,9 @@ void Primitive::run(dnnl_stream_t stream, const dnnl_exec_arg_t *args, std::size
 }
 
 void Primitive::run(dnnl_stream_t stream, Call &call) const {
-    const auto execute = [&] { run(stream, call.passed.begin(), call.passed.size()); };
-    if (call.is_direct()) return execute();
+    if (!call.has_empty_result) return run(stream, call.passed.begin(), call.passed.size());
     check_stream(stream);
-    const dnnl::stream queue(stream, /*weak=*/true);
-    if (call.has_empty_result) return workarounds::zero_gradients(call, queue);
-    call.copies.fill(queue);
-    execute();
-    call.copies.write_back(queue);
+    workarounds::zero_gradients(call, dnnl::stream(stream, /*weak=*/true));
 }
 
 void Primitive::check_stream(dnnl_stream_t stream) const {

@@ -39,7 +39,7 @@ public:
     memory add(const memory &given, const memory::desc &md, bool is_output);
     bool empty() const { return pairs_.empty(); }
 
-    // Outputs are filled as well, since a sum post-op and an RNN's gradients add to them.
+    // Outputs are filled as well, since a sum post-op adds to them.
     void fill(const stream &queue);
     void write_back(const stream &queue);
 

@@ -7,7 +7,7 @@ namespace dnnl::workarounds::submemories {
 
 bool is_misread(const Operation &op, int key, const Layout &layout) {
     switch (op.kind) {
-    case dnnl_rnn: return is_weights(key) ? layout.offset != 0 : layout.is_irregular();
+    case dnnl_rnn: return false;  // see rnn_submemories.cpp
     case dnnl_matmul: return layout.is_packed() ? layout.is_irregular() : layout.offset != 0;
     // Copying between layouts is the job of the next three, and they seldom fail at it.
     case dnnl_concat:
