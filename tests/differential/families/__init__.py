@@ -31,6 +31,7 @@ FAMILIES = {
     "batch_normalization": "normalizations",
     "layer_normalization": "normalizations",
     "group_normalization": "normalizations",
+    "rnn": "recurrent",
     "graph_unary": "graph.elementwise",
     "graph_binary": "graph.elementwise",
     "graph_prelu": "graph.elementwise",
