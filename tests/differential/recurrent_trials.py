@@ -11,6 +11,7 @@ perhaps these:
 - `scratchpad`: the caller passes it, so that an overrun shows.
 """
 
+import itertools
 import math
 
 import numpy as np
@@ -32,6 +33,7 @@ _OPTIONAL = ["src_iter", "src_iter_c", "dst_iter", "dst_iter_c"]
 _OPTIONAL += ["weights_peephole", "weights_projection"]
 _BYTES = ("u8", "s8")
 _LONG_SUM_PRECISION = 0.02  # of millions of terms in f32
+_FREE_ATTEMPTS = 2  # at data with no argument of a ReLU near its kink
 _QUANTIZATION_STEPS = 3  # each state is rounded, and later steps take up its error
 
 
@@ -56,10 +58,11 @@ class RecurrentTrial:
             primitive = self._describe("backward", self.tensors | own, forward.pd)
         self.kernel = primitive.pd.impl_info_str()
 
-        self._expected = None
-        while not self._expected:
-            self._values = {name: self._draw(name) for name in self.tensors}
+        for attempt in itertools.count():
+            self._values = {name: self._draw(name, attempt) for name in self.tensors}
             self._expected = self._compute()
+            if self._expected:
+                break
         self._stored, self._arguments, self._opaque = {}, {}, []
         self._add_bytes("workspace", forward.pd.workspace_desc())
         self.run = self._bind(forward, forward_tensors, None if self._is_backward else "dst")
@@ -117,16 +120,15 @@ class RecurrentTrial:
                 getattr(attr, setter)(mask, self._weight_scales[name].ravel().tolist())
         return attr
 
-    def _draw(self, name):
+    def _draw(self, name, attempt):
         """What a tensor holds before the call. The weights keep the gates from saturating."""
         (type_name, dims, _), rng = self.tensors[name], self._rng
         if name in self._weight_scales:  # small and even, as sums saturate without VNNI
             return 2.0 * rng.integers(-30, 31, dims)
         values = rng.uniform(-1, 1, dims)
-        # In 16 bits, random arguments of a ReLU are never all clear of its kink.
-        avoids_kink = self._has_kink() and self.tensors["src_layer"].type != "f32"
+        avoids_kink = attempt >= _FREE_ATTEMPTS  # by a bias that outweighs the rest ever more
         if name in MATRICES:
-            values *= (0.4 if avoids_kink else 1.3) / math.sqrt(dims[2])
+            values *= (1 / attempt if avoids_kink else 1.3) / math.sqrt(dims[2])
         elif name == "bias" and avoids_kink:
             values = values / 2 + 2 * np.sign(values)
         elif name == "augru_attention":
@@ -134,9 +136,6 @@ class RecurrentTrial:
         elif type_name in _BYTES:
             values = values * self._qparams["scale"] + self._qparams["shift"]
         return rounded(values, type_name)
-
-    def _has_kink(self):
-        return self._is_backward and self._case["options"].get("activation") == "eltwise_relu"
 
     def _real(self, name):
         values = self._values[name]

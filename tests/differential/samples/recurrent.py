@@ -72,6 +72,7 @@ SAMPLES["rnn_int8_sum"] = Sample(
 SAMPLES["rnn_layouts"] = Sample(
     fault=_laid_out(_case("lstm", BACKWARD, SMALL), "swapped", "src_layer"),
     cost=_laid_out(_case("lstm", BACKWARD, USUAL), "swapped", "src_layer"),
+    direct=_case("lstm", BACKWARD, USUAL),
     spared=_laid_out(_case("lstm", BACKWARD, USUAL), "swapped", "src_layer", "dst_layer"),
 )
 SAMPLES["rnn_negative_slope"] = Sample(
@@ -91,6 +92,7 @@ SAMPLES["rnn_state_in_place"] = Sample(
 SAMPLES["rnn_submemories"] = Sample(
     fault=_laid_out(_case("lstm", BACKWARD, SMALL), "plain rows", "src_layer"),
     cost=_laid_out(_case("lstm", BACKWARD, USUAL), "plain rows", "src_layer"),
+    direct=_case("lstm", BACKWARD, USUAL),
     spared=_laid_out(_case("lstm", INFERENCE, USUAL), "gaps", "src_layer", "dst_layer"),
 )
 SAMPLES["rnn_wide_gru_source"] = Sample(
