@@ -10,8 +10,8 @@ bool is_misread(const Operation &op, int key, const Layout &layout) {
     case dnnl_rnn: return false;  // see rnn_submemories.cpp
     case dnnl_matmul: return layout.is_packed() ? layout.is_irregular() : layout.offset != 0;
     // Copying between layouts is the job of the next three, and they seldom fail at it.
-    case dnnl_concat:
-    case dnnl_reorder: return false;
+    case dnnl_concat: return false;
+    case dnnl_reorder: return op.uses("rnn_") && layout.offset != 0;
     // Its f32 accumulator gets the destination's offset, but no room for it.
     case dnnl_sum: return key == DNNL_ARG_DST && layout.type != dnnl_f32 && layout.is_irregular();
     default: return layout.is_irregular();

@@ -148,7 +148,8 @@ def _vary_types(random, case):
         qparams = case["qparams"]
         qparams["scale"] = random.choice([63.5, 100.0, 120.0])
         qparams["shift"] *= random.choice([1.0, 1.0, 0.5, 0.0])
-        qparams["source"] = random.choice(["f32", "s8"]), random.choice(["ldigo"] * 3 + ["ldgoi"])
+        layout = random.choice(["ldigo", "ldigo", "ldgoi", "plain rows"])
+        qparams["source"] = random.choice(["f32", "s8"]), layout
         for name in qparams["masks"]:
             qparams["masks"][name] = random.choice([0, 0b11000 if "layer" in name else 0b1000])
     for names in groups:

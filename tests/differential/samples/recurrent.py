@@ -31,6 +31,18 @@ def _int8(sizes, direction):
     return _case("lstm", INFERENCE, sizes, type_name="u8", direction=f"bidirectional_{direction}")
 
 
+def _packed_from(sizes, type_name):
+    """The reorder of the weights comes before the call, so only `fault` plays this workaround."""
+    case = _case("lstm", INFERENCE, sizes, type_name="s8")
+    return case | {"qparams": case["qparams"] | {"source": (type_name, "ldgoi")}}
+
+
+def _packed_from(sizes, layout):
+    """s8 data gets packed weights. Their reorder comes before the call that is timed."""
+    case = _case("lstm", INFERENCE, sizes, type_name="s8")
+    return case | {"qparams": case["qparams"] | {"source": ("s8", layout)}}
+
+
 def _in_place(cell, sizes):
     return _case(cell, INFERENCE, sizes) | {"in_place": True}
 
@@ -94,6 +106,9 @@ SAMPLES["rnn_submemories"] = Sample(
     cost=_laid_out(_case("lstm", BACKWARD, USUAL), "plain rows", "src_layer"),
     direct=_case("lstm", BACKWARD, USUAL),
     spared=_laid_out(_case("lstm", INFERENCE, USUAL), "gaps", "src_layer", "dst_layer"),
+)
+SAMPLES["rnn_transposed_int8_weights"] = Sample(
+    fault=_packed_from(SMALL, "ldgoi"), cost=_packed_from(USUAL, "ldgoi"), isa="AVX512_CORE"
 )
 SAMPLES["rnn_wide_gru_source"] = Sample(
     fault=_case("gru", BACKWARD, (2, 64, 100, 16)) | {"scratchpad": True},
