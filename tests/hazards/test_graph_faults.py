@@ -91,3 +91,19 @@ def test_a_batch_times_one_matrix_and_an_add_stay_fused(shape, stream):
 def test_two_binary_ops_on_images_of_one_pixel(stream):
     x, addend = numbers(2, 4, 1, 1), 10 * numbers(1, 4, 1, 1)
     np.testing.assert_array_equal(add_after("Multiply", [x, x], addend, stream)[1], x * x + addend)
+
+
+@only_on(">=3.11")
+def test_a_partition_that_runs_in_steps_still_works_in_place(engine, stream):
+    """The softmax reads its source again for the statistics."""
+    x = numbers(2, 4)
+    data, statistics, outputs = (
+        x.copy(),
+        np.zeros((2, 1), np.float32),
+        [lt(1, [2, 4]), lt(2, [2, 1])],
+    )
+    compiled = compile_op(engine, "SoftMax", [lt(0, [2, 4])], outputs, axis=1)
+    results = [tensor(outputs[0], engine, data), tensor(outputs[1], engine, statistics)]
+    compiled.execute(stream, [tensor(lt(0, [2, 4]), engine, data)], results)
+    np.testing.assert_allclose(statistics, np.log(np.exp(x).sum(1, keepdims=True)), 1e-5)
+    np.testing.assert_allclose(data, np.exp(x - statistics), 1e-4)

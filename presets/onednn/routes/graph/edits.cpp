@@ -78,6 +78,22 @@ logical_tensor unsqueezed(Subgraph &graph, const logical_tensor &port, std::size
     return graph.tensors[id];
 }
 
+logical_tensor repeated(Route &route, Subgraph &graph, const logical_tensor &port,
+                        const Dims &dims) {
+    const routes::Tensor given = graph.argument(unsqueezed(graph, port, dims.size()));
+    Dims strides = given.layout.strides;
+    for (std::size_t dim = 0; dim < dims.size(); ++dim)
+        if (given.layout.dims[dim] != dims[dim]) strides[dim] = 0;
+    const logical_tensor copy = graph.add_tensor(port.get_data_type(), dims);
+    place_in_scratchpad(route, graph, copy);
+    routes::Operation reorder(
+        dnnl_reorder, route.engine,
+        {{DNNL_ARG_SRC, given.reshaped(dims, strides)}, {DNNL_ARG_DST, graph.argument(copy)}});
+    if (!reorder.describe()) throw routes::NoImplementation();
+    route.add_as_it_is(reorder);
+    return copy;
+}
+
 void place_in_scratchpad(Route &route, Subgraph &graph, const logical_tensor &named) {
     if (!graph.is_port(named))
         graph.places.emplace(named.get_id(), route.temporary(bytes_of(graph[named])));

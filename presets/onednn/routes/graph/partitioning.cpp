@@ -1,4 +1,6 @@
 // Turns the ops of a subgraph into compiled partitions, which become steps of a route.
+#include <optional>
+
 #include "../../graph_guards/compile.hpp"
 #include "../../native/release.hpp"
 #include "../../workarounds/graph/direct_calls.hpp"
@@ -57,6 +59,18 @@ void check_piece(const Subgraph &piece) {
         (any_op(piece.ops, writes) ? outputs : inputs).push_back(port);
     }
     check_shapes(piece.ops, inputs, outputs);
+}
+
+// Few ops take a host scalar. Gives nothing if there is none to replace.
+std::optional<Subgraph> without_host_scalars(Subgraph graph) {
+    bool has_any = false;
+    for (OpNotes &op : graph.ops)
+        for (logical_tensor &input : op.inputs) {
+            if (op.kind == Dropout || !is_host_scalar(graph[input])) continue;
+            input = unsqueezed(graph, input, 0);
+            has_any = true;
+        }
+    return has_any ? std::optional(graph) : std::nullopt;
 }
 
 tensor tensor_at(const logical_tensor &lt, const engine &owner, void *data) {
@@ -128,6 +142,7 @@ void add_declined(Route &route, const Subgraph &graph) {
         return is_alone ? !is_row_major(port) : has_gaps(port);
     };
     try {
+        if (const auto other = without_host_scalars(graph)) return add_ops(route, *other);
         if (std::any_of(ports.begin(), ports.end(), needs_copy))
             return add_on_row_major(route, graph, ports);
         if (!is_alone) return split_before(route, graph, graph.ops.back());

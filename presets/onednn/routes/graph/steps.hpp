@@ -31,6 +31,10 @@ void add_on_row_major(Route &route, Subgraph graph, const LogicalTensors &ports)
 // A new port with the bytes of this one, and leading dimensions of size 1 up to `rank`.
 logical_tensor unsqueezed(Subgraph &graph, const logical_tensor &port, std::size_t rank);
 
+// A new port with a copy of this one, broadcast to `dims`.
+logical_tensor repeated(Route &route, Subgraph &graph, const logical_tensor &port,
+                        const Dims &dims);
+
 // Gives the tensor a place in the route's scratchpad.
 void place_in_scratchpad(Route &route, Subgraph &graph, const logical_tensor &named);
 

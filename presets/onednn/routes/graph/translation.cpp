@@ -113,12 +113,28 @@ Operation Translation::quantization() {
         if (points != Dims(points.size()))
             tables.push_back(add_constant(route_, graph_, {points.begin(), points.end()}));
     }
+    if (tables.size() > 1 && is_dequantization(op_) && is_per_channel(op_))
+        return dequantization_by_channel(tables[0], tables[1]);
     made.tables.emplace(DNNL_ARG_ATTR_SCALES | values.source,
                         routes::Table{values, table(tables[0], values.type)});
     values.type = dnnl_s32;
     if (tables.size() > 1)
         made.tables.emplace(DNNL_ARG_ATTR_ZERO_POINTS | values.source,
                             routes::Table{values, table(tables[1], values.type)});
+    return made;
+}
+
+// No fast kernel subtracts a zero point for each channel from integers.
+Operation Translation::dequantization_by_channel(const logical_tensor &scales,
+                                                 const logical_tensor &zero_points) {
+    Operation made = from_source(dnnl_binary, dnnl_binary_sub);
+    routes::Tensor &source = made.tensors.at(DNNL_ARG_SRC);
+    source = routes::converted(route_, source, routes::in_type(source.layout, dnnl_f32));
+    Dims dims(rank_, 1);
+    dims[axis_of(graph_, op_)] = source.layout.dims[axis_of(graph_, op_)];
+    made.tensors.emplace(DNNL_ARG_SRC_1, table(zero_points, dnnl_f32).reshaped(dims, Dims()));
+    made.post_ops = {
+        PostOp::binary(dnnl_binary_mul, table(scales, dnnl_f32).reshaped(dims, Dims()))};
     return made;
 }
 

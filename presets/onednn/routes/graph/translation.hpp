@@ -24,6 +24,8 @@ private:
     Operation binary(dnnl_alg_kind_t algorithm);
     std::optional<Operation> matmul();
     Operation quantization();
+    Operation dequantization_by_channel(const logical_tensor &scales,
+                                        const logical_tensor &zero_points);
 
     routes::Tensor as_given(const logical_tensor &named, std::size_t rank);
     routes::Tensor data(const logical_tensor &named);  // with an image's channels second

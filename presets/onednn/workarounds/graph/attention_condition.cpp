@@ -20,18 +20,8 @@ bool strikes(const Subgraph &graph, const OpNotes &op) {
 }
 
 void reroute(Route &route, Subgraph graph, const OpNotes &op) {
-    const Dims dims = with_whole_matrices(graph, op);
-    const routes::Tensor given = graph.argument(op.inputs[0]);
-    Dims strides = given.layout.strides;
-    for (std::size_t dim = 0; dim < dims.size(); ++dim)
-        if (given.layout.dims[dim] != dims[dim]) strides[dim] = 0;
-    const logical_tensor copy = graph.add_tensor(logical_tensor::data_type::boolean, dims);
-    place_in_scratchpad(route, graph, copy);
-    routes::Operation repeat(
-        dnnl_reorder, route.engine,
-        {{DNNL_ARG_SRC, given.reshaped(dims, strides)}, {DNNL_ARG_DST, graph.argument(copy)}});
-    if (!repeat.describe()) throw routes::NoImplementation();
-    route.add_as_it_is(repeat);
+    const logical_tensor copy =
+        repeated(route, graph, op.inputs[0], with_whole_matrices(graph, op));
     graph.own(op).inputs[0] = copy;
     add_ops(route, graph);
 }

@@ -1,6 +1,6 @@
 // The constant tensor cache knows weights only by their address, which Python may free and reuse at
 // any time. The cache is emptied when an address returns with other data.
-// Releases: >=3.4
+// Releases: >=3.13
 #include <map>
 
 #include "../../graph_guards/caches.hpp"

@@ -1,6 +1,6 @@
 // oneDNN skips an op on an empty batch, and so leaves the gradients of its weights as they were.
 // They are set to zero instead.
-// Releases: >=3.2
+// Releases: >=3.13
 #include <cstring>
 
 #include "../../graph_guards/logical_tensor.hpp"

@@ -1,7 +1,7 @@
 // Graph ops run the kernels of primitives, with all their faults: Interpolate, for one, crashes on
 // a large result that is not aligned. Where a workaround for primitives concerns an op, it runs as
 // that primitive.
-// Releases: >=3.2
+// Releases: >=3.13
 #include "../../routes/graph/post_ops.hpp"
 #include "../../routes/graph/primitives.hpp"
 #include "../../routes/graph/workaround.hpp"

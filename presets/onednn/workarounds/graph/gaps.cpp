@@ -1,5 +1,5 @@
 // These ops accept data with gaps, and then write outside it or ignore the gaps. It is copied.
-// Releases: >=3.2
+// Releases: >=3.13
 #include "../../routes/graph/workaround.hpp"
 
 namespace dnnl::graph_routes::gaps {

@@ -1,6 +1,6 @@
 // The stride of a dimension of size 1 means nothing, yet kernels step by it, or tell the order of
 // the channels by it. A partition is compiled for equal tensors with the usual strides.
-// Releases: >=3.2
+// Releases: >=3.13
 #include "../idle_strides.hpp"
 
 #include "../../graph_guards/logical_tensor.hpp"

@@ -1,6 +1,6 @@
 // The backward ops of layer normalization and softmax step through their data and both gradients as
 // if all had one layout. If the layouts differ, row-major copies are used.
-// Releases: >=3.2
+// Releases: >=3.13
 #include "../../routes/graph/workaround.hpp"
 
 namespace dnnl::graph_routes::mixed_gradient_layouts {

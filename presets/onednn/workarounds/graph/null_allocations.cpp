@@ -1,6 +1,6 @@
 // oneDNN writes through an allocator's null result, and its caches free blocks long after the
 // engine is gone, even after Python has ended. These functions stand between it and the user's.
-// Releases: >=3.2
+// Releases: >=3.13
 #include <array>
 #include <cstdlib>
 #include <mutex>

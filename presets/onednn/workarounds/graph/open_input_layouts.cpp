@@ -1,6 +1,6 @@
 // The layout `any` leaves the choice to oneDNN, but on an input many ops then divide by zero. Such
 // an input is made row-major.
-// Releases: >=3.2
+// Releases: >=3.13
 #include "../../graph_guards/logical_tensor.hpp"
 #include "direct_calls.hpp"
 

@@ -1,6 +1,6 @@
 // A pooling in NXC moves the channels of its data, but not those of a fused operand. It runs as a
 // primitive with every tensor in one order.
-// Releases: >=3.2
+// Releases: >=3.13
 #include "../../routes/graph/post_ops.hpp"
 #include "../../routes/graph/primitives.hpp"
 #include "../../routes/graph/workaround.hpp"

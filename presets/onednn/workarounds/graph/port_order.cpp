@@ -1,6 +1,6 @@
 // The cache of compiled partitions ignores the order of the tensors, yet a kernel finds its data by
 // position. So oneDNN always gets them in the order of its ports.
-// Releases: >=3.2
+// Releases: <3.13
 #include "direct_calls.hpp"
 
 namespace dnnl::graph_guards {

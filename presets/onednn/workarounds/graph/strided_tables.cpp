@@ -1,6 +1,6 @@
 // Primitives take their statistics, scales, shifts and zero points as plain arrays, and graph ops
 // pass them on without a look at their strides. Those that are not row-major are copied.
-// Releases: >=3.2
+// Releases: >=3.13
 #include "../../routes/graph/workaround.hpp"
 
 namespace dnnl::graph_routes::strided_tables {

@@ -16,7 +16,8 @@ bool is_unsigned_addend(const Subgraph &graph, const OpNotes &op) {
 bool strikes(const Subgraph &graph, const OpNotes &op) {
     const bool is_signed = op.outputs[0].get_data_type() == logical_tensor::data_type::s8;
     const auto is_addend = [&](const OpNotes &each) { return is_unsigned_addend(graph, each); };
-    return is_quantization(op) && is_signed && is_product(graph.base_of(op))
+    const OpNotes &base = graph.base_of(op);
+    return is_quantization(op) && is_signed && (is_product(base) || base.kind == Kind::Reorder)
            && any_op(graph.ops, is_addend);
 }
 

@@ -109,9 +109,9 @@ def _get(c_type, function, *arguments):
 class CApi:
     """The C++ enums serve only to look up the numbers of the C ones."""
 
-    def __init__(self):
+    def __init__(self, engine=None):
         self._owned = []
-        self._engine = self._create("engine", c.dnnl_cpu, 0)
+        self._engine = engine or self._create("engine", c.dnnl_cpu, 0)
         self._stream = self._create("stream", self._engine, c.dnnl_stream_default_flags)
 
     def __del__(self):
@@ -154,7 +154,8 @@ class CApi:
             "i": (c.dnnl_graph_op_set_attr_s64, np.int64),
             "f": (c.dnnl_graph_op_set_attr_f32, np.float32),
         }[items.dtype.kind]
-        return _call(setter, made, key, items.astype(dtype), np.ndim(value) and items.size)
+        is_one_number = np.ndim(value) == 0 and dtype != np.uint8  # which a count of 0 tells
+        return _call(setter, made, key, items.astype(dtype), 0 if is_one_number else items.size)
 
     def _port_ids(self, part, side):
         count = _get("size_t", getattr(c, f"dnnl_graph_partition_get_{side}_ports_num"), part)
