@@ -136,7 +136,11 @@ def quantize_dynamically(draft, x, type_name, qtype, axis):
 
 
 def int8_source(draft, dims, repeat=None):
-    x = draft.tensor(draft.pick("s8", "u8"), dims, repeat=repeat)
+    """Without VNNI a gemm may add 128 to the weights, and two products must still fit 16 bits."""
+    type_name = draft.pick("s8", "u8")
+    x = draft.tensor(
+        type_name, dims, repeat=repeat, data=(-100, 100) if type_name == "s8" else None
+    )
     return cast(draft, dequantize(draft, x), draft.float_type)
 
 
