@@ -1,6 +1,6 @@
 // The reorder that packs int8 weights for an RNN transposes ldgoi only as it quantizes, so it
 // misreads a source that is s8 already. That is copied to ldigo.
-// Releases: >=3.11
+// Releases: >=3.2
 #include "common.hpp"
 
 namespace dnnl::workarounds::rnn_transposed_int8_weights {
