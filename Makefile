@@ -50,7 +50,7 @@ test-versions: generate .venv/has-test
 	$(PYTEST) -m "slow or not slow" tests/versions
 
 fuzz: generate .venv/has-test
-	$(PYTEST) -m slow --capture=no tests/fuzz
+	$(PYTEST) -m slow --capture=no tests/fuzz tests/differential tests/workarounds
 
 check: drift generate .venv/has-test .venv/has-check .venv/has-docs
 	$(BIN)/ruff check

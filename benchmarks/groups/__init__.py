@@ -5,7 +5,7 @@ import importlib
 from benchmarks.results import Findings
 
 DEFAULT = ["calls", "imports", "matmul", "resnet", "generation"]
-ALL = [*DEFAULT, "scale"]
+ALL = [*DEFAULT, "scale", "workarounds"]
 
 
 def measure(name: str) -> Findings:

@@ -26,7 +26,9 @@ def drawn(name, arguments):
         for index in range(tried, tried + count):
             source = random.Random(f"{name} {arguments.seed} {index}")
             case = draw(source) if arguments.size == "small" else draw(source, arguments.size)
-            jobs.append((family, {"family": name, "seed": source.getrandbits(16), **case}))
+            head = {"family": name, "seed": source.getrandbits(16)}
+            threads = source.choice([1, 1, 2, 3]) if arguments.size == "small" else 2
+            jobs.append((family, head | {"threads": threads} | case))
         tried += count
         for outcome in runner.play(jobs, arguments.api):
             accepted += outcome.kind != "declined"
@@ -56,7 +58,9 @@ def main():
     if arguments.replay:
         with sys.stdin if arguments.replay == "-" else open(arguments.replay) as lines:
             cases = [ast.literal_eval(line) for line in lines if line.startswith("{'")]
-        outcomes = runner.play([(load(case["family"]), case) for case in cases], arguments.api)
+        # A process for each, so that none sees what another did to the heap or to oneDNN's cache.
+        jobs = [(load(case["family"]), case) for case in cases]
+        outcomes = (each for job in jobs for each in runner.play([job], arguments.api))
     else:
         outcomes = (
             each for name in arguments.families or FAMILIES for each in drawn(name, arguments)
@@ -69,7 +73,7 @@ def main():
         if outcome.kind in runner.FAILURES and not arguments.replay:
             family, group = load(outcome.case["family"]), (outcome.case["family"], outcome.kernel)
             failures[group] += 1
-            if failures[group] <= arguments.shrink and hasattr(family, "simpler"):
+            if failures[group] <= arguments.shrink and getattr(family, "simpler", None):
                 outcome = shrunk(family, outcome, arguments.api)
         if arguments.replay or outcome.kind in runner.FAILURES:
             print(f"{outcome.kind} [{outcome.kernel}] {outcome.detail}\n{outcome.case}")

@@ -25,6 +25,7 @@ _OWN_CPP_NAMES = {
 _C_ENUMS = {
     dnnl.prop_kind: "dnnl_prop_kind_t",
     dnnl.algorithm: "dnnl_alg_kind_t",
+    memory.data_type: "dnnl_data_type_t",
     dnnl.rnn_direction: "dnnl_rnn_direction_t",
 }
 
@@ -53,13 +54,9 @@ class CppPrimitive:
             if each in parameters and names.get(each, each)
         }
         self._class = getattr(dnnl, name)
-        try:
-            self.pd = self._class.primitive_desc(**keywords)
-        except dnnl.error as error:
-            if isinstance(error, ValueError):
-                CPrimitive(name, parameters)  # a guard may refuse what oneDNN declines
-                raise
-            raise Declined(str(error)) from None
+        self.pd = self._class.primitive_desc(**keywords, allow_empty=True)
+        if not self.pd:
+            raise Declined("the descriptor is empty")
 
     def bind(self, arguments):
         """Gives a function that executes the primitive."""

@@ -2,7 +2,6 @@
 
 import math
 
-from .buffers import item_bytes
 from .formulas import BINARY, ELTWISE
 from .number_types import INTEGERS
 
@@ -18,8 +17,6 @@ FEW = [1, 1, 2, 2, 3, 5]
 _USUAL_LAYOUTS = ["plain", "plain", "plain", "last", "last", "8", "16"]
 _ODD_LAYOUTS = ["reversed", "swapped", "transposed", "gaps", "part", "idle 1", "idle 1000", "4"]
 _ODD_LAYOUTS += ["plain rows", "last rows", "16 rows"]
-
-_BYTES_OF_SIZE = {"large": 120e6, "huge": 4.6e9}
 
 
 def chance(random, probability):
@@ -42,7 +39,7 @@ def broadcast(random, dims):
 
 def types_of(random, count, pool=DATA_TYPES):
     """The same type for all, as most programs have it, or any for each."""
-    if chance(random, 0.55):
+    if chance(random, 0.7):
         return [random.choice(pool)] * count
     return [random.choice(pool) for _ in range(count)]
 
@@ -157,12 +154,3 @@ def maybe_in_place(random, case, source="src"):
         and chance(random, 0.2)
     ):
         case["in_place"] = True
-
-
-def repeated(case, size, axes):
-    """The case, with the tensors in `axes` repeated until the largest has the named size."""
-    tensors = case["tensors"]
-    axes = axes | {f"diff_{name}": axis for name, axis in axes.items()}
-    axes = {name: axis for name, axis in axes.items() if name in tensors}
-    largest = max(item_bytes(tensors[name][0]) * math.prod(tensors[name][1]) for name in axes)
-    return case | {"repeat": {"times": int(_BYTES_OF_SIZE[size] / largest) + 1, "axes": axes}}

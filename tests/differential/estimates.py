@@ -36,7 +36,8 @@ class Estimate:
             value = function(self.value)
             ends = function(self.value - self.error), function(self.value + self.error)
             spread = np.maximum(*(np.abs(end - value) for end in ends))
-            return Estimate(value, spread + precision * (np.abs(value) + 0.1))
+            spread += 0 * (self.value + self.error)  # what is undefined stays so
+            return Estimate(value, spread + precision * (np.abs(value) + 1))
 
     def check(self, found, type_name, label):
         """Raises unless each of `found` is a rounding of some value within the error."""

@@ -5,7 +5,7 @@ from torch.nn import functional
 
 # The references run in float64, which PyTorch never hands to its own copy of oneDNN.
 torch.backends.mkldnn.enabled = False
-torch.set_num_threads(1)
+torch.set_num_threads(1)  # so that this process can fork; a case sets its own count
 
 # The first backward pass imports much. Here that happens once, and not in each forked process.
 torch.ones(1, requires_grad=True).sum().backward()

@@ -1,5 +1,6 @@
 """Plays cases in child processes, so that a crash or a hang is one more outcome."""
 
+import gc
 import json
 import os
 import signal
@@ -32,6 +33,7 @@ class Outcome:
 def _play(family, case, api, report):
     """`family.prepare` gives an object with `kernel`, `run()` and `check()`."""
     try:
+        dnnl.set_num_threads(case.get("threads", 2))
         trial = family.prepare(case, api)
         report(kernel=trial.kernel)
         trial.run()
@@ -62,12 +64,14 @@ def play(jobs, api):
 
     This process must not have run a kernel, as OpenMP's threads do not survive a fork.
     """
+    gc.freeze()  # or each child would copy the pages of all that PyTorch has imported
     done = 0
     while done < len(jobs):
         sys.stdout.flush()
         reading, writing = os.pipe()
         if not (child := os.fork()):
             try:
+                os.close(reading)
                 _work(jobs[done:], api, writing)
             finally:
                 os._exit(0)

@@ -7,6 +7,7 @@ names in the C API, and perhaps these:
 - `in_place`: the result shares the memory of the first input.
 - `late`: for each tensor, the dimensions that arrive only with the call.
 - `repeat`: `times`, and for each tensor in `axes` the axis along which it is repeated so often.
+- `needs_fast_kernel`: the case counts as declined if only a reference kernel takes it.
 - `shift`: the bytes from a 64-byte boundary to each tensor, in place of a random number.
 """
 
@@ -18,6 +19,7 @@ from dnnl import memory
 
 from .apis import APIS, ENGINE
 from .attributes import Attributes, primitive_attr
+from .enlarging import enlarged
 from .estimates import Estimate, precision_of
 from .number_types import random_values, rounded
 from .runner import Declined
@@ -42,6 +44,22 @@ class Family:
 
     def prepare(self, case, api):
         return Trial(self, case, APIS[api])
+
+    def draw_large(self, random, size):
+        while True:
+            case = self.draw_to_enlarge(random)
+            axes = self.free_axes(case)
+            if axes:
+                axis = random.choice(list(axes))
+                if found := enlarged(case, size, axis, axes[axis]):
+                    return found | {"needs_fast_kernel": True}
+
+    def draw_to_enlarge(self, random):
+        return self.draw(random)
+
+    def free_axes(self, case):
+        """The axes along which slices are independent, each with the tensors that lack it."""
+        return dict.fromkeys(range(len(case["tensors"]["dst"][1])), ())
 
     def values(self, case, name, tensor, rng):
         """What a tensor holds before the call."""
@@ -73,9 +91,13 @@ class Family:
         return trial.attributes.quantized("dst", estimate)
 
 
+def without_axis(axes, axis):
+    return {each: fixed for each, fixed in axes.items() if each != axis}
+
+
 class Trial:
     def __init__(self, family, case, api):
-        self._family, self._case = family, case
+        self._family, self.case = family, case
         self._rng = np.random.default_rng(case.get("seed", 0))
         self._repeat = case.get("repeat", {"axes": {}})
         self.tensors = {name: Tensor(*each) for name, each in case["tensors"].items()}
@@ -91,6 +113,8 @@ class Trial:
         if is_backward:
             forward, primitive = primitive, self._describe(api, prop_kind, primitive.pd)
         self.kernel = primitive.pd.impl_info_str()
+        if case.get("needs_fast_kernel") and "ref" in self.kernel:
+            raise Declined("a reference kernel would take minutes")
 
         self.values = {name: self._draw(name) for name in self.tensors}
         self._expected = self._compute(is_backward)
@@ -117,12 +141,12 @@ class Trial:
 
     def _describe(self, api, prop_kind, hint=None):
         descs = dict(self._descs)
-        for name, late in self._case.get("late", {}).items():
+        for name, late in self.case.get("late", {}).items():
             descs[name] = _with_late_dims(descs[name], late)
-        parameters = self._family.parameters(self._case, descs)
+        parameters = self._family.parameters(self.case, descs)
         parameters["prop_kind"] = dnnl.prop_kind[prop_kind]
         try:
-            parameters["attr"] = primitive_attr(self._case, descs)
+            parameters["attr"] = primitive_attr(self.case, descs)
         except dnnl.error as error:
             raise error if isinstance(error, ValueError) else Declined(str(error)) from None
         if hint:
@@ -133,12 +157,12 @@ class Trial:
 
     def _draw(self, name):
         tensor = self.tensors[name]
-        values = self._family.values(self._case, name, tensor, self._rng)
+        values = self._family.values(self.case, name, tensor, self._rng)
         return values * tensor.nonzeros() if tensor.layout in SPARSE else values
 
     def _compute(self, is_backward):
         """The estimates of the outputs."""
-        family, case, values = self._family, self._case, self.values
+        family, case, values = self._family, self.case, self.values
         results = family.results(case)
         if case.get("in_place") and not is_backward:
             values["dst"] = next(iter(values.values()))
@@ -175,7 +199,7 @@ class Trial:
 
     def _estimate(self, name, exact, is_sum=False):
         axes = self._repeat["axes"]
-        if not axes or all(each in axes for each in self._family.results(self._case)):
+        if not axes or all(each in axes for each in self._family.results(self.case)):
             precision = self.precision
         else:  # statistics over all the repeats
             precision = _LONG_SUM_PRECISION
@@ -187,7 +211,7 @@ class Trial:
         pd, arguments = primitive.pd, dict(self.attributes.arguments)
         for name in names:
             arguments[key_of(name)] = self._store(pd, name)
-        if self._case.get("in_place"):
+        if self.case.get("in_place"):
             self._share(arguments, names)
         if not pd.workspace_desc().is_zero():
             key = dnnl.DNNL_ARG_WORKSPACE
@@ -213,7 +237,7 @@ class Trial:
                 raise Declined(f"the primitive chooses no layout for {name}")
         axis = self._repeat["axes"].get(name)
         repeat = None if axis is None else (axis, self._repeat["times"])
-        shift = self._case.get("shift", "random")
+        shift = self.case.get("shift", "random")
         self._stored[name] = Stored(desc, values, self._rng, repeat, shift)
         return self._stored[name].memory
 

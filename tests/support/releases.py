@@ -9,7 +9,7 @@ import dnnl
 def release_is(specifier):
     """Whether `dnnl` was generated from a release within `specifier`, such as ">=3.9"."""
     release = f"{dnnl.DNNL_VERSION_MAJOR}.{dnnl.DNNL_VERSION_MINOR}.{dnnl.DNNL_VERSION_PATCH}"
-    return release in SpecifierSet(specifier)
+    return release in SpecifierSet(str(specifier))
 
 
 def only_on(specifier):

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "../routes/choosing.hpp"
+#include "../workarounds/select_in_cache.hpp"
 #include "hooks.hpp"
 #include "memories.hpp"
 
@@ -53,8 +54,11 @@ std::shared_ptr<Origin> origin_from(const Box *attr) {
     if (attr)
         dnnl_primitive_attr_get_scratchpad_mode(handle_of<dnnl_primitive_attr_t>(attr), &mode);
     const Tables *tables = attr ? attr->state_as<Tables>() : nullptr;
-    return std::make_shared<Origin>(
+    const auto origin = std::make_shared<Origin>(
         Origin{tables ? *tables : Tables(), mode == dnnl_scratchpad_mode_library, thread_count()});
+    if (const auto handle = handle_of<dnnl_primitive_attr_t>(attr))
+        origin->conditions = workarounds::select_in_cache::conditions_of(handle);
+    return origin;
 }
 
 primitive_attr with_user_scratchpad(const primitive_attr &attr) {
@@ -103,6 +107,8 @@ memory::desc visible_md(const primitive_desc_base &pd, query what, int index) {
         // oneDNN answers for any post-op as if it were a binary one.
         const post_ops ops = pd.get_primitive_attr().get_post_ops();
         if (dnnl_post_ops_get_kind(ops.get(), index / base - 1) != dnnl_binary) return {};
+        if (const auto origin = origin_of(pd.get()); origin && origin->conditions.count(index))
+            return origin->conditions.at(index);
     }
     return workarounds::with_zeros_restored(pd, pd.query_md(what, index));
 }

@@ -21,6 +21,7 @@ struct Origin {
     dnnl_dim_t size_for_zero = 0;  // see ../workarounds/empty_dimensions.hpp
     std::vector<float> sum_scales = {};
     int concat_axis = 0;
+    std::map<int, memory::desc> conditions = {};  // see ../workarounds/select_in_cache.cpp
 };
 
 // Makes an origin findable by handle, for as long as it lives. A descriptor can be rebuilt from a

@@ -18,8 +18,8 @@ bool contains(std::string_view text, std::string_view word) { return text.find(w
 
 class Reader {
 public:
-    Reader(Signature &signature, const_dnnl_primitive_desc_t pd, dnnl_dim_t size_for_zero)
-        : signature_(signature), pd_(pd), size_for_zero_(size_for_zero) {
+    Reader(Signature &signature, const_dnnl_primitive_desc_t pd, const Origin *origin)
+        : signature_(signature), pd_(pd), origin_(origin) {
         dnnl_primitive_desc_get_attr(pd, &attr_);
         signature.kind = query(dnnl_query_primitive_kind, dnnl_undefined_primitive);
         signature.is_normalization = contains(dnnl_prim_kind2str(signature.kind), "normalization");
@@ -130,8 +130,11 @@ private:
     }
 
     Layout expected(int key) const {
+        if (origin_ && origin_->conditions.count(key))
+            return Layout(origin_->conditions.at(key).get());
         Layout layout(dnnl_primitive_desc_query_md(pd_, dnnl_query_exec_arg_md, key));
-        if (workarounds::restore_zeros(layout.dims, size_for_zero_)) layout.handle = nullptr;
+        if (origin_ && workarounds::restore_zeros(layout.dims, origin_->size_for_zero))
+            layout.handle = nullptr;
         return layout;
     }
 
@@ -177,7 +180,7 @@ private:
 
     Signature &signature_;
     const_dnnl_primitive_desc_t pd_;
-    dnnl_dim_t size_for_zero_;
+    const Origin *origin_;
     const_dnnl_primitive_attr_t attr_;
     dnnl_prop_kind_t prop_kind_;
 };
@@ -186,7 +189,7 @@ private:
 
 Signature::Signature(const_dnnl_primitive_desc_t pd, const Origin *origin)
     : knows_attributes(origin != nullptr) {
-    Reader reader(*this, pd, origin ? origin->size_for_zero : 0);
+    Reader reader(*this, pd, origin);
     reader.read_tensors();
     reader.read_workspace();
     reader.read_scratchpad(origin && origin->hides_scratchpad);

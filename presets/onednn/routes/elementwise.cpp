@@ -110,8 +110,8 @@ void apply_post_ops(Route &route, const Tensor &from, Chain chain, const Tensor 
         && source.layout.type == dnnl_f32)
         spare = source;
     while (!chain.empty()) {
-        // Only a binary op converts between types.
-        const bool converts = chain[0].kind == dnnl_binary;
+        // Only a binary op of two inputs converts between types.
+        const bool converts = chain[0].kind == dnnl_binary && !chain[0].is_select();
         if (!converts && source.layout.type != dnnl_f32)
             spare = source = converted(route, source, wide);
         for (std::size_t count = fusable(chain);; count = 1) {

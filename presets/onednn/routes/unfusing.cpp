@@ -65,15 +65,19 @@ void add_with_f32_result(Route &route, Operation op) {
 
 }  // namespace
 
-Tensor flat_f32_values(Route &route, const Operation &op, const Table &table) {
+void widen_table(Route &route, Operation &op, int key) {
+    Table &table = op.tables.at(key);
     const Tensor flat = flat_values(route, table, op.count_of(table.values));
-    return converted(route, flat, in_type(flat.layout, dnnl_f32));
+    table.values.type = key & DNNL_ARG_ATTR_SCALES ? dnnl_f32 : dnnl_s32;
+    table.values.is_host_scalar = false;
+    table.data = converted(route, flat, in_type(flat.layout, table.values.type));
 }
 
 Tensor take_table(Route &route, Operation &op, int key) {
     const Table table = op.tables.extract(key).mapped();
     const Dims &whole = op[table.values.source].dims, dims = dims_of_table(table.values, whole);
-    Tensor values = flat_f32_values(route, op, table).reshaped(dims, {});
+    const Tensor flat = flat_values(route, table, op.count_of(table.values));
+    Tensor values = converted(route, flat, in_type(flat.layout, dnnl_f32)).reshaped(dims, {});
     const Dims &groups = table.values.groups;
     for (std::size_t dim = 0; dim < whole.size(); ++dim)
         if (dims[dim] != 1 && dims[dim] != whole[dim])
@@ -108,6 +112,7 @@ void dequantize(Route &route, Operation &op, int key) {
 #endif
     if (chain.empty() && tensor.layout.type == dnnl_f32) return;
     const Layout &layout = tensor.layout;
+    if (layout.has_trailer) throw NoImplementation();  // as its values may be halved
     const Tensor real = route.temporary(layout.is_plain() ? in_type(layout, dnnl_f32)
                                                           : memory::desc(layout.dims, f32, Dims()));
     apply_post_ops(route, tensor, chain, real);

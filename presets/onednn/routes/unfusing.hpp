@@ -17,7 +17,8 @@ void add_or_unfuse(Route &route, Operation op);
 std::vector<PostOp> take_dequantization(Route &route, Operation &op, int key);
 std::vector<PostOp> take_quantization(Route &route, Operation &op);
 
-Tensor flat_f32_values(Route &route, const Operation &op, const Table &table);
+// Gives the operation a copy of a table, in f32 if it has scales and in s32 otherwise.
+void widen_table(Route &route, Operation &op, int key);
 
 // Takes a table from the operation, and gives its values as f32 in the rank of their tensor.
 Tensor take_table(Route &route, Operation &op, int key);

@@ -1,4 +1,5 @@
 // The BLAS-like functions, whose matrices are row-major.
+#include "../workarounds/gemm_without_terms.hpp"
 #include "checks.hpp"
 #include "expect.hpp"
 
@@ -99,10 +100,7 @@ status run_sgemm(char transa, char transb, Dim m, Dim n, Dim k, float alpha, Buf
     if (k > 0)
         return sgemm(transa, transb, m, n, k, alpha, items<float>(a), lda, items<float>(b), ldb,
                      beta, items<float>(c), ldc);
-    // With K = 0, oneDNN returns without scaling C. A column and a row of zeros give the same sum.
-    const std::vector<float> zeros(std::max(m, n));
-    return sgemm('N', 'N', m, n, 1, 1, zeros.data(), 1, zeros.data(), n, beta, items<float>(c),
-                 ldc);
+    return workarounds::gemm_without_terms::scale(m, n, beta, items<float>(c), ldc);
 }
 
 template <class Item>
@@ -116,9 +114,8 @@ status run_integer_gemm(char transa, char transb, char offsetc, Dim m, Dim n, Di
     if (k > 0)
         return integer_gemm(ao, transa, transb, offsetc, m, n, k, alpha, items<Item>(a), lda, ao,
                             items<std::int8_t>(b), ldb, bo, beta, result, ldc, offsets);
-    const std::vector<std::int8_t> zeros(std::max(m, n));
-    return gemm_s8s8s32('N', 'N', offsetc, m, n, 1, 1, zeros.data(), 1, 0, zeros.data(), n, 0, beta,
-                        result, ldc, offsets);
+    return workarounds::gemm_without_terms::scale_and_offset(offsetc, m, n, beta, result, ldc,
+                                                             offsets);
 }
 
 template decltype(run_integer_gemm<std::uint8_t>) run_integer_gemm<std::uint8_t>;

@@ -41,6 +41,28 @@ template <Changes (*changes)(const Operation &)> struct OnCopies {
     }
 };
 
+// For a workaround that is no more than a test of whether a table's type is misread.
+template <bool (*is_misread)(const Operation &, int key, const guards::Values &)>
+struct OnWiderTables {
+    static bool strikes(const Operation &op) {
+        return std::any_of(op.tables.begin(), op.tables.end(), [&](const auto &entry) {
+            return is_narrow_and_misread(op, entry.first);
+        });
+    }
+    static void reroute(Route &route, Operation op) {
+        if (op.is_runtime()) return route.add_at_each_run(op);
+        for (const auto &[key, table] : op.tables)
+            if (is_narrow_and_misread(op, key)) widen_table(route, op, key);
+        route.add(op);
+    }
+
+private:
+    static bool is_narrow_and_misread(const Operation &op, int key) {
+        const guards::Values &table = op.tables.at(key).values;
+        return bits_of(table.type) < 32 && !table.is_output && is_misread(op, key, table);
+    }
+};
+
 inline bool is_operand(int key) { return key >= DNNL_ARG_ATTR_MULTIPLE_POST_OP_BASE; }
 
 inline bool is_integer(dnnl_data_type_t type) {

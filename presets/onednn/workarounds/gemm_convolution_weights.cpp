@@ -1,6 +1,7 @@
-// The int8 convolutions that are built on a gemm read the weights with the output channel
-// innermost, whichever layout they accepted. They get a copy in that order. With s8 data they also
-// need sums of the weights, which only halved weights carry, so the operation runs in f32.
+// The int8 convolutions that are built on a gemm read data with the channels last, and weights with
+// the output channel innermost. They accept others where a dimension of size 1 hides the
+// difference. The weights are copied to that order if it helps, and otherwise the operation runs in
+// f32.
 // Releases: >=3.2
 #include "common.hpp"
 
@@ -19,24 +20,38 @@ memory::desc as_read(const Operation &op) {
     return in_order(weights.dims, weights.type, order);
 }
 
-bool lacks_sums(const Operation &op) {
-    return op.kind == dnnl_convolution && !op.is_backward() && op.src().type == dnnl_s8;
+bool is_channels_last(const Layout &image) {
+    return is_walked_alike(image, Layout(channels_last(image).get()));
+}
+
+bool needs_f32(const Operation &op) {
+    const bool lacks_sums = op.kind == dnnl_convolution && op.src().type == dnnl_s8
+                            && !op[DNNL_ARG_WEIGHTS].has_trailer;
+    return lacks_sums || !is_channels_last(op.src()) || !is_channels_last(op.dst());
 }
 
 bool strikes(const Operation &op) {
+    if (op.is_backward()) return false;
     const Layout &weights = op[DNNL_ARG_WEIGHTS];
-    if (!weights.is_plain() || weights.has_trailer) return false;
-    return lacks_sums(op) || op.tensors.at(DNNL_ARG_WEIGHTS).md != as_read(op);
+    if (!weights.is_plain()) return false;
+    return needs_f32(op) || !is_walked_alike(weights, Layout(as_read(op).get()));
 }
 
 void reroute(Route &route, Operation op) {
     Operation trial = op;
     trial.tensors.at(DNNL_ARG_WEIGHTS) = op.tensors.at(DNNL_ARG_WEIGHTS).viewed(as_read(op));
-    if (lacks_sums(op) || !trial.describe() || trial.is_reference()) add_dequantized(route, op);
+    if (needs_f32(op) || !trial.describe() || trial.is_reference()) add_dequantized(route, op);
     else add_on_copies(route, op, {{DNNL_ARG_WEIGHTS, as_read(op)}});
 }
 
-const Workaround entry("misreads the order of the weights",
+// Halved weights cannot be turned back, so the kernel must not get to choose them.
+bool would_halve_weights(const Operation &op) {
+    return strikes(op) && op[DNNL_ARG_WEIGHTS].has_trailer;
+}
+
+const Workaround choice("misreads these layouts", {{dnnl_convolution}, "gemm_s8"},
+                        would_halve_weights, Workaround::next_kernel);
+const Workaround entry("misreads these layouts",
                        {{dnnl_convolution, dnnl_deconvolution}, "gemm_s8"}, strikes, reroute);
 
 }  // namespace dnnl::workarounds::gemm_convolution_weights

@@ -38,13 +38,20 @@ memory::desc with_usual_strides(const memory::desc &md) {
     if (!has_idle_stride(layout)) return md;
     const memory::desc first = row_major(layout);
     const memory::desc last = layout.dims.size() > 2 ? channels_last(layout) : first;
-    if (layout.strides == last.get_strides()) return md;
+    if (layout.strides == last.get_strides() && (layout.dims.size() < 3 || layout.dims[1] > 1))
+        return md;
     return md == first ? first : md == last ? last : md;
 }
 
 memory::desc with_strides_for(dnnl_primitive_kind_t kind, Role role, const memory::desc &md,
                               const memory::desc &result) {
-    if (kind == dnnl_matmul) return stacked(md, 2);
+    if (kind == dnnl_matmul) {
+        // The strides of an input that is a vector tell whether it is transposed.
+        const Layout layout(md.get(/*allow_empty=*/true));
+        const bool is_usual_result =
+            role == Role::result && has_idle_stride(layout) && is_row_major(layout);
+        return stacked(md, is_usual_result ? 0 : 2);
+    }
     // The strides of weights tell ldigo from ldgoi.
     if (kind == dnnl_rnn) return role == Role::weights ? md : stacked(md, 0);
     const memory::desc usual = with_usual_strides(md);

@@ -36,6 +36,7 @@ bool is_misread(const Operation &op, int key, const guards::Values &table) {
     // An integer sum takes one scale for each group along K, and without groups one for all.
     if (is_scale && is_int8 && shape.along_k && shape.k_group == 1) return true;
     if (op.is_reference()) return false;
+    if (table.source == DNNL_ARG_SRC && !is_int8 && shape.along_k) return true;
     if (op.uses("gemm:")) return shape.along_k || shape.along_batch;
     return !shape.along_outer || shape.outer_group > 1
            || (shape.along_batch && !shape.has_whole_batch);
@@ -54,8 +55,13 @@ bool strikes(const Operation &op) { return misread_table(op) != 0; }
 void reroute(Route &route, Operation op) {
     if (op.is_runtime()) return route.add_at_each_run(op);
     const int key = misread_table(op);
-    if (!(key & DNNL_ARG_ATTR_SCALES) || Shape(op, op.tables.at(key).values).along_k)
-        return add_dequantized(route, op);
+    if (!(key & DNNL_ARG_ATTR_SCALES) || Shape(op, op.tables.at(key).values).along_k) {
+        const bool widens_weights =
+            op.src().type == dnnl_f32 && op.tables.at(key).values.source == DNNL_ARG_SRC;
+        if (!widens_weights) return add_dequantized(route, op);
+        dequantize(route, op, DNNL_ARG_SRC);
+        return route.add(op);
+    }
     std::vector<PostOp> first{PostOp::binary(dnnl_binary_mul, take_table(route, op, key))};
     if (const auto bias = op.tensors.extract(DNNL_ARG_BIAS)) {
         const memory::desc md(bias.mapped().layout.dims, memory::data_type::f32, Dims());

@@ -1,5 +1,6 @@
 // Without AMX, an LSTM accepts s8 data and then turns each negative state into 0. It runs on u8
-// data that is shifted by 128. Releases: >=3.2
+// data that is shifted by 128.
+// Releases: >=3.2
 #include "../guards/origins.hpp"
 #include "common.hpp"
 

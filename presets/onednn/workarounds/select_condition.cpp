@@ -31,7 +31,9 @@ void reroute(Route &route, Operation op) {
     const auto is_misplaced = [&](const Tensor &each) {
         return each.layout.dims != op.dst().dims || !is_walked_alike(each.layout, op.dst());
     };
-    if (std::any_of(conditions.begin(), conditions.end(), is_misplaced))
+    const bool has_later_workaround =
+        op.kind == dnnl_resampling || op.is_runtime() || op.dst().is_padded();
+    if (has_later_workaround || std::any_of(conditions.begin(), conditions.end(), is_misplaced))
         return unfuse_post_ops(route, op);
     const auto is_any_negative = [conditions](const Frame &frame) {
         return std::any_of(conditions.begin(), conditions.end(), [&](const Tensor &each) {

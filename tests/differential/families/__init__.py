@@ -23,6 +23,7 @@ FAMILIES = {
     "inner_product": "products",
     "convolution": "convolutions",
     "deconvolution": "convolutions",
+    "depthwise_fusion": "convolutions",
     "pooling": "resizing",
     "resampling": "resizing",
     "reduction": "resizing",

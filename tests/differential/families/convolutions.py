@@ -2,11 +2,21 @@
 
 import math
 
+import numpy as np
+import torch
 from torch.nn import functional
 
+from .. import drawing
 from ..drawing import FEW, Layouts, chance
+from ..estimates import Estimate
+from ..number_types import rounded
+from ..tensors import Tensor
+from ..trials import Family
 from .products import PASSES, Product, product_types
 
+# Of the source, the weights, the result between two fused convolutions, and the destination.
+_FUSED_TYPES = [("f32",) * 4] * 3 + [("bf16",) * 4, ("bf16", "bf16", "bf16", "f32")]
+_FUSED_TYPES += [("u8", "s8", "u8", dst) for dst in ("u8", "s8", "f32", "s32")]
 _CHANNELS = [1, 1, 2, 3, 4, 7, 8, 16, 16, 17, 20, 32, 33, 64]
 
 
@@ -31,7 +41,40 @@ def padded(x, options, fill=0.0):
     return functional.pad(x, [size for pair in pairs for size in pair], value=fill)
 
 
-class Convolution(Product):
+def as_one_wide_image(case):
+    """Gives a 2D case a single image of long rows, each of which is computed by itself."""
+    tensors, options = case["tensors"], case["options"]
+    ratio = 2 if "strides" not in options else 1
+    for name, (type_name, dims, layout) in tensors.items():
+        stem = name.removeprefix("diff_")
+        if stem in ("src", "dst"):
+            dims = [1, dims[1], 3, 512 * (ratio if stem == "dst" else 1)]
+        elif stem == "weights":
+            dims = [*dims[:-2], 1, 3]
+        elif stem != "bias":
+            dims = [1, dims[1], 1, 1]
+        tensors[name] = type_name, dims, layout
+    window = {"strides": [1, 1], "padding_l": [0, 1], "padding_r": [0, 1], "kernel": [1, 3]}
+    window |= dict.fromkeys(["dilates", "dilation"], (0, 0))
+    options |= {key: list(value) for key, value in window.items() if key in options}
+    return case
+
+
+class OfImages(Family):
+    """Large cases have a large batch, or one large image."""
+
+    def draw_to_enlarge(self, random):
+        case = self.draw(random)
+        is_flat = len(case["tensors"]["src"][1]) == 4
+        return as_one_wide_image(case) if is_flat and chance(random, 0.15) else case
+
+    def free_axes(self, case):
+        axes = super().free_axes(case)
+        axis = 2 if case["tensors"]["src"][1][2:] == [3, 512] else 0
+        return {axis: axes[0]} if axes else {}
+
+
+class Convolution(OfImages, Product):
     name = "convolution"
 
     def draw(self, random):
@@ -87,4 +130,60 @@ class Deconvolution(Convolution):
         return dst if bias is None else dst + bias.reshape(-1, *[1] * (src.ndim - 2))
 
 
-CONVOLUTION, DECONVOLUTION = Convolution(), Deconvolution()
+class DepthwiseFusion(Convolution):
+    """A 1x1 convolution, whose result goes through a depthwise one that is its post-op."""
+
+    draw_large = simpler = None
+
+    def draw(self, random):
+        src, weights, between, dst = random.choice(_FUSED_TYPES)
+        batch, inputs, outputs = random.choice(FEW), *random.choices(_CHANNELS[4:], k=2)
+        before = [random.choice([3, 4, 7, 12]) for _ in range(2)]
+        kernel, stride = random.choice([3, 3, 3, 5]), random.choice([1, 2])
+        layout = random.choice(["any", "any", "last", "16", "8"])
+        tensors = {
+            "src": (src, [batch, inputs, *before], layout),
+            "weights": (weights, [outputs, inputs, 1, 1], "any"),
+            "dw_weights": (weights, [outputs, 1, 1, kernel, kernel], "any"),
+            "dst": (dst, [batch, outputs, *(-(-size // stride) for size in before)], "any"),
+        }
+        for name in ("bias", "dw_bias"):
+            if chance(random, 0.6):
+                tensors[name] = "f32", [outputs], "plain"
+        options = {"alg_kind": "convolution_direct", "strides": [1, 1]}
+        options |= {key: [0, 0] for key in ("dilates", "padding_l", "padding_r")}
+        options["between"] = between, [batch, outputs, *before], layout
+        bias = "f32" if "dw_bias" in tensors else "undef"
+        post_ops = [("eltwise", "relu", 0.0, 0.0)] * chance(random, 0.5)
+        post_ops.append(("dw", weights, bias, dst, kernel, stride, kernel // 2))
+        if chance(random, 0.4):
+            post_ops.append(("eltwise", *drawing.eltwise_of(random)))
+        if chance(random, 0.3):
+            dims = drawing.broadcast(random, tensors["dst"][1])
+            tensors[f"operand_{len(post_ops)}"] = "f32", dims, random.choice(["plain", "last"])
+            post_ops.append(("binary", "add"))
+        return {"tensors": tensors, "options": options, "post_ops": post_ops}
+
+    def values(self, case, name, tensor, rng):
+        values = super().values(case, name.removeprefix("dw_"), tensor, rng)
+        # Whole numbers, so that the result between the two is rounded alike by all.
+        return np.sign(values) * 2 if name == "weights" else np.rint(values % 3)
+
+    def parameters(self, case, descs):
+        between = Tensor(*case["options"]["between"]).desc()
+        return super().parameters(case, descs) | {"dst_desc": between}
+
+    def finish(self, trial, estimate):
+        case, values, after = trial.case, trial.values, trial.attributes.after_post_ops
+        place = [kind for kind, *_ in case["post_ops"]].index("dw")
+        stride, padding = case["post_ops"][place][-2:]
+        between = after(estimate, values, 0, range(place)).value
+        between = torch.from_numpy(rounded(between, case["options"]["between"][0]))
+        weights = torch.from_numpy(values["dw_weights"][:, 0])
+        bias = torch.from_numpy(values["dw_bias"]) if "dw_bias" in values else None
+        dst = functional.conv2d(between, weights, bias, stride, padding, groups=len(weights))
+        estimate = Estimate.of(dst.numpy(), trial.precision)
+        return after(estimate, values, trial.precision, range(place + 1, len(case["post_ops"])))
+
+
+CONVOLUTION, DECONVOLUTION, DEPTHWISE_FUSION = Convolution(), Deconvolution(), DepthwiseFusion()

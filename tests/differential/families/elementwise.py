@@ -46,7 +46,7 @@ class Eltwise(Family):
         if _formula_name(case["options"]) in ("log", "sqrt", "pow"):
             return random_values(rng, tensor.dims, tensor.type, 0.25, 3)
         values = random_values(rng, tensor.dims, tensor.type)
-        has_no_gradient = np.isin(values, [0, -0.75, 1.25]) & (case["pass"] == "backward")
+        has_no_gradient = np.isin(values, [0, -0.75, 1.25]) & ("diff_src" in case["tensors"])
         return np.where(has_no_gradient, 1.0, values)
 
     def saved(self, case):

@@ -11,7 +11,7 @@ import dnnl
 from .. import drawing
 from ..drawing import DATA_TYPES, FLOATS, Layouts, chance, dims_of, types_of
 from ..number_types import random_values
-from ..trials import Family
+from ..trials import Family, without_axis
 
 _PASSES = ["forward_inference", "forward_training", "backward"]
 
@@ -49,6 +49,9 @@ class Softmax(Family):
         drawing.maybe_in_place(random, case)
         return case
 
+    def free_axes(self, case):
+        return without_axis(super().free_axes(case), case["options"]["softmax_axis"])
+
     def saved(self, case):
         return ["dst"]
 
@@ -70,6 +73,9 @@ class Lrn(Family):
             "k": random.choice([1.0, 1.0, 1.7]),
         }
         return case
+
+    def free_axes(self, case):
+        return {0: ()}
 
     def saved(self, case):
         return ["src"]
@@ -124,6 +130,9 @@ class Normalization(Family):
             return random_values(rng, tensor.dims, tensor.type, 0.2, 2)
         return super().values(case, name, tensor, rng)
 
+    def free_axes(self, case):
+        return {0: ["scale", "shift"]}
+
     def results(self, case):
         statistics = [] if "use_global_stats" in case["options"]["flags"] else ["mean", "variance"]
         return ["dst", *(name for name in statistics if name in case["tensors"])]
@@ -166,6 +175,9 @@ class BatchNormalization(Normalization):
             }
         elif case["pass"].startswith("forward") and chance(random, 0.25):
             case["post_ops"] = [("eltwise", "relu", random.choice([0.0, 0.25]), 0.0)]
+
+    def free_axes(self, case):
+        return {0: ["scale", "shift", "mean", "variance"]}
 
     def as_rows(self, options, src):
         swapped = src.transpose(0, 1)

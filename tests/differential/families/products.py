@@ -1,11 +1,14 @@
 """Matmul and inner product, and the types and values of all operations with weights."""
 
-import numpy as np
+import math
 
 from .. import drawing
 from ..drawing import BYTES, DATA_TYPES, FEW, FLOATS, FOUR_BITS, SIZES, Layouts, chance
 from ..number_types import INTEGERS, PACKED, random_values
 from ..trials import Family
+
+_OPERANDS = "src", "weights", "dst"
+_MOST_PRODUCTS = 50  # for each element of a large tensor
 
 PASSES = ["forward_inference"] * 3 + ["forward_training", "backward_data", "backward_weights"]
 
@@ -51,6 +54,11 @@ class Product(Family):
             return random_values(rng, tensor.dims, tensor.type, -16, 32)
         return super().values(case, name, tensor, rng)
 
+    def free_axes(self, case):
+        src, weights, dst = (math.prod(case["tensors"][name][1]) for name in _OPERANDS)
+        products = dst * weights / case["tensors"]["dst"][1][1]
+        return {0: ["weights", "bias"]} if products < _MOST_PRODUCTS * max(src, dst) else {}
+
     def saved(self, case):
         return ["weights" if case["pass"] == "backward_data" else "src"]
 
@@ -69,7 +77,7 @@ class Matmul(Product):
             dst = random.choice(DATA_TYPES + FOUR_BITS)
         m, k, n = random.choice(SIZES), random.choice([*SIZES, 64, 96, 256]), random.choice(SIZES)
         batch = [random.choice(FEW) for _ in range(random.choice([0, 0, 0, 1, 1, 2, 2, 3]))]
-        m = m if np.prod(batch) * m * k * n < 500_000 else random.choice(FEW)
+        m = m if math.prod(batch) * m * k * n < 500_000 else random.choice(FEW)
         if weights in PACKED and chance(random, 0.9):
             k, n = k + k % 2, n + n % 2
         src_batch = [random.choice([size] * 5 + [1]) for size in batch]
@@ -115,7 +123,7 @@ class Matmul(Product):
     def _add_late_dims(self, random, case):
         tensors = case["tensors"]
         if any(
-            tensors[name][2] not in ("plain", "transposed", "swapped")
+            tensors[name][2] not in ("plain", "transposed", "swapped", "gaps")
             for name in ("src", "weights", "dst")
         ):
             return
@@ -131,11 +139,20 @@ class Matmul(Product):
         }
         case["late"] = {name: dims for name, dims in late.items() if dims}
 
+    def free_axes(self, case):
+        *batch, m, k = case["tensors"]["src"][1]
+        n, row = case["tensors"]["dst"][1][-1], len(batch)
+        axes = dict.fromkeys(range(row), ()) if min(m, k, n) < _MOST_PRODUCTS else {}
+        axes |= {row: ["weights"]} if min(k, n) < _MOST_PRODUCTS else {}
+        return axes | ({row + 1: ["src"]} if min(m, k) < _MOST_PRODUCTS else {})
+
     def compute(self, options, src, weights, bias=0):
         return src @ weights + bias
 
 
 class SparseMatmul(Matmul):
+    draw_large = None
+
     def draw(self, random):
         m, k, n = (random.choice(SIZES) for _ in range(3))
         name, encoding = random.choice(["src", "weights"]), random.choice(["csr", "coo"])

@@ -5,7 +5,7 @@ import torch
 from .. import drawing
 from ..drawing import DATA_TYPES, FOUR_BITS, Layouts, chance, dims_of, types_of
 from ..number_types import INTEGERS, PACKED, random_values
-from ..trials import Family
+from ..trials import Family, without_axis
 
 # For each rank, blocks in two dimensions, as kernels choose them for weights.
 _WEIGHTS_LAYOUTS = {
@@ -77,6 +77,9 @@ class Concat(Family):
         drawing.add_tables(random, case, "scales", 0.15, **{name: [0] for name in names[:-1]})
         return case
 
+    def free_axes(self, case):
+        return without_axis(super().free_axes(case), case["options"]["concat_dimension"])
+
     def compute(self, options, **sources):
         return torch.cat(list(sources.values()), options["concat_dimension"])
 
@@ -100,6 +103,9 @@ class Shuffle(Family):
         if case["pass"] == "backward":
             drawing.add_gradients(random, case, layouts, "dst", "src")
         return case
+
+    def free_axes(self, case):
+        return without_axis(super().free_axes(case), case["options"]["axis"])
 
     def compute(self, options, src):
         axis = options["axis"]

@@ -8,7 +8,7 @@ from .. import drawing
 from ..drawing import FEW, FLOATS, SIZES, Layouts, dims_of, types_of
 from ..number_types import random_values
 from ..trials import Family
-from .convolutions import draw_window, padded
+from .convolutions import OfImages, draw_window, padded
 
 _PASSES = ["forward_inference", "forward_inference", "forward_training", "backward", "backward"]
 
@@ -39,7 +39,7 @@ def _windows(x, options, fill):
     return x.flatten(-len(kernel))
 
 
-class Pooling(Family):
+class Pooling(OfImages):
     name = "pooling"
 
     def draw(self, random):
@@ -60,7 +60,7 @@ class Pooling(Family):
         return _windows(src, options, 0.0).sum(-1) / counts.sum(-1)
 
 
-class Resampling(Family):
+class Resampling(OfImages):
     name = "resampling"
 
     def draw(self, random):

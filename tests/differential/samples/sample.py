@@ -12,3 +12,5 @@ class Sample:
     direct: dict | None = None  # the nearest case that does not crash `dnnl.c`, if `cost` does
     spared: dict | None = None  # a realistic near miss, which oneDNN gets right by itself
     isa: str = "AVX2"  # ONEDNN_MAX_CPU_ISA for `fault`: "AVX2" or "AVX512_CORE"
+    lacking: str = ""  # the fault shows only on a CPU without this flag
+    is_slow: bool = False  # so that `fault` is left to `make fuzz`

@@ -1,0 +1,24 @@
+// The AVX-512 int8 convolutions cannot generate a comparing post-op for groups of 4 or 8 channels,
+// and after such a failure no kernel of the thread can be made. The next kernel runs.
+// Releases: >=3.11
+#include "common.hpp"
+
+namespace dnnl::workarounds::convolution_narrow_comparison {
+
+bool compares(const PostOp &each) {
+    return each.kind == dnnl_binary && each.algorithm >= dnnl_binary_ge
+           && each.algorithm <= dnnl_binary_ne;
+}
+
+bool strikes(const Operation &op) {
+    if (op.is_backward() || !op.uses("avx512") || !is_integer(op.src().type)) return false;
+    const Layout &weights = op[DNNL_ARG_WEIGHTS];
+    const bool is_narrow = weights.block_dims.size() > 1 && weights.block < 256;
+    return is_narrow && std::any_of(op.post_ops.begin(), op.post_ops.end(), compares);
+}
+
+const Workaround entry("cannot generate a comparison",
+                       {{dnnl_convolution, dnnl_deconvolution}, "jit_"}, strikes,
+                       Workaround::next_kernel);
+
+}  // namespace dnnl::workarounds::convolution_narrow_comparison

@@ -1,0 +1,128 @@
+"""The workarounds for kernels that compute something else, or crash, in usual layouts."""
+
+from .cases import IMAGES, changed, convolution, inner_product, lrn, normalization, t
+from .sample import Sample
+
+_TOKENS = [1024, 768]
+
+
+def _with_bias(base, of):
+    return changed(base, bias=t([base["tensors"]["dst"][1][1]], of))
+
+
+def _bias_gradient(batch, size, of):
+    base = _with_bias(
+        inner_product(t([batch, size]), t([size, size]), prop_kind="backward_weights"), "f32"
+    )
+    return changed(base, diff_bias=t([size], of))
+
+
+def _shift_gradient(dims):
+    base = normalization("layer", t(dims), "backward", ["use_shift"], dims[:1])
+    return changed(base, shift=t(dims[1:]), diff_shift=t(dims[1:]))
+
+
+def _pointwise(dims, dst):
+    return convolution(
+        t(dims, layout="last"), t([dims[1], dims[1], 1, 1], layout="any"), t(dims, dst, "last")
+    )
+
+
+def _strided_deconvolution(batch, channels, side):
+    src = t([batch, channels, side, side], "s8", "last")
+    dst = t([batch, channels, 2 * side, 2 * side], layout="last")
+    return convolution(src, t([channels, channels, 2, 2], "s8", "any"), dst, "deconvolution", 2)
+
+
+def _empty_rows(batch, channels, side):
+    src = t([batch, channels, side, side], "s8", "last")
+    dst = t([batch, channels, 3 * side, 3 * side], layout="last")
+    return convolution(src, t([channels, channels, 1, 1], "s8", "any"), dst, "deconvolution", 3)
+
+
+def _dilated_gradient(batch, groups, side):
+    src, dst = (
+        t([batch, groups, side + 4, 40], "bf16", "last"),
+        t([batch, 2 * groups, side, 38], "bf16", "last"),
+    )
+    base = convolution(
+        src, t([groups, 2, 1, 3, 3], "bf16", "any"), dst, prop_kind="backward_weights"
+    )
+    return base | {"options": base["options"] | {"dilates": [1, 0]}}
+
+
+def _gemm_convolution(channels, side):
+    """With more padding than the faster kernels take."""
+    src, dst = t([1, 8, side, 4], "u8", "last"), t([1, channels, side, 1], layout="last")
+    base = _with_bias(convolution(src, t([channels, 8, 3, 5], "s8", "any"), dst), "bf16")
+    window = {"strides": [1, 2], "dilates": [0, 2], "padding_l": [2, 8], "padding_r": [0, 2]}
+    return base | {"options": base["options"] | window, "seed": 17982}
+
+
+SAMPLES = {
+    "rms_gradient": Sample(
+        *(
+            normalization("layer", t(dims), "backward", ["rms_norm"], dims[:1])
+            for dims in ([5, 16], _TOKENS)
+        ),
+        spared=normalization("layer", t(_TOKENS), "backward", [], _TOKENS[:1]),
+    ),
+    "unused_gradients": Sample(
+        *(
+            normalization("batch", t(dims), "backward_data", ["use_scale"], dims[1:2])
+            for dims in ([3, 4, 5], IMAGES)
+        ),
+        direct=changed(
+            normalization("batch", t(IMAGES), "backward", ["use_scale"], [64]), diff_scale=t([64])
+        ),
+    ),
+    "layer_normalization_shift": Sample(_shift_gradient([5, 16]), _shift_gradient(_TOKENS)),
+    "lrn_last_channels": Sample(
+        *(
+            lrn(t(dims, layout="last"), "backward", "across_channels", 7)
+            for dims in ([2, 20, 3, 3], [8, 60, 56, 56])
+        ),
+        spared=lrn(t([8, 60, 56, 56], layout="last"), "backward", "across_channels", 5),
+        isa="AVX512_CORE",
+    ),
+    "lrn_without_neighbours": Sample(
+        *(
+            lrn(t(dims, layout="last"), "backward", "across_channels", 1)
+            for dims in ([2, 5, 3, 3], IMAGES)
+        ),
+        direct=lrn(t(IMAGES, layout="last"), "backward", "across_channels", 3),
+        isa="AVX512_CORE",
+    ),
+    "lrn_even_window": Sample(
+        *(
+            lrn(t(dims, layout="last"), None, "within_channel", 4)
+            for dims in ([1, 16, 6, 5], IMAGES)
+        )
+    ),
+    "inner_product_bias_gradient": Sample(
+        _bias_gradient(100, 48, "bf16"),
+        _bias_gradient(256, 1024, "bf16"),
+        _bias_gradient(256, 1024, "f32"),
+        isa="AVX512_CORE",
+        lacking="avx512_bf16",
+    ),
+    "narrow_result_of_f32": Sample(
+        _pointwise([2, 32, 2, 2], "bf16"),
+        _pointwise(IMAGES, "bf16"),
+        _pointwise(IMAGES, "f32"),
+        isa="AVX512_CORE",
+        lacking="avx512_bf16",
+    ),
+    "strided_deconvolution_of_s8": Sample(
+        _strided_deconvolution(2, 16, 3), _strided_deconvolution(8, 64, 28), isa="AVX512_CORE"
+    ),
+    "deconvolution_empty_rows": Sample(
+        _empty_rows(1, 16, 2), _empty_rows(8, 64, 20), isa="AVX512_CORE"
+    ),
+    "convolution_dilated_gradient": Sample(
+        _dilated_gradient(1, 2, 2), _dilated_gradient(8, 32, 40), isa="AVX512_CORE"
+    ),
+    "gemm_convolution_bias": Sample(
+        _gemm_convolution(20, 8), _gemm_convolution(256, 1024), isa="AVX512_CORE"
+    ),
+}

@@ -1,0 +1,158 @@
+"""The workarounds for layouts, sizes and addresses."""
+
+from .cases import (
+    IMAGES,
+    case,
+    changed,
+    convolution,
+    inner_product,
+    matmul,
+    normalization,
+    relaid,
+    resampling,
+    softmax,
+    t,
+)
+from .sample import Sample
+
+_PADDED = [8, 60, 56, 56]
+
+
+def _prelu(dims, weights, layout="plain", **tensors):
+    data = t(dims, layout=layout)
+    return case(
+        "prelu",
+        {"src": data, "weights": t(weights, layout=layout), "dst": data} | tensors,
+        "backward",
+    )
+
+
+def _upsampling(side, channels=256):
+    return resampling(
+        t([1, channels, side, side], layout="last"), t([1, channels, 65, 65], layout="last")
+    )
+
+
+def _repeated(base, axis, times):
+    return base | {"repeat": {"times": times, "axes": {"src": axis, "dst": axis}}}
+
+
+def _doubling(batch, shift):
+    return _repeated(resampling(t([3, 64, 32, 32]), t([3, 64, 64, 64]), shift=shift), 0, batch // 3)
+
+
+def _tall_image(times):
+    base = resampling(t([1, 16, 3, 8192], layout="last"), t([1, 16, 3, 4096], layout="last"))
+    return _repeated(base, 2, times)
+
+
+def _int8_convolution(batch, channels, side):
+    dims = [batch, channels, side, side]
+    return convolution(t(dims, "u8"), t([channels, channels, 1, 1], "s8"), t(dims))
+
+
+def _late_rows(m, k, n, layout):
+    late = {"src": [0, 1, 2], "dst": [0, 1, 2]}
+    base = changed(matmul(m, k, n, batch=[2, 3], late=late), weights=t([1, 1, k, n]))
+    return relaid(base, src=layout)
+
+
+def _cache(batch):
+    """A query by the first 1000 of 2048 keys, for each of 8 heads."""
+    strides = [8 * 2048 * 128, 2048 * 128, 1, 128][-2 - len(batch) :]
+    return relaid(matmul(4, 128, 1000, batch=batch), weights=strides)
+
+
+SAMPLES = {
+    "idle_strides": Sample(
+        resampling(t([2, 18, 1, 1]), t([2, 18, 3, 3], layout="last")),
+        _upsampling(1),
+        direct=_upsampling(2),
+    ),
+    "submemories": Sample(
+        softmax(t([2, 4, 6], layout="plain rows")),
+        softmax(t(IMAGES, layout="plain rows")),
+        spared=_cache([1, 8]),
+    ),
+    "mixed_layouts": Sample(
+        *(
+            relaid(normalization("layer", t(dims), None, []), dst="swapped")
+            for dims in ([3, 4, 6], [8, 128, 768])
+        )
+    ),
+    "prelu_gradient_layout": Sample(
+        *(
+            _prelu(dims, [1, *dims[1:]], diff_weights=t([1, *dims[1:]], layout="last"))
+            for dims in ([2, 4, 3, 5], IMAGES)
+        )
+    ),
+    "prelu_padded_weights": Sample(
+        *(_prelu(dims, dims, "8") for dims in ([1, 18, 1, 1], _PADDED)), isa="AVX512_CORE"
+    ),
+    "prelu_weights_by_row": Sample(
+        *(_prelu(dims, [1, *dims[1:3], 1]) for dims in ([2, 4, 5, 8], IMAGES)),
+        direct=_prelu(IMAGES, [1, 64, 1, 1]),
+    ),
+    "gemm_convolution_weights": Sample(
+        _int8_convolution(2, 6, 1), _int8_convolution(64, 512, 1), isa="AVX512_CORE"
+    ),
+    "pointwise_deconvolution_weights": Sample(
+        *(
+            convolution(t(dims), t([dims[1], dims[1], 1, 1]), t(dims), "deconvolution")
+            for dims in ([2, 16, 7, 9], IMAGES)
+        ),
+        isa="AVX512_CORE",
+    ),
+    "inner_product_order": Sample(
+        *(
+            inner_product(t([n, c, 3, 2], layout="any"), t([1, c, 3, 2]))
+            for n, c in ((16, 16), (256, 512))
+        )
+    ),
+    "softmax_padded_bytes": Sample(
+        *(softmax(t(dims, "s8", "16")) for dims in ([2, 4, 6, 6], _PADDED)),
+        direct=softmax(t(IMAGES, "s8", "16")),
+        isa="AVX512_CORE",
+    ),
+    "softmax_gradient_padding": Sample(
+        *(
+            softmax(t(dims, layout="8"), "backward", 3, diff_src=t(dims, "bf16", "8"))
+            for dims in ([2, 3, 2, 65], _PADDED)
+        ),
+        direct=softmax(t(_PADDED, layout="8"), "backward", 3),
+        isa="AVX512_CORE",
+    ),
+    "resampling_one_pixel": Sample(
+        *(
+            resampling(t(dims, layout="last"), t(dims))
+            for dims in ([2, 16, 1, 1], [256, 1024, 1, 1])
+        ),
+        isa="AVX512_CORE",
+    ),
+    "resampling_alignment": Sample(
+        _doubling(600, 16), _doubling(96, 16), _doubling(96, 0), _doubling(96, 0), is_slow=True
+    ),
+    "resampling_beyond_4_gib": Sample(_tall_image(3000), _tall_image(3000), is_slow=True),
+    "matmul_bias_layout": Sample(
+        *(
+            changed(matmul(m, k, n, batch=[1]), bias=t([1, 1, n], layout="16"))
+            for m, k, n in ((5, 3, 4), (256, 1024, 1024))
+        ),
+        isa="AVX512_CORE",
+    ),
+    "matmul_late_strides": Sample(
+        _late_rows(5, 3, 4, "gaps"),
+        _late_rows(128, 64, 128, "gaps"),
+        spared=_late_rows(128, 64, 128, "plain"),
+    ),
+    "matmul_uneven_batch": Sample(
+        *(relaid(matmul(m, m, m, batch=[3, 2]), src="swapped") for m in (5, 128))
+    ),
+    "group_normalization_rows": Sample(
+        *(
+            normalization("group", t(dims), None, ["use_scale"], groups=2)
+            for dims in ([24, 4], [1024, 1024])
+        ),
+        direct=normalization("group", t([1024, 1024, 1]), None, ["use_scale"], groups=2),
+    ),
+}
