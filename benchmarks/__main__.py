@@ -48,10 +48,10 @@ def _run(arguments: argparse.Namespace) -> None:
         # A process for each group, so that none inherits another's libraries and thread pools.
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
             found[name] = pool.submit(groups.measure, name).result()
-        table = tables.markdown(found[name], measured_on)
-        print(table, end="\n\n", flush=True)
+        print(tables.markdown(found[name], measured_on), end="\n\n", flush=True)
         _write_files(found, measured_on)
         if arguments.update_docs:
+            table = tables.markdown(found[name].abridged(), measured_on)
             tables.rewrite(ROOT / "docs" / "performance.md", name, table)
     if arguments.update_docs and found.keys() >= headline.GROUPS:
         tables.rewrite(ROOT / "README.md", "headline", headline.markdown(found, measured_on))

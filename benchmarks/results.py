@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 FORMAT = 1
+_MOST_ROWS_IN_MANUAL = 30
 Unit = Literal["s", "B"]
 
 
@@ -71,3 +72,11 @@ class Findings:
 
     rows: list[Row]
     conditions: list[str]
+
+    def abridged(self) -> "Findings":
+        """For the manual. Of a long list it keeps the rows that miss a target."""
+        if len(self.rows) <= _MOST_ROWS_IN_MANUAL:
+            return self
+        missed = [row for row in self.rows if not all(map(row.meets, row.targets))]
+        rest = f"the other {len(self.rows) - len(missed)} rows meet their target"
+        return Findings(missed, [*self.conditions, rest])
