@@ -17,6 +17,7 @@ FEW = [1, 1, 2, 2, 3, 5]
 _USUAL_LAYOUTS = ["plain", "plain", "plain", "last", "last", "8", "16"]
 _ODD_LAYOUTS = ["reversed", "swapped", "transposed", "gaps", "part", "idle 1", "idle 1000", "4"]
 _ODD_LAYOUTS += ["plain rows", "last rows", "16 rows"]
+_ODD_LAYOUTS += [f"shuffled {number}" for number in range(6)]
 
 
 def chance(random, probability):

@@ -1,5 +1,6 @@
 """Memory descriptors from the names that the random tests give to layouts."""
 
+import random
 import string
 
 from dnnl import memory
@@ -17,6 +18,8 @@ def strides_for(dims, layout):
         "swapped": order[1::-1] + order[2:],  # as ntc is to tnc
         "transposed": order[:-2] + order[:-3:-1],
     }.get(layout, order)
+    if layout.startswith("shuffled"):
+        random.Random(layout).shuffle(order)
     strides, step = [0] * len(dims), 1
     for dim in reversed(order):
         strides[dim] = min(step, 2**63 - 1)

@@ -105,29 +105,32 @@ void apply_post_ops(Route &route, const Tensor &from, Chain chain, const Tensor 
     const memory::desc wide = in_order(dims, dnnl_f32, order);
     const bool writes_directly = is_dense_plain(to.layout) && is_usual(to.layout.type);
     Tensor source = arranged(route, from, order);
-    std::optional<Tensor> spare;
-    if (source.key == Tensor::temporary && source.offset != from.offset
-        && source.layout.type == dnnl_f32)
-        spare = source;
-    while (!chain.empty()) {
+    std::optional<Tensor> spare;  // which the steps may overwrite
+    const bool is_copy =
+        source.key == Tensor::temporary && (from.key != source.key || from.offset != source.offset);
+    if (is_copy && source.layout.type == dnnl_f32) spare = source;
+    for (std::size_t count = fusable(chain); !chain.empty();) {
         // Only a binary op of two inputs converts between types.
         const bool converts = chain[0].kind == dnnl_binary && !chain[0].is_select();
-        if (!converts && source.layout.type != dnnl_f32)
-            spare = source = converted(route, source, wide);
-        for (std::size_t count = fusable(chain);; count = 1) {
-            const bool is_last = count == chain.size() && writes_directly
-                                 && (converts || to.layout.type == dnnl_f32);
-            if (!is_last && !spare) spare = route.temporary(wide);
-            const Tensor &target = is_last ? to : *spare;
-            const Chain some(chain.begin(), chain.begin() + count);
-            Operation op = as_primitive(route.engine, source, some, target, order);
-            if (count > 1 && (!op.describe() || op.is_reference() || Workaround::that_strikes(op)))
-                continue;
+        const bool is_last =
+            count == chain.size() && writes_directly && (converts || to.layout.type == dnnl_f32);
+        if (!is_last && !spare) spare = route.temporary(wide);
+        const Tensor target = is_last ? to : *spare;
+        const Chain some(chain.begin(), chain.begin() + count);
+        Operation op = as_primitive(route.engine, source, some, target, order);
+        const bool is_fast = op.describe() && !op.is_reference() && !Workaround::that_strikes(op);
+        if (source.layout.type != dnnl_f32 && !(converts && is_fast)) {
+            if (!spare) spare = route.temporary(wide);
+            copy(route, source, *spare);
+            source = *spare;
+        } else if (count > 1 && !is_fast) {
+            count = 1;
+        } else {
             route.add(std::move(op));
             if (is_last) return;
             source = target;
             chain.erase(chain.begin(), chain.begin() + count);
-            break;
+            if (!chain.empty()) count = fusable(chain);
         }
     }
     copy(route, source, to);

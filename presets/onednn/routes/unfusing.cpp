@@ -45,6 +45,11 @@ void require_no_final_rounding(const Operation &op) {
 #endif
 }
 
+// These apply the source's scale last, and may take it only along with an 8-bit type.
+bool scales_result(const Operation &op) {
+    return op.kind != dnnl_binary && !op.has(DNNL_ARG_WEIGHTS);
+}
+
 bool reads_destination(const Operation &op) {
     // Only these may share their destination with an operand.
     return op.has_post_op(dnnl_sum) || op.kind == dnnl_eltwise || op.kind == dnnl_binary;
@@ -131,6 +136,8 @@ void unfuse_post_ops(Route &route, Operation op) {
         std::find_if(op.post_ops.rbegin(), op.post_ops.rend(), is_convolution).base();
     std::vector<PostOp> chain(first, op.post_ops.end());
     op.post_ops.erase(first, op.post_ops.end());
+    if (scales_result(op) && op.scales_of(DNNL_ARG_SRC))
+        chain.insert(chain.begin(), take_dequantization(route, op, DNNL_ARG_SRC).back());
     for (const PostOp &each : take_quantization(route, op)) chain.push_back(each);
 
     const Tensor result = keeps_dst ? dst : route.temporary(in_type(dst.layout, dnnl_f32));

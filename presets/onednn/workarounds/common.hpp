@@ -85,6 +85,12 @@ inline bool is_partly_broadcast(const Layout &operand, const Layout &result) {
     return operand.elements() > 1 && operand.dims != result.dims;
 }
 
+inline bool has_comparison(const Operation &op) {
+    return std::any_of(op.post_ops.begin(), op.post_ops.end(), [](const PostOp &each) {
+        return each.algorithm >= dnnl_binary_ge && each.algorithm <= dnnl_binary_ne;
+    });
+}
+
 inline bool is_one_row(const Layout &operand) {
     return operand.elements() > 1 && operand.elements() == operand.dims.back();
 }

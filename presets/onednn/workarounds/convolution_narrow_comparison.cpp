@@ -5,16 +5,11 @@
 
 namespace dnnl::workarounds::convolution_narrow_comparison {
 
-bool compares(const PostOp &each) {
-    return each.kind == dnnl_binary && each.algorithm >= dnnl_binary_ge
-           && each.algorithm <= dnnl_binary_ne;
-}
-
 bool strikes(const Operation &op) {
     if (op.is_backward() || !op.uses("avx512") || !is_integer(op.src().type)) return false;
     const Layout &weights = op[DNNL_ARG_WEIGHTS];
     const bool is_narrow = weights.block_dims.size() > 1 && weights.block < 256;
-    return is_narrow && std::any_of(op.post_ops.begin(), op.post_ops.end(), compares);
+    return is_narrow && has_comparison(op);
 }
 
 const Workaround entry("cannot generate a comparison",

@@ -9,6 +9,7 @@ bool strikes(const Operation &op) {
     if (!op.any_operand([](const Layout &) { return true; })) return false;
     const Layout &dst = op.dst();
     if (!dst.is_plain()) return op.kind == dnnl_softmax && dst.is_padded();
+    if (op.is_reference() && op.kind != dnnl_softmax) return false;
     if (op.any_operand([](const Layout &operand) { return operand.is_padded(); })) return true;
     Dims order = dst.stepping_order();
     if (!order.empty() && order.front() == 1) order.erase(order.begin());

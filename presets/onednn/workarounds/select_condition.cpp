@@ -1,6 +1,5 @@
-// A select post-op in a fast kernel takes a negative condition for false, and misplaces one that is
-// broadcast. In those cases the post-ops are applied apart.
-// Releases: >=3.11
+// A select post-op in a fast kernel takes a negative condition for false, and misplaces it if any
+// operand is broadcast. In those cases the post-ops are applied apart. Releases: >=3.11
 #include <cstring>
 
 #include "common.hpp"
@@ -29,11 +28,14 @@ bool strikes(const Operation &op) { return !op.is_reference() && !conditions_of(
 void reroute(Route &route, Operation op) {
     const std::vector<Tensor> conditions = conditions_of(op);
     const auto is_misplaced = [&](const Tensor &each) {
-        return each.layout.dims != op.dst().dims || !is_walked_alike(each.layout, op.dst());
+        return !is_walked_alike(each.layout, op.dst());
     };
     const bool has_later_workaround =
         op.kind == dnnl_resampling || op.is_runtime() || op.dst().is_padded();
-    if (has_later_workaround || std::any_of(conditions.begin(), conditions.end(), is_misplaced))
+    const bool broadcasts =
+        op.any_operand([&](const Layout &each) { return each.dims != op.dst().dims; });
+    if (has_later_workaround || broadcasts
+        || std::any_of(conditions.begin(), conditions.end(), is_misplaced))
         return unfuse_post_ops(route, op);
     const auto is_any_negative = [conditions](const Frame &frame) {
         return std::any_of(conditions.begin(), conditions.end(), [&](const Tensor &each) {

@@ -51,7 +51,9 @@ class Product(Family):
             return random_values(rng, tensor.dims, tensor.type, -1, 1) * 2
         has_room = case["tensors"]["dst"][0] not in BYTES or "dst" in case.get("scales", {})
         if name == "src" and tensor.type in BYTES and has_room and rng.integers(2):
-            return random_values(rng, tensor.dims, tensor.type, -16, 32)
+            return random_values(
+                rng, tensor.dims, tensor.type, -12, 32 if tensor.type == "u8" else 12
+            )
         return super().values(case, name, tensor, rng)
 
     def free_axes(self, case):

@@ -51,6 +51,16 @@ def _dilated_gradient(batch, groups, side):
     return base | {"options": base["options"] | {"dilates": [1, 0]}}
 
 
+def _empty_windows(batch, channels, rows):
+    src, dst = (
+        t([batch, channels, rows, 1], "s8", "last"),
+        t([batch, channels, rows, 1], layout="last"),
+    )
+    base = convolution(src, t([channels, channels, 1, 2], "s8", "any"), dst)
+    window = {"dilates": [0, 1], "padding_l": [0, 1], "padding_r": [0, 1], "strides": [1, 3]}
+    return base | {"options": base["options"] | window}
+
+
 def _gemm_convolution(channels, side):
     """With more padding than the faster kernels take."""
     src, dst = t([1, 8, side, 4], "u8", "last"), t([1, channels, side, 1], layout="last")
@@ -121,6 +131,9 @@ SAMPLES = {
     ),
     "convolution_dilated_gradient": Sample(
         _dilated_gradient(1, 2, 2), _dilated_gradient(8, 32, 40), isa="AVX512_CORE"
+    ),
+    "convolution_empty_windows": Sample(
+        _empty_windows(3, 5, 3), _empty_windows(8, 64, 1024), isa="AVX512_CORE"
     ),
     "gemm_convolution_bias": Sample(
         _gemm_convolution(20, 8), _gemm_convolution(256, 1024), isa="AVX512_CORE"

@@ -89,6 +89,9 @@ SAMPLES = {
     "prelu_padded_weights": Sample(
         *(_prelu(dims, dims, "8") for dims in ([1, 18, 1, 1], _PADDED)), isa="AVX512_CORE"
     ),
+    "prelu_channel_order": Sample(
+        *(_prelu(dims, [1, dims[1], 1, 1], "adbc") for dims in ([2, 7, 35, 3], IMAGES))
+    ),
     "prelu_weights_by_row": Sample(
         *(_prelu(dims, [1, *dims[1:3], 1]) for dims in ([2, 4, 5, 8], IMAGES)),
         direct=_prelu(IMAGES, [1, 64, 1, 1]),
@@ -121,6 +124,12 @@ SAMPLES = {
         ),
         direct=softmax(t(_PADDED, layout="8"), "backward", 3),
         isa="AVX512_CORE",
+    ),
+    "resampling_narrow_source": Sample(
+        *(
+            resampling(t([n, c, 1, 1]), t([n, c, rows, 1], layout="any"))
+            for n, c, rows in ((1, 3, 2), (8, 256, 64))
+        )
     ),
     "resampling_one_pixel": Sample(
         *(

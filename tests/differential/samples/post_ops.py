@@ -11,6 +11,7 @@ from .cases import (
     normalization,
     pooling,
     relaid,
+    resampling,
     same,
     softmax,
     t,
@@ -114,6 +115,21 @@ SAMPLES = {
         _narrow_comparison(8, 4096),
         _narrow_comparison(8, 4096, "add"),
         isa="AVX512_CORE",
+    ),
+    "comparison_without_masks": Sample(
+        *(
+            adding(softmax(t(dims)), t(dims)) | {"post_ops": [("binary", "lt")]}
+            for dims in ([9, 33], [1024, 1000])
+        )
+    ),
+    "resampling_wide_blocks": Sample(
+        *(
+            adding(
+                resampling(t(dims, layout="16"), t([*dims[:2], 28, 28], layout="16")),
+                t([1, dims[1], 1, 1]),
+            )
+            for dims in ([1, 32, 9, 9], IMAGES)
+        )
     ),
     "dirty_padding": Sample(
         *(

@@ -31,12 +31,6 @@ def _int8(sizes, direction):
     return _case("lstm", INFERENCE, sizes, type_name="u8", direction=f"bidirectional_{direction}")
 
 
-def _packed_from(sizes, type_name):
-    """The reorder of the weights comes before the call, so only `fault` plays this workaround."""
-    case = _case("lstm", INFERENCE, sizes, type_name="s8")
-    return case | {"qparams": case["qparams"] | {"source": (type_name, "ldgoi")}}
-
-
 def _packed_from(sizes, layout):
     """s8 data gets packed weights. Their reorder comes before the call that is timed."""
     case = _case("lstm", INFERENCE, sizes, type_name="s8")
@@ -115,4 +109,9 @@ SAMPLES["rnn_wide_gru_source"] = Sample(
     cost=_case("gru", BACKWARD, (20, 32, 768, 128)),
     direct=_case("lbr_gru", BACKWARD, (20, 32, 768, 128)),
     spared=_case("gru", BACKWARD, (20, 32, 384, 128)),
+)
+SAMPLES["augru_split_batch"] = Sample(
+    fault=_case("lbr_augru", INFERENCE, (1, 130, 64, 5)),
+    cost=_case("lbr_augru", INFERENCE, (20, 128, 64, 64)),
+    isa="AVX512_CORE",
 )

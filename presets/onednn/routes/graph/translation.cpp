@@ -11,6 +11,17 @@ namespace dnnl::graph_routes {
 using routes::Operation;
 using routes::PostOp;
 
+namespace {
+
+routes::Tensor with_last_dimension_second(const routes::Tensor &tensor) {
+    Dims dims = tensor.layout.dims, strides = tensor.layout.strides;
+    for (Dims *each : {&dims, &strides})
+        std::rotate(each->begin() + 1, each->end() - 1, each->end());
+    return tensor.reshaped(dims, strides);
+}
+
+}  // namespace
+
 Translation::Translation(Route &route, Subgraph graph, const OpNotes &op)
     : route_(route), graph_(std::move(graph)), op_(op) {
     for (const OpNotes *each : post_ops_of(graph_, op)) post_ops_.push_back(*each);
@@ -40,6 +51,7 @@ std::optional<Operation> Translation::base() {
     if (is_on_images()) return image_operation();
     if (is_quantization(op_) || is_dequantization(op_)) return quantization();
     if (op_.kind == Kind::MatMul) return matmul();
+    if (op_.is_any({Kind::PReLU, Kind::PReLUBackward})) return prelu();
     if (op_.is_any({Kind::Reorder, Kind::TypeCast}))
         return from_source(dnnl_reorder, dnnl_alg_kind_undef);
     if (const auto algorithm = binary_algorithm(op_)) return binary(*algorithm);
@@ -91,6 +103,29 @@ std::optional<Operation> Translation::matmul() {
         made.tensors.emplace(DNNL_ARG_BIAS,
                              routes::converted(route_, bias, guards::row_major(bias.layout)));
     }
+    return made;
+}
+
+Operation Translation::prelu() {
+    const bool is_last = is_channels_last(op_);
+    const bool is_by_channel = graph_.dims(op_.inputs[1]).size() == 1 && rank_ > 2 && !is_last
+                               && op_.get<bool>(op::attr::per_channel_broadcast, true);
+    const auto with_channels_second = [&](const logical_tensor &named, bool are_slopes) {
+        const routes::Tensor given = as_given(named, rank_);
+        if (rank_ < 3 || !(is_last || (are_slopes && is_by_channel))) return given;
+        return with_last_dimension_second(given);
+    };
+    Operation made(dnnl_prelu, route_.engine,
+                   {{DNNL_ARG_SRC, with_channels_second(op_.inputs[0], false)},
+                    {DNNL_ARG_WEIGHTS, with_channels_second(op_.inputs[1], true)}});
+    if (op_.kind == Kind::PReLU) {
+        made.tensors.emplace(DNNL_ARG_DST, with_channels_second(result_, false));
+        return made;
+    }
+    made.prop_kind = dnnl_backward;
+    made.tensors.insert({{DNNL_ARG_DIFF_DST, with_channels_second(op_.inputs[2], false)},
+                         {DNNL_ARG_DIFF_SRC, with_channels_second(op_.outputs[0], false)},
+                         {DNNL_ARG_DIFF_WEIGHTS, with_channels_second(op_.outputs[1], true)}});
     return made;
 }
 
@@ -147,10 +182,7 @@ routes::Tensor Translation::as_given(const logical_tensor &named, std::size_t ra
 routes::Tensor Translation::data(const logical_tensor &named) {
     const routes::Tensor given = as_given(named, rank_);
     if (!is_on_images() || !is_channels_last(op_)) return given;
-    Dims dims = given.layout.dims, strides = given.layout.strides;
-    for (Dims *each : {&dims, &strides})
-        std::rotate(each->begin() + 1, each->end() - 1, each->end());
-    return given.reshaped(dims, strides);
+    return with_last_dimension_second(given);
 }
 
 routes::Tensor Translation::bias_of(const OpNotes &bias_add) {

@@ -23,6 +23,7 @@ private:
     Operation from_source(dnnl_primitive_kind_t kind, dnnl_alg_kind_t algorithm);
     Operation binary(dnnl_alg_kind_t algorithm);
     std::optional<Operation> matmul();
+    Operation prelu();
     Operation quantization();
     Operation dequantization_by_channel(const logical_tensor &scales,
                                         const logical_tensor &zero_points);
