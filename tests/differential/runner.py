@@ -12,7 +12,7 @@ import dnnl
 
 from .estimates import Mismatch
 
-SECONDS_TO_HANG = 600
+SECONDS_TO_HANG, SECONDS_TO_HANG_IF_LARGE = 30, 900
 FAILURES = ("wrong", "crashed", "refused", "raised")
 
 
@@ -54,7 +54,8 @@ def _work(jobs, api, pipe):
         os.write(pipe, json.dumps(fields).encode() + b"\n")
 
     for family, case in jobs:
-        signal.alarm(SECONDS_TO_HANG)
+        is_large = "repeat" in case or "times" in case
+        signal.alarm(SECONDS_TO_HANG_IF_LARGE if is_large else SECONDS_TO_HANG)
         kind, detail = _play(family, case, api, report)
         report(kind=kind, detail=detail)
 

@@ -1,4 +1,4 @@
-"""Runs the differential suite in child processes: briefly here, and at length under `make fuzz`."""
+"""Runs the differential suite: briefly here, and at length under `make fuzz`."""
 
 import json
 import os

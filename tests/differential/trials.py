@@ -40,6 +40,7 @@ class Family:
     name = None
     scales_result = False  # the source's scale applies after the operation, and not before
 
+    mixes_batch = False  # every result depends on sums over the batch
     simpler = staticmethod(simpler_primitives)
 
     def prepare(self, case, api):
@@ -199,10 +200,7 @@ class Trial:
 
     def _estimate(self, name, exact, is_sum=False):
         axes = self._repeat["axes"]
-        if not axes or all(each in axes for each in self._family.results(self.case)):
-            precision = self.precision
-        else:  # statistics over all the repeats
-            precision = _LONG_SUM_PRECISION
+        precision = _LONG_SUM_PRECISION if axes and self._family.mixes_batch else self.precision
         if axes and name not in axes and is_sum:
             return Estimate.of(exact * self._repeat["times"], _LONG_SUM_PRECISION)
         return Estimate.of(exact, precision)

@@ -1,6 +1,6 @@
 // The brgemm kernel cuts a batch into parts, unless the channels alone give the threads enough
-// work, and then uses the attention of the first part for all. The next kernel runs.
-// Releases: >=3.11
+// work, and then uses the attention of the first part for all. The weights are copied to the plain
+// layout that the other kernel takes. Releases: >=3.11
 #include "../guards/thread_count.hpp"
 #include "common.hpp"
 
@@ -16,7 +16,14 @@ bool strikes(const Operation &op) {
            && (threads == 0 || channels <= 2 * widest_block * threads);
 }
 
-const Workaround entry("misplaces the attention", {{dnnl_rnn}, "brgemm"}, strikes,
-                       Workaround::next_kernel);
+void reroute(Route &route, Operation op) {
+    add_on_copies(route, op,
+                  changes_of(op, [](int key, const Layout &layout) -> std::optional<memory::desc> {
+                      if (is_weights(key)) return row_major(layout);
+                      return as_it_is;
+                  }));
+}
+
+const Workaround entry("misplaces the attention", {{dnnl_rnn}, "brgemm"}, strikes, reroute);
 
 }  // namespace dnnl::workarounds::augru_split_batch

@@ -162,6 +162,7 @@ class Normalization(Family):
 
 class BatchNormalization(Normalization):
     name = "batch_normalization"
+    mixes_batch = True
     extra_flags = ("fuse_norm_relu", "fuse_norm_relu", "fuse_norm_add_relu")
 
     def draw_statistics(self, random, case, layouts):

@@ -52,12 +52,10 @@ def _dilated_gradient(batch, groups, side):
 
 
 def _empty_windows(batch, channels, rows):
-    src, dst = (
-        t([batch, channels, rows, 1], "s8", "last"),
-        t([batch, channels, rows, 1], layout="last"),
-    )
-    base = convolution(src, t([channels, channels, 1, 2], "s8", "any"), dst)
-    window = {"dilates": [0, 1], "padding_l": [0, 1], "padding_r": [0, 1], "strides": [1, 3]}
+    src = t([batch, channels, 3 * rows, 1], "s8", "last")
+    dst = t([batch, channels, rows + 1, 1], layout="last")
+    base = convolution(src, t([channels, channels, 2, 2], "s8", "any"), dst, stride=3)
+    window = {"dilates": [0, 1], "padding_l": [1, 1], "padding_r": [1, 1]}
     return base | {"options": base["options"] | window}
 
 
@@ -133,7 +131,7 @@ SAMPLES = {
         _dilated_gradient(1, 2, 2), _dilated_gradient(8, 32, 40), isa="AVX512_CORE"
     ),
     "convolution_empty_windows": Sample(
-        _empty_windows(3, 5, 3), _empty_windows(8, 64, 1024), isa="AVX512_CORE"
+        _empty_windows(3, 5, 1), _empty_windows(8, 64, 1024), isa="AVX512_CORE"
     ),
     "gemm_convolution_bias": Sample(
         _gemm_convolution(20, 8), _gemm_convolution(256, 1024), isa="AVX512_CORE"

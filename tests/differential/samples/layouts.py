@@ -132,10 +132,7 @@ SAMPLES = {
         )
     ),
     "resampling_one_pixel": Sample(
-        *(
-            resampling(t(dims, layout="last"), t(dims))
-            for dims in ([2, 16, 1, 1], [256, 1024, 1, 1])
-        ),
+        *(resampling(t(dims), t(dims)) for dims in ([2, 16, 1, 1], [256, 1024, 1, 1])),
         isa="AVX512_CORE",
     ),
     "resampling_alignment": Sample(

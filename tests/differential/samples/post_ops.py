@@ -36,11 +36,10 @@ def _two_relus(dims):
     return base | {"post_ops": [("eltwise", "relu", 0.25, 0.0)]}
 
 
-def _two_prelus(dims):
-    """On the reference kernel, as it has the reference post-ops."""
-    return pooling(
-        dims, "s32", post_ops=[("prelu", 0), ("eltwise", "linear", -1.0, 0.0), ("prelu", 2)]
-    )
+def _two_prelus(m, k, n):
+    """Only the reference kernel takes a result that is transposed."""
+    post_ops = [("prelu", 0), ("eltwise", "linear", -1.0, 0.0), ("prelu", 2)]
+    return relaid(matmul(m, k, n, post_ops=post_ops), dst="transposed")
 
 
 def _narrow_comparison(batch, width, how="gt"):
@@ -101,7 +100,7 @@ SAMPLES = {
         ),
         spared=matmul(128, 768, 768, batch=[2], post_ops=[("prelu", 4)]),
     ),
-    "prelu_after_prelu": Sample(_two_prelus([2, 5, 6, 6]), _two_prelus(IMAGES)),
+    "prelu_after_prelu": Sample(_two_prelus(5, 3, 7), _two_prelus(128, 64, 128)),
     "inner_product_lone_prelu": Sample(
         *(
             inner_product(t([n, k], "bf16"), t([k, k], "bf16"), post_ops=[("prelu", 2)])
@@ -125,7 +124,7 @@ SAMPLES = {
     "resampling_wide_blocks": Sample(
         *(
             adding(
-                resampling(t(dims, layout="16"), t([*dims[:2], 28, 28], layout="16")),
+                resampling(t(dims, layout="16"), t([*dims[:2], 28, 28], "s8", "16")),
                 t([1, dims[1], 1, 1]),
             )
             for dims in ([1, 32, 9, 9], IMAGES)
