@@ -8,6 +8,7 @@ import math
 from .buffers import item_bytes
 
 _BYTES_OF_SIZE = {"large": 120e6, "huge": 4.6e9}
+_MOST_LARGE_TENSORS = 4  # with the forward pass, of which a backward one needs only some
 _TYPES = ("f32", "bf16", "s8", "u8", "s32")
 _LAYOUTS = ("plain", "last", "16", "8", "any", "transposed")
 
@@ -43,5 +44,8 @@ def enlarged(case, size, axis, fixed):
         if name.removeprefix("diff_") not in fixed and len(dims) > axis and dims[axis] > 1
     ]
     if "dst" not in names or not all(_can_repeat(case, name, axis) for name in names):
+        return None
+    sizes = [item_bytes(tensors[name][0]) * math.prod(tensors[name][1]) for name in names]
+    if sum(sizes) > _MOST_LARGE_TENSORS * max(sizes):
         return None
     return repeated(case, size, dict.fromkeys(names, axis))

@@ -245,6 +245,8 @@ def _with_late_dims(desc, late):
     unknown = dnnl.DNNL_RUNTIME_DIM_VAL
     dims = [unknown if dim in late else size for dim, size in enumerate(desc.get_dims())]
     strides = desc.get_strides()
+    if desc.get_dims()[-1] == 1:
+        strides[-1] = 1  # as programs declare it, whatever stride the vector then has
     inner = max(range(len(dims)), key=lambda dim: (-strides[dim], dim))
     strides = [1 if dim == inner and step == 1 else unknown for dim, step in enumerate(strides)]
     return memory.desc(dims, desc.get_data_type(), strides)

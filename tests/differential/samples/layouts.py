@@ -51,10 +51,9 @@ def _int8_convolution(batch, channels, side):
     return convolution(t(dims, "u8"), t([channels, channels, 1, 1], "s8"), t(dims))
 
 
-def _late_rows(m, k, n, layout):
-    late = {"src": [0, 1, 2], "dst": [0, 1, 2]}
-    base = changed(matmul(m, k, n, batch=[2, 3], late=late), weights=t([1, 1, k, n]))
-    return relaid(base, src=layout)
+def _late_vectors(m, k, strides):
+    late = {name: [0, 1, 2] for name in ("src", "weights", "dst")}
+    return relaid(matmul(m, k, 1, batch=[2], late=late), dst=strides)
 
 
 def _cache(batch):
@@ -147,9 +146,10 @@ SAMPLES = {
         isa="AVX512_CORE",
     ),
     "matmul_late_strides": Sample(
-        _late_rows(5, 3, 4, "gaps"),
-        _late_rows(128, 64, 128, "gaps"),
-        spared=_late_rows(128, 64, 128, "plain"),
+        _late_vectors(17, 2, [51, 3, 102]),
+        _late_vectors(1024, 1024, [3072, 3, 6144]),
+        direct=_late_vectors(1024, 1024, "plain"),
+        spared=_late_vectors(1024, 1024, "plain"),
     ),
     "matmul_uneven_batch": Sample(
         *(relaid(matmul(m, m, m, batch=[3, 2]), src="swapped") for m in (5, 128))
