@@ -9,7 +9,7 @@
 namespace dnnl::routes {
 namespace {
 
-constexpr int deepest = 12;  // of workarounds within workarounds; more would be a circle
+constexpr std::size_t deepest = 12;  // of workarounds within workarounds; more would be a circle
 
 std::size_t aligned(std::size_t bytes) { return (bytes + 63) / 64 * 64; }
 
@@ -86,15 +86,18 @@ Tensor Route::temporary(const memory::desc &md) {
 }
 
 void Route::add(Operation op) {
-    if (depth_ > deepest || !op.describe()) throw NoImplementation();
-    const Workaround *found = Workaround::that_strikes(op);
-    if (!found) return add_as_it_is(op);
-    ++depth_;
-    found->add_steps(*this, op);
-    --depth_;
+    if (at_work_.size() > deepest || !op.describe()) throw NoImplementation();
+    if (const Workaround *found = Workaround::that_strikes(op)) found->add_steps(*this, op);
+    else add_primitive(op);
 }
 
-void Route::add_as_it_is(const Operation &op) {
+void Route::pass_on(const Operation &op) {
+    if (const Workaround *found = Workaround::that_strikes(op, at_work_.back()))
+        found->add_steps(*this, op);
+    else add_primitive(op);
+}
+
+void Route::add_primitive(const Operation &op) {
     std::map<int, Tensor> tensors = op.arguments();
     const memory::desc workspace = op.pd.workspace_desc(), scratchpad = op.pd.scratchpad_desc();
     kernel_bytes_ = std::max(kernel_bytes_, aligned(scratchpad.get_size()));

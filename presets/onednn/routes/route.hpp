@@ -9,6 +9,8 @@
 
 namespace dnnl::routes {
 
+class Workaround;
+
 // One run of a route.
 struct Frame {
     dnnl::stream stream;
@@ -40,7 +42,10 @@ public:
     void add(Operation op);
 
     // Adds an operation that is described, with no look at the workarounds.
-    void add_as_it_is(const Operation &op);
+    void add_primitive(const Operation &op);
+
+    // For a workaround that leaves a described operation as it is. Later ones still examine it.
+    void pass_on(const Operation &op);
 
     // Adds the operation as each run finds it, once its run-time shapes are known.
     void add_at_each_run(const Operation &op);
@@ -58,9 +63,11 @@ public:
              void *scratchpad) const;
 
 private:
+    friend class Workaround;
+
     std::vector<Step> steps_;
     std::size_t temporary_bytes_ = 0;
-    int depth_ = 0;
+    std::vector<const Workaround *> at_work_;  // outermost first
 
     // The kernels share the start of the scratchpad, so the temporaries come after the largest.
     std::size_t kernel_bytes_ = 0;

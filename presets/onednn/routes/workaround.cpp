@@ -21,9 +21,11 @@ bool Workaround::covers(dnnl_primitive_kind_t kind, std::string_view kernel) con
            && kernel.find(kernels_.name_part) != kernel.npos;
 }
 
-const Workaround *Workaround::that_strikes(const Operation &op) {
-    for (const Workaround *each : registered())
-        if (each->covers(op.kind, op.kernel) && each->strikes_(op)) return each;
+const Workaround *Workaround::that_strikes(const Operation &op, const Workaround *after) {
+    for (const Workaround *each : registered()) {
+        if (!after && each->covers(op.kind, op.kernel) && each->strikes_(op)) return each;
+        if (each == after) after = nullptr;
+    }
     return nullptr;
 }
 
@@ -40,12 +42,14 @@ bool Workaround::may_pass_over(dnnl_primitive_kind_t kind, std::string_view kern
 }
 
 void Workaround::add_steps(Route &route, const Operation &op) const {
+    route.at_work_.push_back(this);
     try {
         if (!reroute_) route.add(op);  // next_impl() led back to a kernel that is passed over
         else reroute_(route, op);
     } catch (const NoImplementation &) {
         refuse(op.kernel);
     }
+    route.at_work_.pop_back();
 }
 
 void Workaround::refuse(const std::string &kernel) const {

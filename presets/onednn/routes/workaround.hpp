@@ -26,7 +26,7 @@ public:
     Workaround(const Workaround &) = delete;
 
     // These give null if oneDNN gets the operation right.
-    static const Workaround *that_strikes(const Operation &op);
+    static const Workaround *that_strikes(const Operation &op, const Workaround *after = nullptr);
     static const Workaround *that_passes_over(const Operation &op);
 
     static bool may_pass_over(dnnl_primitive_kind_t kind, std::string_view kernel);

@@ -13,7 +13,7 @@ bool strikes(const Operation &op) {
 }
 
 void reroute(Route &route, Operation op) {
-    route.add_as_it_is(op);
+    route.pass_on(op);
     const Layout &dst = op.dst();
     const dnnl_dim_t dim = dst.block_dims[0], block = dst.block, used = dst.dims[dim] % block;
     Dims dims = dst.dims, strides = dst.strides;

@@ -34,8 +34,7 @@ void reroute(Route &route, Operation op) {
         }
         return true;
     };
-    route.add_choice(
-        suits_kernel, [&] { route.add_as_it_is(op); }, [&] { route.add_at_each_run(op); });
+    route.add_choice(suits_kernel, [&] { route.pass_on(op); }, [&] { route.add_at_each_run(op); });
 }
 
 const Workaround entry("misreads these run-time strides", {{dnnl_matmul}}, strikes, reroute);

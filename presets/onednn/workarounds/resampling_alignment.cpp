@@ -34,7 +34,7 @@ bool describe_with_plain_stores([[maybe_unused]] Operation &op) {
 }
 
 void add_for_any_address(Route &route, Operation op) {
-    if (describe_with_plain_stores(op)) return route.add_as_it_is(op);
+    if (describe_with_plain_stores(op)) return route.pass_on(op);
     const Tensor dst = op.tensors.at(DNNL_ARG_DST), aligned = route.temporary(dst.md);
     if (op.accumulates_into(DNNL_ARG_DST)) copy(route, dst, aligned);
     op.tensors.at(DNNL_ARG_DST) = aligned;
@@ -47,7 +47,7 @@ void reroute(Route &route, Operation op) {
         return reinterpret_cast<std::uintptr_t>(frame.address(dst)) % 64 == 0;
     };
     route.add_choice(
-        is_aligned, [&] { route.add_as_it_is(op); }, [&] { add_for_any_address(route, op); });
+        is_aligned, [&] { route.pass_on(op); }, [&] { add_for_any_address(route, op); });
 }
 
 const Workaround entry("needs an aligned destination", {{dnnl_resampling}, "jit"}, strikes,

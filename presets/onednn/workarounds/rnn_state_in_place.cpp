@@ -47,9 +47,9 @@ void reroute(Route &route, Operation op) {
     const auto add_on_copied_states = [&] {
         for (const int key : {DNNL_ARG_SRC_ITER, DNNL_ARG_SRC_ITER_C})
             if (op.has(key)) copy(route, op.tensors.at(key), on_copies.tensors.at(key));
-        route.add_as_it_is(on_copies);
+        route.pass_on(on_copies);
     };
-    route.add_choice(is_any_overwritten, add_on_copied_states, [&] { route.add_as_it_is(op); });
+    route.add_choice(is_any_overwritten, add_on_copied_states, [&] { route.pass_on(op); });
 }
 
 const Workaround entry("overwrites a state that it still reads", {{dnnl_rnn}}, strikes, reroute);

@@ -30,12 +30,9 @@ void reroute(Route &route, Operation op) {
     const auto is_misplaced = [&](const Tensor &each) {
         return !is_walked_alike(each.layout, op.dst());
     };
-    const bool has_later_workaround =
-        op.kind == dnnl_resampling || op.is_runtime() || op.dst().is_padded();
     const bool broadcasts =
         op.any_operand([&](const Layout &each) { return each.dims != op.dst().dims; });
-    if (has_later_workaround || broadcasts
-        || std::any_of(conditions.begin(), conditions.end(), is_misplaced))
+    if (broadcasts || std::any_of(conditions.begin(), conditions.end(), is_misplaced))
         return unfuse_post_ops(route, op);
     const auto is_any_negative = [conditions](const Frame &frame) {
         return std::any_of(conditions.begin(), conditions.end(), [&](const Tensor &each) {
@@ -43,7 +40,7 @@ void reroute(Route &route, Operation op) {
         });
     };
     route.add_choice(
-        is_any_negative, [&] { unfuse_post_ops(route, op); }, [&] { route.add_as_it_is(op); });
+        is_any_negative, [&] { unfuse_post_ops(route, op); }, [&] { route.pass_on(op); });
 }
 
 const Workaround entry("misreads the condition of a select", {}, strikes, reroute);

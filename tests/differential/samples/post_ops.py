@@ -38,7 +38,7 @@ def _two_relus(dims):
 
 def _two_prelus(m, k, n):
     """Only the reference kernel takes a result that is transposed."""
-    post_ops = [("prelu", 0), ("eltwise", "linear", -1.0, 0.0), ("prelu", 2)]
+    post_ops = [("prelu", 0), ("eltwise", "linear", -1.0, 0.0), ("prelu", 3)]
     return relaid(matmul(m, k, n, post_ops=post_ops), dst="transposed")
 
 

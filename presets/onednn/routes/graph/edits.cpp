@@ -90,7 +90,7 @@ logical_tensor repeated(Route &route, Subgraph &graph, const logical_tensor &por
         dnnl_reorder, route.engine,
         {{DNNL_ARG_SRC, given.reshaped(dims, strides)}, {DNNL_ARG_DST, graph.argument(copy)}});
     if (!reorder.describe()) throw routes::NoImplementation();
-    route.add_as_it_is(reorder);
+    route.add_primitive(reorder);
     return copy;
 }
 
