@@ -26,8 +26,10 @@ def through_c(source, **options):
 
 def test_onednn_still_needs_empty_dimensions():
     source = """
-names = ["src_desc", "dst_desc", "weights_desc", "diff_src_desc", "diff_dst_desc"]
-parameters = dict.fromkeys([*names, "diff_weights_desc"], plain([0, 4])) | {"prop_kind": TRAINING}
+parameters = {"prop_kind": TRAINING}
+for prefix in ("", "diff_"):
+    parameters |= dict.fromkeys([f"{prefix}src_desc", f"{prefix}dst_desc"], plain([0, 4, 3]))
+    parameters[f"{prefix}weights_desc"] = plain([0, 1, 3])
 hint = CPrimitive("prelu_forward", parameters).pd
 CPrimitive("prelu_backward", parameters | {"hint_fwd_pd": hint})
 """
@@ -36,17 +38,15 @@ CPrimitive("prelu_backward", parameters | {"hint_fwd_pd": hint})
 
 def test_onednn_still_needs_empty_results():
     source = """
-gradient = np.ones((3, 4), np.float32)
-parameters = {"prop_kind": TRAINING, "src_desc": plain([0, 4])}
-for prefix in ("", "diff_"):
-    parameters |= {f"{prefix}weights_desc": plain([3, 4]), f"{prefix}dst_desc": plain([0, 3])}
-parameters["hint_fwd_pd"] = CPrimitive("inner_product_forward", parameters).pd
-arguments = {
-    dnnl.DNNL_ARG_SRC: dnnl.memory(plain([0, 4]), ENGINE),
-    dnnl.DNNL_ARG_DIFF_DST: dnnl.memory(plain([0, 3]), ENGINE),
-    dnnl.DNNL_ARG_DIFF_WEIGHTS: dnnl.memory.from_array(gradient, ENGINE),
-}
-CPrimitive("inner_product_backward_weights", parameters).bind(arguments)()
+gradient, empty = np.ones(4, np.float32), plain([0, 4])
+parameters = dict.fromkeys(["src_desc", "dst_desc", "diff_src_desc", "diff_dst_desc"], empty)
+parameters |= dict.fromkeys(["weights_desc", "diff_weights_desc"], plain([1, 4]))
+parameters["hint_fwd_pd"] = CPrimitive("prelu_forward", parameters | {"prop_kind": TRAINING}).pd
+keys = dnnl.DNNL_ARG_SRC, dnnl.DNNL_ARG_DIFF_DST, dnnl.DNNL_ARG_DIFF_SRC
+arguments = {key: dnnl.memory(empty, ENGINE) for key in keys}
+arguments[dnnl.DNNL_ARG_WEIGHTS] = dnnl.memory(plain([1, 4]), ENGINE)
+arguments[dnnl.DNNL_ARG_DIFF_WEIGHTS] = dnnl.memory.from_array(gradient[None], ENGINE)
+CPrimitive("prelu_backward", parameters).bind(arguments)()
 assert gradient.any()
 """
     through_c(source)

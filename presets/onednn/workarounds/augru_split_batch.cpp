@@ -1,6 +1,7 @@
 // The brgemm kernel cuts a batch into parts, unless the channels alone give the threads enough
 // work, and then uses the attention of the first part for all. The weights are copied to the plain
-// layout that the other kernel takes. Releases: >=3.11
+// layout that the other kernel takes.
+// Releases: >=3.11
 #include "../guards/thread_count.hpp"
 #include "common.hpp"
 

@@ -1,5 +1,6 @@
 // A select post-op in a fast kernel takes a negative condition for false, and misplaces it if any
-// operand is broadcast. In those cases the post-ops are applied apart. Releases: >=3.11
+// operand is broadcast. In those cases the post-ops are applied apart.
+// Releases: >=3.11
 #include <cstring>
 
 #include "common.hpp"
