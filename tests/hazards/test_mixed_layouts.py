@@ -69,3 +69,11 @@ def test_lrn_backward(engine, tag):
         return run(dnnl.lrn_backward, pd, "diff_src", src=X, diff_dst=GRADIENT)
 
     np.testing.assert_allclose(backward(image(tag)), backward(data), atol=1e-5)
+
+
+def test_one_channel_keeps_the_kernel_for_channels_last(engine):
+    """Such an image is also row-major, but with those strides no fast kernel takes it."""
+    mds = desc([3, 1, 28, 28], "nhwc"), desc([64, 1, 3, 3]), desc([3, 64, 26, 26], "nhwc")
+    how = dnnl.prop_kind.forward_inference, dnnl.algorithm.convolution_direct
+    pd = dnnl.convolution_forward.primitive_desc(engine, *how, *mds, [1, 1], [0, 0], [0, 0])
+    assert not pd.impl_info_str().startswith("ref")

@@ -19,6 +19,12 @@ bool suits_workspace(const Operation &op) {
            || wanted == given.md || (op.is_backward() && wanted.is_zero());
 }
 
+// Weights that carry a trailer may be halved, which a reference kernel does not know.
+bool suits_weights(const Operation &op) {
+    return !op.is_reference() || op.kind == dnnl_rnn || !op.has(DNNL_ARG_WEIGHTS)
+           || !op[DNNL_ARG_WEIGHTS].has_trailer;
+}
+
 // With the layouts that the kernel chose for those that were left to it.
 Operation as_chosen(Operation op) {
     for (auto &[key, tensor] : op.tensors)
@@ -39,7 +45,9 @@ bool Operation::describe() {
     if (!pd) return false;
     do {
         kernel = pd.impl_info_str();
-        if (suits_workspace(*this) && !Workaround::that_passes_over(as_chosen(*this))) return true;
+        if (suits_workspace(*this) && suits_weights(*this)
+            && !Workaround::that_passes_over(as_chosen(*this)))
+            return true;
     } while (has_next(pd));
     return false;
 }

@@ -122,6 +122,44 @@ void clear_padding(Route &route, const Tensor &to) {
     });
 }
 
+// The common case has a loop of its own, which the compiler can vectorize.
+template <class Byte>
+[[gnu::optimize("O3")]] void pack_bytes(const Byte *__restrict from, std::uint8_t *__restrict to,
+                                        std::size_t pairs, Byte least, Byte most) {
+    for (std::size_t pair = 0; pair < pairs; ++pair) {
+        Byte low = from[2 * pair], high = from[2 * pair + 1];
+        low = low < least ? least : low > most ? most : low;
+        high = high < least ? least : high > most ? most : high;
+        to[pair] = (low & 15) | high * 16;
+    }
+}
+
+bool try_packing_bytes(Route &route, const Tensor &from, const Tensor &to) {
+    const Layout &source = from.layout, &target = to.layout;
+    const Codes codes = codes_of(target.type);
+    const auto [least, most] = std::minmax_element(codes.begin(), codes.end());
+    const bool is_signed = source.type == dnnl_s8, is_integer = codes[1] == 1;
+    const auto is_solid = [](const Layout &each) {
+        return each.is_plain() && !each.is_irregular();
+    };
+    if (!(is_signed || source.type == dnnl_u8) || !is_integer || !is_solid(source)
+        || !is_solid(target) || source.stepping_order() != target.stepping_order()
+        || source.elements() % 2 != 0)
+        return false;
+    route.add_code([=, least = int(*least), most = int(*most),
+                    pairs = source.elements() / 2](const Frame &frame) {
+        const void *bytes = frame.address(from);
+        auto *packed = reinterpret_cast<std::uint8_t *>(frame.address(to));
+        if (is_signed)
+            pack_bytes<std::int8_t>(static_cast<const std::int8_t *>(bytes), packed, pairs, least,
+                                    most);
+        else
+            pack_bytes<std::uint8_t>(static_cast<const std::uint8_t *>(bytes), packed, pairs, 0,
+                                     most);
+    });
+    return true;
+}
+
 }  // namespace
 
 void copy_nibbles(Route &route, const Tensor &from, const Tensor &to) {
@@ -137,6 +175,7 @@ void copy_nibbles(Route &route, const Tensor &from, const Tensor &to) {
         if (!is_final) copy(route, wide, to);
         return;
     }
+    if (try_packing_bytes(route, from, to)) return;
     if (type != to.layout.type && type != dnnl_f32)
         return copy_nibbles(route, converted(route, from, in_type(from.layout, dnnl_f32)), to);
     if (to.layout.is_padded()) clear_padding(route, to);

@@ -55,7 +55,10 @@ private:
         for (const auto &[key, md] : shapes)
             known.tensors.at(key) = Tensor::argument(op_.tensors.at(key).key, md);
         auto built = std::make_unique<Built>(Built{shapes, Route(op_.engine)});
-        built->route.add(known);
+        std::map<int, memory::desc> copies;
+        if (!known.describe() || known.is_reference())
+            for (const auto &[key, md] : shapes) copies.emplace(key, guards::row_major(known[key]));
+        add_on_copies(built->route, known, copies);
         built->scratchpad = scratchpad_for(built->route);
         return built;
     }

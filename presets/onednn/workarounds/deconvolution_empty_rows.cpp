@@ -1,5 +1,6 @@
-// The int8 deconvolution shifts s8 data, and then undoes the shift even in rows that no weight
-// reaches, if two such rows are neighbours. The next kernel runs.
+// The int8 deconvolution shifts s8 data, and then undoes the shift where no weight reaches: in two
+// such rows that are neighbours, and in a strided row that is shorter than the kernel. The next
+// kernel runs.
 // Releases: >=3.11
 #include "common.hpp"
 
@@ -11,7 +12,8 @@ bool strikes(const Operation &op) {
     const std::size_t rank = op.strides.size();
     for (std::size_t dim = 0; dim + 1 < rank; ++dim)
         if (op.strides[dim] > weights.end()[dim - rank] + 1) return op.src().type == dnnl_s8;
-    return false;
+    const bool is_shifted = op.src().type == dnnl_s8 || op.zero_points_of(DNNL_ARG_SRC);
+    return is_shifted && op.strides.back() > 1 && op.src().dims.back() < weights.back();
 }
 
 const Workaround entry("miscomputes the rows between its strides", {{dnnl_deconvolution}, "jit_"},

@@ -38,8 +38,7 @@ memory::desc with_usual_strides(const memory::desc &md) {
     if (!has_idle_stride(layout)) return md;
     const memory::desc first = row_major(layout);
     const memory::desc last = layout.dims.size() > 2 ? channels_last(layout) : first;
-    if (layout.strides == last.get_strides() && (layout.dims.size() < 3 || layout.dims[1] > 1))
-        return md;
+    if (layout.strides == last.get_strides()) return md;
     return md == first ? first : md == last ? last : md;
 }
 

@@ -11,6 +11,8 @@ bool strikes(const Operation &op) {
     if (!dst.is_plain()) return op.kind == dnnl_softmax && dst.is_padded();
     if (op.is_reference() && op.kind != dnnl_softmax) return false;
     if (op.any_operand([](const Layout &operand) { return operand.is_padded(); })) return true;
+    // With one channel, a layer normalization may take either layout for the other.
+    if (op.kind == dnnl_layer_normalization && dst.dims.size() > 2 && dst.dims[1] == 1) return true;
     Dims order = dst.stepping_order();
     if (!order.empty() && order.front() == 1) order.erase(order.begin());
     return !std::is_sorted(order.rbegin(), order.rend());

@@ -1,4 +1,4 @@
-// A backward PReLU gets padded weights wrong, unless it broadcasts them. It runs on copies with the
+// A PReLU gets padded weights wrong, unless it broadcasts them. It runs on copies with the
 // channels last.
 // Releases: >=3.11
 #include "common.hpp"
@@ -7,7 +7,7 @@ namespace dnnl::workarounds::prelu_padded_weights {
 
 Changes changes(const Operation &op) {
     const Layout &weights = op[DNNL_ARG_WEIGHTS];
-    if (!op.is_backward() || !weights.is_padded() || weights.dims != op.src().dims) return {};
+    if (!weights.is_padded() || weights.dims != op.src().dims) return {};
     return changes_of(op, [](int, const Layout &layout) { return unblocked(layout); });
 }
 

@@ -1,5 +1,5 @@
-// A select post-op in a fast kernel takes a negative condition for false, and misplaces it if any
-// operand is broadcast. In those cases the post-ops are applied apart.
+// A select post-op in a fast kernel takes a negative condition for false. It misplaces the
+// condition in a softmax, and if any operand is broadcast. The post-ops are then applied apart.
 // Releases: >=3.11
 #include <cstring>
 
@@ -33,7 +33,8 @@ void reroute(Route &route, Operation op) {
     };
     const bool broadcasts =
         op.any_operand([&](const Layout &each) { return each.dims != op.dst().dims; });
-    if (broadcasts || std::any_of(conditions.begin(), conditions.end(), is_misplaced))
+    if (broadcasts || op.kind == dnnl_softmax
+        || std::any_of(conditions.begin(), conditions.end(), is_misplaced))
         return unfuse_post_ops(route, op);
     const auto is_any_negative = [conditions](const Frame &frame) {
         return std::any_of(conditions.begin(), conditions.end(), [&](const Tensor &each) {

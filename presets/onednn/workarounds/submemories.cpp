@@ -21,8 +21,9 @@ bool is_misread(const Operation &op, int key, const Layout &layout) {
 Changes changes(const Operation &op) {
     return changes_of(op, [&](int key, const Layout &layout) -> std::optional<memory::desc> {
         if (!is_misread(op, key, layout)) return as_it_is;
-        const bool keeps_gaps = op.kind == dnnl_matmul && layout.is_plain() && !layout.is_packed();
-        if (keeps_gaps)
+        // Strides that are kept also keep telling the order of dimensions of size 1.
+        const bool keeps_strides = op.kind == dnnl_matmul || !layout.has_gaps();
+        if (keeps_strides && layout.is_plain() && !layout.is_packed())
             return memory::desc(layout.dims, memory::data_type(layout.type), layout.strides);
         return without_gaps(layout);
     });

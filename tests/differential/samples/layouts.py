@@ -42,7 +42,7 @@ def _doubling(batch, shift):
 
 
 def _tall_image(times):
-    base = resampling(t([1, 16, 3, 8192], layout="last"), t([1, 16, 3, 4096], layout="last"))
+    base = resampling(t([1, 16, 3, 8192], layout="last"), t([1, 16, 3, 4], layout="last"))
     return _repeated(base, 2, times)
 
 

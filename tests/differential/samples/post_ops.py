@@ -49,6 +49,7 @@ def _narrow_comparison(batch, width, how="gt"):
 
 
 _LINEAR = {"alg_kind": "eltwise_linear", "alpha": 0.75, "beta": 3.0}
+_TWO_SUMS = [("sum", 1.0, 0, "undef"), ("sum", -1.5, 0, "u8")]
 _POOLED = [*IMAGES[:2], 28, 28]
 _TOKENS = [8, 128, 768]
 
@@ -84,6 +85,7 @@ SAMPLES = {
             adding(relaid(matmul(m, k, n, batch=[2, 3]), dst="acbd"), t([1, 1, m, n]))
             for m, k, n in ((5, 3, 17), (128, 256, 256))
         ),
+        direct=adding(matmul(128, 256, 256, batch=[2, 3]), t([1, 1, 128, 256])),
         spared=adding(matmul(256, 1024, 1024), t([256, 1024])),
     ),
     "matmul_swapped_operand": Sample(
@@ -92,7 +94,11 @@ SAMPLES = {
             for b, m in ((2, 17), (16, 512))
         ),
     ),
-    "matmul_late_operand": Sample(_late_batch(5, 2, 17), _late_batch(128, 512, 512)),
+    "matmul_late_operand": Sample(
+        _late_batch(5, 2, 17),
+        _late_batch(128, 512, 512),
+        adding(matmul(128, 512, 512, batch=[3]), t([3, 1, 512])),
+    ),
     "matmul_prelu": Sample(
         *(
             matmul(*sizes, batch=[2], post_ops=[("prelu", 6)])
@@ -128,6 +134,12 @@ SAMPLES = {
                 t([1, dims[1], 1, 1]),
             )
             for dims in ([1, 32, 9, 9], IMAGES)
+        )
+    ),
+    "sum_after_sum": Sample(
+        *(
+            resampling(t(dims), t([*dims[:2], 16, 16], "s8", "last"), post_ops=_TWO_SUMS)
+            for dims in ([1, 16, 2, 5], IMAGES)
         )
     ),
     "dirty_padding": Sample(
