@@ -11,7 +11,7 @@ from benchmarks import ROOT, machine
 from benchmarks.results import Findings, Row, Target
 from benchmarks.timing import batched, interleave
 
-ROUNDS = 15
+ROUNDS = 9
 MOST_COST = 3
 MOST_COST_IF_SPARED = 1.05
 

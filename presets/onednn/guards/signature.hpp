@@ -24,8 +24,6 @@ struct Slot {
 
     // The serial of the last memory that fitted. Threads share it through relaxed atomics.
     mutable std::uint64_t last_fit = 0;
-
-    bool is_post_op_operand() const { return key >= DNNL_ARG_ATTR_MULTIPLE_POST_OP_BASE; }
 };
 
 struct Signature {
@@ -47,14 +45,6 @@ struct Signature {
                              [](const Slot &each, int key) { return each.key < key; });
         return slot != slots.end() && slot->key == key ? &*slot : nullptr;
     }
-
-    // Of an argument that the primitive is known to have.
-    const Layout &layout_of(int key) const { return find(key)->expected; }
-    const Layout &data_or_gradient(int key, int gradient_key) const {
-        return layout_of(is_backward ? gradient_key : key);
-    }
-
-    bool has_post_op_operand() const { return slots.back().is_post_op_operand(); }
 
     // As a program spells it: `DNNL_ARG_ATTR_SCALES | DNNL_ARG_WEIGHTS`.
     std::string name_of(int key) const;

@@ -66,13 +66,6 @@ std::vector<std::pair<Tensor, Tensor>> use_copies(Route &route, Operation &op,
     return results;
 }
 
-template <class AddSteps>
-void run_once(const stream &queue, std::vector<dnnl_exec_arg_t> arguments, AddSteps add_steps) {
-    Route route(queue.get_engine());
-    add_steps(route);
-    route.run(queue, {arguments.size(), arguments.data()}, scratchpad_for(route).get_data_handle());
-}
-
 }  // namespace
 
 void copy(Route &route, const Tensor &from, const Tensor &to) {
@@ -140,31 +133,11 @@ void fill_with_zeros(Route &route, const Tensor &target) {
     if (!is_solid) copy(route, zeros, target);
 }
 
-void copy(const stream &queue, const memory &from, const memory &to) {
-    run_once(queue, {{DNNL_ARG_SRC, from.get()}, {DNNL_ARG_DST, to.get()}}, [&](Route &route) {
-        copy(route, Tensor::argument(DNNL_ARG_SRC, from.get_desc()),
-             Tensor::argument(DNNL_ARG_DST, to.get_desc()));
-    });
-}
-
 void fill_with_zeros(const stream &queue, const memory &target) {
-    run_once(queue, {{DNNL_ARG_DST, target.get()}}, [&](Route &route) {
-        fill_with_zeros(route, Tensor::argument(DNNL_ARG_DST, target.get_desc()));
-    });
-}
-
-memory Copies::add(const memory &given, const memory::desc &md, bool is_output) {
-    pairs_.push_back({given, memory(md, given.get_engine()), is_output});
-    return pairs_.back().copy;
-}
-
-void Copies::fill(const stream &queue) {
-    for (const Pair &pair : pairs_) copy(queue, pair.given, pair.copy);
-}
-
-void Copies::write_back(const stream &queue) {
-    for (const Pair &pair : pairs_)
-        if (pair.is_output) copy(queue, pair.copy, pair.given);
+    Route route(queue.get_engine());
+    fill_with_zeros(route, Tensor::argument(DNNL_ARG_DST, target.get_desc()));
+    const dnnl_exec_arg_t argument{DNNL_ARG_DST, target.get()};
+    route.run(queue, {1, &argument}, scratchpad_for(route).get_data_handle());
 }
 
 }  // namespace dnnl::routes

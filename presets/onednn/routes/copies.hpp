@@ -28,27 +28,7 @@ memory::desc in_type(const Layout &layout, dnnl_data_type_t type);
 // Of any layout; the gaps stay as they are.
 void fill_with_zeros(Route &route, const Tensor &target);
 
-// These run at once.
-void copy(const stream &queue, const memory &from, const memory &to);
+// It runs at once.
 void fill_with_zeros(const stream &queue, const memory &target);
-
-// Arguments that oneDNN gets as copies, for a call that is no route.
-class Copies {
-public:
-    // Gives the memory to pass in place of `given`. It lives as long as this object.
-    memory add(const memory &given, const memory::desc &md, bool is_output);
-    bool empty() const { return pairs_.empty(); }
-
-    // Outputs are filled as well, since a sum post-op adds to them.
-    void fill(const stream &queue);
-    void write_back(const stream &queue);
-
-private:
-    struct Pair {
-        memory given, copy;
-        bool is_output;
-    };
-    std::vector<Pair> pairs_;
-};
 
 }  // namespace dnnl::routes

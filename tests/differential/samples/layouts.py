@@ -43,7 +43,7 @@ def _doubling(batch, shift):
 
 def _tall_image(times):
     base = resampling(t([1, 16, 3, 8192], layout="last"), t([1, 16, 3, 4], layout="last"))
-    return _repeated(base, 2, times)
+    return _repeated(base, 2, times) | {"options": {"alg_kind": "resampling_nearest"}}
 
 
 def _int8_convolution(batch, channels, side):
