@@ -112,9 +112,12 @@ std::vector<PostOp> read_post_ops(const primitive_attr &attr) {
     return found;
 }
 
-primitive_attr without_tables(const primitive_attr &attr, const guards::Tables &tables) {
+primitive_attr without_tables_and_post_ops(const primitive_attr &attr,
+                                           const guards::Tables &tables) {
     const auto quantizes = [](const auto &entry) { return entry.first & quantization_keys; };
-    if (std::none_of(tables.begin(), tables.end(), quantizes)) return attr;
+    // In 3.2, setting fewer post-ops leaves the later ones in place.
+    const bool has_post_ops = !read_post_ops(attr).empty();
+    if (!has_post_ops && std::none_of(tables.begin(), tables.end(), quantizes)) return attr;
     primitive_attr rest;
     copy_modes(attr, rest);
 #if ONEDNN_AT_LEAST(3, 6)

@@ -9,7 +9,8 @@ namespace dnnl::routes {
 std::vector<PostOp> read_post_ops(const primitive_attr &attr);
 
 // `tables` are those that the attribute has.
-primitive_attr without_tables(const primitive_attr &attr, const guards::Tables &tables);
+primitive_attr without_tables_and_post_ops(const primitive_attr &attr,
+                                           const guards::Tables &tables);
 
 primitive_attr whole_attribute(const Operation &op);
 

@@ -62,7 +62,7 @@ Operation::Operation(const_dnnl_primitive_desc_t handle, const guards::Signature
     kernel = pd.impl_info_str();
     const primitive_attr whole = pd.get_primitive_attr();
     post_ops = read_post_ops(whole);
-    attr = without_tables(whole, origin.tables);
+    attr = without_tables_and_post_ops(whole, origin.tables);
     for (const guards::Slot &slot : signature.slots) {
         if (slot.kind == Kind::tolerated || slot.key == DNNL_ARG_SCRATCHPAD) continue;
         const Tensor tensor{borrowed(slot.expected.handle), slot.expected, slot.key, 0, true};
