@@ -1,0 +1,1 @@
+"""The additions in Python that preset.toml names."""
