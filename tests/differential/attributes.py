@@ -113,7 +113,8 @@ class Attributes:
         for index, (kind, *parameters) in enumerate(self._case.get("post_ops", [])):
             if indices is None or index in indices:
                 function = getattr(self, f"_{kind}")(index, values, *parameters)
-                estimate = estimate.through(function, precision)
+                spike = values[f"operand_{index}"] if parameters[:1] in (["eq"], ["ne"]) else None
+                estimate = estimate.through(function, precision, spike)
         return estimate
 
     def _eltwise(self, index, values, name, alpha, beta):

@@ -14,6 +14,7 @@ _LIBC = ctypes.CDLL(None)
 _PROT_NONE = 0
 _MARGIN = 256
 _REUSED_BYTES = 1 << 21
+_RUN_ITEMS = 1 << 18
 _POISON = 0xFF  # a NaN in the float types that have one
 
 _idle_regions = []
@@ -111,19 +112,45 @@ class Buffer:
         strides = [step * items.itemsize for step in self._steps]
         return np.lib.stride_tricks.as_strided(items[self._offset :], self._shape, strides)
 
+    def _runs(self, view, period):
+        """Yields runs of repeats, each with as many copies of the period in the same layout.
+
+        NumPy then merges the axes, where a short period would keep it in short loops.
+        """
+        axis, times = self._repeat_axis, self._shape[self._repeat_axis]
+        count = min(times, -(-_RUN_ITEMS // period.size))
+        before = (slice(None),) * axis
+        copies = np.empty_like(view[*before, :count])
+        copies[...] = period
+        for start in range(0, times, count):
+            yield view[*before, start : start + count], copies[*before, : times - start]
+
     def write(self, values):
         items, padded = self._items(), np.zeros(self._padded, f"u{item_bytes(self.type_name)}")
         padded[tuple(map(slice, self._dims))] = encode(values, self.type_name).view(items.dtype)
         shape = [1 if axis == self._repeat_axis else n for axis, n in enumerate(self._shape)]
-        self._view(items)[...] = padded.reshape(shape)
+        padded, view = padded.reshape(shape), self._view(items)
+        if self._repeat_axis is None:
+            view[...] = padded
+        else:
+            for run, copies in self._runs(view, padded):
+                run[...] = copies
         if self.type_name in PACKED:
             self.bytes[:] = items[::2] & 15 | items[1::2] << 4
 
     def _read_padded(self):
-        view = self._view(self._items()).view(DTYPES[self.type_name])
-        axis = self._repeat_axis
+        """The elements; or of those that are repeated, the least and the greatest."""
+        view, dtype, axis = self._view(self._items()), DTYPES[self.type_name], self._repeat_axis
         with np.errstate(invalid="ignore"):
-            readings = [view] if axis is None else [view.min(axis), view.max(axis)]
+            readings = [view.view(dtype)]
+            if axis is not None:
+                first = view[*(slice(None),) * axis, :1]
+                least = greatest = first.view(dtype)
+                for run, copies in self._runs(view, first):
+                    if not np.array_equal(run, copies):
+                        least = np.minimum(least, run.view(dtype).min(axis, keepdims=True))
+                        greatest = np.maximum(greatest, run.view(dtype).max(axis, keepdims=True))
+                readings = [least, greatest]
             return [decode(each, self.type_name).reshape(self._padded) for each in readings]
 
     def read(self):

@@ -9,6 +9,7 @@ from .number_types import INTEGERS, limits, rounded
 # Of a kernel's arithmetic, relative to the largest value. Some keep partial results in 16 bits.
 _PRECISION = {"bf16": 2.0**-6, "f16": 2.0**-9}
 F32_PRECISION = 3e-5
+HALF_A_STEP = {"f32": 2.0**-24, "bf16": 2.0**-8, "f16": 2.0**-11}
 
 
 class Mismatch(AssertionError):
@@ -30,13 +31,23 @@ class Estimate:
         finite = np.abs(value, where=np.isfinite(value), out=np.zeros_like(value))
         return cls(value, precision * finite.max(initial=1))
 
-    def through(self, function, precision=F32_PRECISION):
-        """The estimate after an elementwise function, which may be steep or have a step."""
+    def summed_in(self, type_name, terms):
+        """With each partial sum rounded. `terms` is the sum of their magnitudes."""
+        return Estimate(self.value, self.error + 2 * HALF_A_STEP[type_name] * terms)
+
+    def through(self, function, precision=F32_PRECISION, spike=None):
+        """The estimate after an elementwise function, which may be steep or have a step.
+
+        `spike` is where it may have another value than on both sides.
+        """
         with np.errstate(all="ignore"):
             value = function(self.value)
-            ends = function(self.value - self.error), function(self.value + self.error)
-            spread = np.maximum(*(np.abs(end - value) for end in ends))
+            ends = [self.value - self.error, self.value + self.error]
+            ends += [] if spike is None else [np.clip(spike, *ends)]
+            spread = np.max([np.abs(function(end) - value) for end in ends], axis=0)
             spread += 0 * (self.value + self.error)  # what is undefined stays so
+            # Kernels work in f32, so a later step cannot bring back a value beyond its range.
+            spread = np.where(np.abs(self.value) + self.error > limits("f32")[1], np.nan, spread)
             return Estimate(value, spread + precision * (np.abs(value) + 1))
 
     def check(self, found, type_name, label):

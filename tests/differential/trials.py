@@ -203,7 +203,10 @@ class Trial:
         precision = _LONG_SUM_PRECISION if axes and self._family.mixes_batch else self.precision
         if axes and name not in axes and is_sum:
             return Estimate.of(exact * self._repeat["times"], _LONG_SUM_PRECISION)
-        return Estimate.of(exact, precision)
+        estimate = Estimate.of(exact, precision)
+        if is_sum:  # its terms may cancel, as they do in the gradient of a bias
+            return estimate.summed_in("f32", np.abs(self.values["diff_dst"]).sum() / exact.size)
+        return estimate
 
     def _bind(self, primitive, names):
         pd, arguments = primitive.pd, dict(self.attributes.arguments)

@@ -14,6 +14,8 @@ from support.child import run_python
 from support.cpu import FLAGS, has_avx512
 from support.releases import release_is
 
+# New memory is filled, so that a kernel that reads it unset goes wrong each time.
+_ENVIRONMENT = {"OMP_NUM_THREADS": "2", "OMP_WAIT_POLICY": "passive", "MALLOC_PERTURB_": "192"}
 RELEASES = stated_releases()
 NAMES = [
     pytest.param(name, marks=[pytest.mark.slow] * sample.is_slow)
@@ -30,7 +32,7 @@ def outcome(tmp_path_factory):
         file.write_text("".join(f"{SAMPLES[name].fault}\n" for name in names))
         child = run_python(
             *("-m", "differential", "--api", api, "--replay", file),
-            env={"ONEDNN_MAX_CPU_ISA": isa, "OMP_NUM_THREADS": "2", "OMP_WAIT_POLICY": "passive"},
+            env={"ONEDNN_MAX_CPU_ISA": isa, **_ENVIRONMENT},
             status=None,
             timeout=900,
         )

@@ -1,5 +1,6 @@
 #include "choosing.hpp"
 
+#include "trailers.hpp"
 #include "workaround.hpp"
 
 namespace dnnl::routes {
@@ -33,9 +34,36 @@ Operation as_chosen(Operation op) {
     return op;
 }
 
+Operation with_open_weights(Operation op) {
+    Tensor &weights = op.tensors.at(DNNL_ARG_WEIGHTS);
+    weights =
+        weights.viewed({weights.layout.dims, weights.md.get_data_type(), memory::format_tag::any});
+    return op;
+}
+
+// An inner product does not take back the weights with a trailer that it has chosen itself.
+bool describe_by_choosing_weights(Operation &op) {
+    Operation open = with_open_weights(op);
+    if (!open.describe() || open.pd.weights_desc(0) != op.tensors.at(DNNL_ARG_WEIGHTS).md)
+        return false;
+    op.pd = open.pd;
+    op.kernel = open.kernel;
+    return true;
+}
+
+// A route can replace a kernel that is passed over. It then starts from the weights that the kernel
+// chose, so those should not have lost a bit to halving.
+bool is_best_left_to_a_route(const Operation &op) {
+    return op.has(DNNL_ARG_WEIGHTS) && op.kind != dnnl_rnn && !with_open_weights(op).describe()
+           && !is_halved(op.tensors.at(DNNL_ARG_WEIGHTS), op.engine);
+}
+
 }  // namespace
 
 bool Operation::describe() {
+    if (kind == dnnl_inner_product && has(DNNL_ARG_WEIGHTS) && (*this)[DNNL_ARG_WEIGHTS].has_trailer
+        && describe_by_choosing_weights(*this))
+        return true;
     if (is_backward()) {
         Operation forward = forward_pass_of(*this);
         if (!forward.describe()) return false;
@@ -81,9 +109,12 @@ void pass_over_faulty_kernels(const primitive_desc_base &pd, const guards::Origi
         const guards::Signature signature(pd.get(), &origin);
         if (signature.has_empty_tensor) return;
         const Operation op(pd.get(), signature, origin);
-        const Workaround *found = Workaround::that_passes_over(op);
-        if (!found) return;
-        if (!has_next(pd)) found->refuse(op.kernel);
+        if (const Workaround *found = Workaround::that_forbids(op)) {
+            if (!has_next(pd)) found->refuse(op.kernel);
+        } else if (!Workaround::that_passes_over(op) || is_best_left_to_a_route(op)
+                   || !has_next(pd)) {
+            return;
+        }
     }
 }
 

@@ -22,6 +22,10 @@ RnnMatrices::RnnMatrices(Route &route, const Operation &op)
         } else if (is_weights(key)) {
             const memory::desc wide(layout.dims, f32, memory::format_tag::ldgoi);
             tensors.emplace(key, converted(route, tensor, wide));
+        } else if (key == DNNL_ARG_DIFF_DST_ITER && layers * sides > 1) {
+            // The gradient of the first state may overlap it, and is written in between.
+            tensors.emplace(key, route.temporary(plain));
+            copy(route, tensor, tensors.at(key));
         } else if (!op.writes(key) || tensor.md == plain) {
             tensors.emplace(key, converted(route, tensor, plain));
         } else {

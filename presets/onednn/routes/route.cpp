@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "copies.hpp"
+#include "unfusing.hpp"
 #include "workaround.hpp"
 
 namespace dnnl::routes {
@@ -89,7 +90,8 @@ Tensor Route::temporary(const memory::desc &md) {
 }
 
 void Route::add(Operation op) {
-    if (at_work_.size() > deepest || !op.describe()) throw NoImplementation();
+    if (at_work_.size() > deepest) throw NoImplementation();
+    if (!op.describe()) return add_widened(*this, op);
     if (const Workaround *found = Workaround::that_strikes(op)) found->add_steps(*this, op);
     else add_primitive(op);
 }

@@ -3,6 +3,7 @@
 #include "../native/release.hpp"
 #include "copies.hpp"
 #include "elementwise.hpp"
+#include "trailers.hpp"
 
 namespace dnnl::routes {
 namespace {
@@ -111,13 +112,15 @@ std::vector<PostOp> take_quantization(Route &route, Operation &op) {
 
 void dequantize(Route &route, Operation &op, int key) {
     Tensor &tensor = op.tensors.at(key);
-    const std::vector<PostOp> chain = take_dequantization(route, op, key);
+    std::vector<PostOp> chain = take_dequantization(route, op, key);
+    if (is_halved(tensor, route.engine))
+        chain.insert(chain.begin(), PostOp::eltwise(dnnl_eltwise_linear, 2));
+    if (tensor.layout.has_trailer) tensor = without_trailer(tensor);
 #ifdef DNNL_ARG_ATTR_PRECOMPUTED_REDUCTIONS
     op.tables.erase(DNNL_ARG_ATTR_PRECOMPUTED_REDUCTIONS | DNNL_ARG_SRC);  // only a shortcut
 #endif
     if (chain.empty() && tensor.layout.type == dnnl_f32) return;
     const Layout &layout = tensor.layout;
-    if (layout.has_trailer) throw NoImplementation();  // as its values may be halved
     const Tensor real = route.temporary(layout.is_plain() ? in_type(layout, dnnl_f32)
                                                           : memory::desc(layout.dims, f32, Dims()));
     apply_post_ops(route, tensor, chain, real);
@@ -162,6 +165,15 @@ void add_dequantized(Route &route, Operation op) {
     op.kernel.clear();  // whichever it was, a fast one may take f32
     if (op.kind == dnnl_matmul) add_or_unfuse(route, op);
     else unfuse_post_ops(route, op);
+}
+
+void add_widened(Route &route, Operation op) {
+    const bool has_filters = op.kind == dnnl_convolution || op.kind == dnnl_deconvolution
+                             || op.kind == dnnl_inner_product;
+    if (!has_filters || op.between_convolutions) throw NoImplementation();
+    if (op.is_backward() && op.dst().type != dnnl_f32) return add_in_f32(route, op);
+    if (op.is_backward() || op.src().type == dnnl_f32) throw NoImplementation();
+    add_dequantized(route, op);
 }
 
 void add_or_unfuse(Route &route, Operation op) {

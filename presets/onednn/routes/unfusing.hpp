@@ -32,4 +32,7 @@ void unfuse_reorder(Route &route, Operation op);
 // Adds an operation with weights as one on their real values, all in f32.
 void add_dequantized(Route &route, Operation op);
 
+// The last way out for a convolution or an inner product that no sound kernel takes in its types.
+void add_widened(Route &route, Operation op);
+
 }  // namespace dnnl::routes

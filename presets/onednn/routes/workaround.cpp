@@ -35,6 +35,14 @@ const Workaround *Workaround::that_passes_over(const Operation &op) {
     return nullptr;
 }
 
+const Workaround *Workaround::that_forbids(const Operation &op) {
+    for (const Workaround *each : registered())
+        if (!each->kernels_.can_be_generated && each->covers(op.kind, op.kernel)
+            && each->strikes_(op))
+            return each;
+    return nullptr;
+}
+
 bool Workaround::may_pass_over(dnnl_primitive_kind_t kind, std::string_view kernel) {
     return std::any_of(registered().begin(), registered().end(), [&](const Workaround *each) {
         return !each->reroute_ && each->covers(kind, kernel);
@@ -44,7 +52,7 @@ bool Workaround::may_pass_over(dnnl_primitive_kind_t kind, std::string_view kern
 void Workaround::add_steps(Route &route, const Operation &op) const {
     route.at_work_.push_back(this);
     try {
-        if (!reroute_) route.add(op);  // next_impl() led back to a kernel that is passed over
+        if (!reroute_) route.add(op);  // which passes over this kernel
         else reroute_(route, op);
     } catch (const NoImplementation &) {
         refuse(op.kernel);

@@ -13,12 +13,14 @@ public:
     using Reroute = void (*)(Route &, Operation);
 
     // In place of a Reroute: the next kernel in oneDNN's list runs. It is chosen along with the
-    // descriptor, so it also picks the layouts that were left open.
+    // descriptor, so it also picks the layouts that were left open. If there is none, the operation
+    // runs in f32.
     static constexpr Reroute next_kernel = nullptr;
 
     struct Kernels {
         std::vector<dnnl_primitive_kind_t> kinds;  // all, if empty
         std::string_view name_part = "";           // of impl_info_str()
+        bool can_be_generated = true;              // if not, no route can replace it
     };
 
     // `fault` ends the sentence "oneDNN's kernel ...".
@@ -28,6 +30,7 @@ public:
     // These give null if oneDNN gets the operation right.
     static const Workaround *that_strikes(const Operation &op, const Workaround *after = nullptr);
     static const Workaround *that_passes_over(const Operation &op);
+    static const Workaround *that_forbids(const Operation &op);  // even making its primitive
 
     static bool may_pass_over(dnnl_primitive_kind_t kind, std::string_view kernel);
 

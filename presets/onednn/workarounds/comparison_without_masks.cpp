@@ -6,8 +6,7 @@
 namespace dnnl::workarounds::comparison_without_masks {
 
 bool strikes(const Operation &op) {
-    const bool has_masks =
-        (dnnl_get_effective_cpu_isa() & dnnl_cpu_isa_avx512_core) == dnnl_cpu_isa_avx512_core;
+    const bool has_masks = has_isa(dnnl_cpu_isa_avx512_core);
     const bool shares_register = !has_masks || (op.kind == dnnl_pooling && op.uses("jit_int"));
     return shares_register && !op.is_reference() && !op.uses("brg") && has_comparison(op);
 }

@@ -13,7 +13,7 @@ bool strikes(const Operation &op) {
 }
 
 const Workaround entry("cannot generate a comparison",
-                       {{dnnl_convolution, dnnl_deconvolution}, "jit_"}, strikes,
-                       Workaround::next_kernel);
+                       {{dnnl_convolution, dnnl_deconvolution}, "jit_", /*can_be_generated=*/false},
+                       strikes, Workaround::next_kernel);
 
 }  // namespace dnnl::workarounds::convolution_narrow_comparison

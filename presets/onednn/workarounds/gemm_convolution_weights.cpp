@@ -44,7 +44,7 @@ void reroute(Route &route, Operation op) {
     else add_on_copies(route, op, {{DNNL_ARG_WEIGHTS, as_read(op)}});
 }
 
-// Halved weights cannot be turned back, so the kernel must not get to choose them.
+// Halved weights have lost a bit, so the kernel must not get to choose them.
 bool would_halve_weights(const Operation &op) {
     return strikes(op) && op[DNNL_ARG_WEIGHTS].has_trailer;
 }

@@ -60,7 +60,9 @@ memory::desc with_strides_for(dnnl_primitive_kind_t kind, Role role, const memor
     if (!has_idle_stride(layout) || layout.dims.size() < 3) return usual;
     const auto if_equal = [&](const memory::desc &other) { return other == md ? other : usual; };
     // A binary op walks one pixel along its channels, and a post-op's operand only if it sees why.
-    if (kind == dnnl_binary) return is_one_pixel(image) ? if_equal(channels_last(layout)) : usual;
+    if (kind == dnnl_binary && is_one_pixel(image)) return if_equal(channels_last(layout));
+    // With one channel last, it would walk an operand of one row along the channels too.
+    if (kind == dnnl_binary) return image.dims[1] == 1 ? if_equal(row_major(layout)) : usual;
     // A resampling takes the source's last stride for the distance between the pixels of both.
     if (role != Role::source || !image.is_known_strided()) return usual;
     return if_equal(is_row_major(image) ? row_major(layout) : channels_last(layout));

@@ -36,6 +36,7 @@ bool is_misread(const Operation &op, int key, const guards::Values &table) {
     // An integer sum takes one scale for each group along K, and without groups one for all.
     if (is_scale && is_int8 && shape.along_k && shape.k_group == 1) return true;
     if (op.is_reference()) return false;
+    if (is_int8 && shape.along_k && shape.k_group == 1) return true;  // zero points likewise
     if (table.source == DNNL_ARG_SRC && !is_int8 && shape.along_k) return true;
     if (op.uses("gemm:")) return shape.along_k || shape.along_batch;
     return !shape.along_outer || shape.outer_group > 1

@@ -17,10 +17,11 @@ Changes changes(const Operation &op) {
     return changes_of(op, [](int, const Layout &layout) { return unblocked(layout); });
 }
 
-const Workaround speed_up("is slow", {{dnnl_softmax}, "ref"}, OnCopies<changes>::strikes,
-                          OnCopies<changes>::reroute);
+const Workaround speed_up("is slow", {{dnnl_softmax}, "ref", /*can_be_generated=*/false},
+                          OnCopies<changes>::strikes, OnCopies<changes>::reroute);
 
-const Workaround entry("cannot clear 8-bit padding", {{dnnl_softmax}, "jit"}, strikes,
+const Workaround entry("cannot clear 8-bit padding",
+                       {{dnnl_softmax}, "jit", /*can_be_generated=*/false}, strikes,
                        Workaround::next_kernel);
 
 }  // namespace dnnl::workarounds::softmax_padded_bytes

@@ -176,6 +176,12 @@ class SparseMatmul(Matmul):
             drawing.add_tables(random, case, "scales", 0.2, src=[0], weights=[0, 2], dst=[0])
         return case
 
+    def finish(self, trial, estimate):
+        if trial.tensors["dst"].type == "f16":  # the kernel adds each product to the result
+            terms = abs(trial.values["src"]) @ abs(trial.values["weights"])
+            estimate = estimate.summed_in("f16", terms)
+        return super().finish(trial, estimate)
+
 
 class InnerProduct(Product):
     name = "inner_product"

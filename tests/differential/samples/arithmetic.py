@@ -1,6 +1,6 @@
 """The workarounds for kernels that compute something else, or crash, in usual layouts."""
 
-from .cases import IMAGES, changed, convolution, inner_product, lrn, normalization, t
+from .cases import IMAGES, changed, convolution, inner_product, lrn, normalization, t, windowed
 from .sample import Sample
 
 _TOKENS = [1024, 768]
@@ -65,6 +65,34 @@ def _gemm_convolution(channels, side):
     base = _with_bias(convolution(src, t([channels, 8, 3, 5], "s8", "any"), dst), "bf16")
     window = {"strides": [1, 2], "dilates": [0, 2], "padding_l": [2, 8], "padding_r": [0, 2]}
     return base | {"options": base["options"] | window, "seed": 17982}
+
+
+def _strided_bytes(batch, channels, side):
+    src = t([batch, channels, 2 * side], "u8", "last")
+    dst = t([batch, 32, side], layout="last")
+    return convolution(src, t([32, channels, 1], "s8", "any"), dst, stride=2, shift=None)
+
+
+def _long_rows(batch, channels, side):
+    src = t([batch, channels, side], "u8", "last")
+    dst = t([batch, 20, 3 * side + 1], layout="last")
+    base = convolution(src, t([20, channels, 3], "s8", "any"), dst, "deconvolution", 3)
+    return windowed(base, padding_l=[1])
+
+
+def _short_rows(batch, channels):
+    src, dst = (t([batch, channels, 1], "bf16", "any"),) * 2
+    weights = t([channels, channels, 3], "bf16", "any")
+    base = convolution(src, weights, dst, stride=3, prop_kind="backward_weights")
+    return windowed(base, padding_l=[2])
+
+
+def _depthwise_bias(batch, groups, side):
+    src, dst = (t([batch, groups, size, size], layout="8") for size in (side + 1, side))
+    base = convolution(
+        src, t([groups, 1, 1, 2, 2], layout="any"), dst, prop_kind="backward_weights"
+    )
+    return changed(base, bias=t([groups]), diff_bias=t([groups], "bf16"))
 
 
 SAMPLES = {
@@ -136,4 +164,12 @@ SAMPLES = {
     "gemm_convolution_bias": Sample(
         _gemm_convolution(20, 8), _gemm_convolution(256, 1024), isa="AVX512_CORE"
     ),
+    "pointwise_strided_bytes": Sample(
+        _strided_bytes(2, 3, 4),
+        _strided_bytes(8, 72, 4096) | {"shift": 0},
+        spared=_strided_bytes(8, 64, 4096) | {"shift": 0},
+    ),
+    "deconvolution_long_rows": Sample(_long_rows(2, 8, 22), _long_rows(8, 64, 2048)),
+    "convolution_short_rows": Sample(_short_rows(1, 32), _short_rows(256, 256), isa="AVX512_CORE"),
+    "depthwise_bias_gradient": Sample(_depthwise_bias(2, 4, 3), _depthwise_bias(8, 60, 56)),
 }

@@ -57,6 +57,10 @@ def convolution(src, weights, dst, family="convolution", stride=1, **rest):
     return case(family, {"src": src, "weights": weights, "dst": dst}, options=options, **rest)
 
 
+def windowed(base, **window):
+    return base | {"options": base["options"] | window}
+
+
 def inner_product(src, weights, dst="f32", prop_kind=None, **rest):
     tensors = {"src": src, "weights": weights, "dst": t([src[1][0], weights[1][0]], dst)}
     return case("inner_product", tensors, prop_kind, **rest)

@@ -468,3 +468,33 @@ SAMPLES["graph/unsigned_addend"] = Sample(
     cost=_matmul_and_addend(512, "u8"),
     spared=_matmul_and_addend(512, "s8"),
 )
+
+
+def _prelu_of_rows(batch, side, slopes):
+    data = tensor([batch, side, side, side])
+    return case("prelu", op("PReLU", [data, tensor(slopes)], data_format="NCX"))
+
+
+SAMPLES["graph/prelu_slope_rank"] = Sample(
+    fault=_prelu_of_rows(2, 3, [3, 1]),
+    cost=_prelu_of_rows(8, 56, [56, 1]),
+    direct=_prelu_of_rows(8, 56, [1, 1, 56, 1]),
+    spared=_prelu_of_rows(8, 56, [56]),
+)
+
+
+def _capped_attention(heads, length, has_statistics):
+    query, value = tensor([2, heads, length, 64]), tensor([2, heads, length, 64])
+    scores = matmul(query, tensor([2, heads, 64, length]))
+    scores = op("Tanh", [op("Multiply", [scores, tensor([1], data=(0.1, 0.2))])])
+    scores = op("Multiply", [scores, tensor([1], data=(2, 4))])
+    outputs = [tensor(scores.dims), tensor([2, heads, length, 1])][: 1 + has_statistics]
+    return case("attention", matmul(op("SoftMax", [scores], outputs, axis=3), value))
+
+
+SAMPLES["graph/attention_capped_statistics"] = Sample(
+    fault=_capped_attention(_HEADS, 4, True),
+    cost=_capped_attention(12, 256, True),
+    direct=_capped_attention(12, 256, False),
+    spared=_capped_attention(12, 256, False),
+)

@@ -2,6 +2,7 @@
 
 from .cases import (
     IMAGES,
+    binary,
     case,
     changed,
     convolution,
@@ -60,6 +61,18 @@ def _cache(batch):
     """A query by the first 1000 of 2048 keys, for each of 8 heads."""
     strides = [8 * 2048 * 128, 2048 * 128, 1, 128][-2 - len(batch) :]
     return relaid(matmul(4, 128, 1000, batch=batch), weights=strides)
+
+
+def _prelu_in_place(dims):
+    return case("prelu", dict.fromkeys(["src", "weights", "dst"], t(dims)), in_place=True)
+
+
+def _gathered(dims, of):
+    return changed(binary(t(dims, of, "last")), src_1=t(dims))
+
+
+def _swapped_product(batch, size):
+    return inner_product(*(t([rows, size, 3, 3], layout="swapped") for rows in (batch, batch + 2)))
 
 
 SAMPLES = {
@@ -160,5 +173,19 @@ SAMPLES = {
             for dims in ([24, 4], [1024, 1024])
         ),
         direct=normalization("group", t([1024, 1024, 1]), None, ["use_scale"], groups=2),
+    ),
+    "prelu_in_place": Sample(
+        *(_prelu_in_place(dims) | {"threads": 2} for dims in ([3, 15], [7, 63, 55, 55])),
+        spared=_prelu_in_place(IMAGES),
+    ),
+    "binary_gathered_source": Sample(
+        _gathered([2, 17, 16], "u8"), _gathered(IMAGES, "u8"), spared=_gathered(IMAGES, "f32")
+    ),
+    "inner_product_batch_order": Sample(_swapped_product(5, 3), _swapped_product(256, 256)),
+    "matmul_strided_column": Sample(
+        *(
+            relaid(matmul(m, k, 1, ("s8", "s8", "f32")), dst=[3, 1])
+            for m, k in ((17, 100), (4096, 1024))
+        )
     ),
 }

@@ -48,6 +48,12 @@ def _narrow_comparison(batch, width, how="gt"):
     return adding(base, t([1, 8, 1])) | {"post_ops": [("binary", how)]}
 
 
+def _two_rows(dims):
+    row = t([1, 1, dims[2]])
+    post_ops = [("eltwise", "abs", 0.0, 0.0), ("binary", "mul"), ("binary", "add")]
+    return changed(binary(t(dims)), operand_1=row, operand_2=row) | {"post_ops": post_ops}
+
+
 _LINEAR = {"alg_kind": "eltwise_linear", "alpha": 0.75, "beta": 3.0}
 _TWO_SUMS = [("sum", 1.0, 0, "undef"), ("sum", -1.5, 0, "u8")]
 _POOLED = [*IMAGES[:2], 28, 28]
@@ -152,4 +158,5 @@ SAMPLES = {
         _select(matmul(33, 9, 16), [33, 16]) | {"seed": 0},
         _select(matmul(256, 1024, 1024), [256, 1024]) | {"seed": 0},
     ),
+    "binary_two_row_operands": Sample(_two_rows([2, 4, 24]), _two_rows(_TOKENS)),
 }

@@ -66,4 +66,7 @@ SAMPLES = {
     "reorder_scaled_sum": _reorders(
         "f32", "f32", [33, 65], [1023, 1023], scales={"dst": ("f32", 0)}, post_ops=[("sum", 0.625)]
     ),
+    "matmul_odd_4_bit_weights": Sample(
+        *(matmul(m, 1, n, _WIDENED, fpmath="strict") for m, n in ((3, 17), (1024, 1023)))
+    ),
 }

@@ -62,6 +62,16 @@ void use_sum(Operation &made) {
     }
 }
 
+// It also has a convolution choose the layout of each operand that is as large as the result.
+void open_full_operands(Operation &made) {
+    if (made.kind != dnnl_convolution && made.kind != dnnl_deconvolution) return;
+    for (routes::PostOp &each : made.post_ops)
+        for (auto &[key, operand] : each.operands)
+            if (operand.layout.dims == made.dst().dims)
+                operand = operand.viewed(
+                    {operand.layout.dims, operand.md.get_data_type(), memory::format_tag::any});
+}
+
 }  // namespace
 
 bool is_faulty_as_primitive(Subgraph graph, const OpNotes &op) try {
@@ -71,6 +81,7 @@ bool is_faulty_as_primitive(Subgraph graph, const OpNotes &op) try {
     if (!made) return false;
     add_source_zero_point(*made, graph, op);
     use_sum(*made);
+    open_full_operands(*made);
     for (const auto &[key, md] : layouts_chosen_for(*made))
         made->tensors.at(key) = made->tensors.at(key).viewed(md);
     // The graph API runs the first kernel, which `describe` may pass over.

@@ -25,6 +25,17 @@ bool has_hidden_layout(const Subgraph &graph, const OpNotes &op) {
     });
 }
 
+// A convolution picks channels last, where a later binary op misplaces a fused operand of one row.
+bool has_row_after_convolution(const Subgraph &graph, const OpNotes &op) {
+    if (!op.is_binary() || graph.count({Kind::Convolution, Kind::ConvTranspose}) == 0) return false;
+    const std::vector<const OpNotes *> post_ops = post_ops_of(graph, op);
+    return std::any_of(post_ops.begin(), post_ops.end(), [&](const OpNotes *each) {
+        if (!each->is_binary()) return false;
+        const Dims operand = dims_of(graph.operand_of(*each));
+        return elements(operand) > 1 && elements(operand) == operand.back();
+    });
+}
+
 bool strikes(const Subgraph &graph, const OpNotes &op) {
     // Beside other ops, these become a part of another primitive. Attention runs on one head's
     // matrices at a time.
@@ -33,7 +44,7 @@ bool strikes(const Subgraph &graph, const OpNotes &op) {
     if ((is_conversion && graph.ops.size() > 1) || is_attention(graph) || is_post_op(graph, op))
         return false;
     return (!any_op(graph.ops, is_product) && has_hidden_layout(graph, op))
-           || is_faulty_as_primitive(graph, op);
+           || has_row_after_convolution(graph, op) || is_faulty_as_primitive(graph, op);
 }
 
 const Workaround workaround(strikes, add_as_primitive);

@@ -6,7 +6,7 @@ import itertools
 import numpy as np
 import torch
 
-from ...estimates import F32_PRECISION, Estimate, precision_of
+from ...estimates import F32_PRECISION, HALF_A_STEP, Estimate, precision_of
 from ...number_types import limits, rounded
 from . import dropout, image_operations, normalizing_operations, operations
 
@@ -17,7 +17,6 @@ _EXACT |= {"StaticReshape", "StaticTranspose"}
 _PRODUCTS = {"MatMul", "Convolution", "ConvTranspose", "SoftMaxBackward"}
 _SUMS = {*normalizing_operations.OPERATIONS, *image_operations.OPERATIONS, *operations.REDUCTIONS}
 _SUMS = (_SUMS | {"MatMul", "PReLUBackward", "BiasAddBackward"}) - {"SoftMax", "ReduceProd"}
-_HALF_A_STEP = {"f32": 2.0**-24, "bf16": 2.0**-8, "f16": 2.0**-11}
 
 
 def _call(function, *arrays):
@@ -62,20 +61,23 @@ def _own_error(kind, value, source, types):
     if kind in _SUMS:
         return Estimate.of(value, precision_of(types)).error
     size = np.abs(np.where(np.isinf(value), 0, value)) + 0.1
+    if kind == "SoftMax" and value.shape != source.shape:
+        # The statistics are the largest input plus a logarithm, and the two may cancel.
+        return F32_PRECISION * (size + np.log(source.size / value.size))
     if kind == "SquaredDifference":  # the difference may be stored
         return precision_of(types) * size
     if kind == "SoftPlus":  # its terms are as large as its argument, even where it is near 0
-        return F32_PRECISION * size + 4 * _HALF_A_STEP["f32"] * np.abs(source)
+        return F32_PRECISION * size + 4 * HALF_A_STEP["f32"] * np.abs(source)
     return F32_PRECISION * size
 
 
 def _as_stored(estimate, type_name):
     """What the next op reads. A fusion may keep a float in more bits than its type has."""
     value, error = estimate.value, estimate.error
-    if type_name in _HALF_A_STEP:
+    if type_name in HALF_A_STEP:
         size = np.where(np.isinf(value), 0, np.abs(value))
         is_exact = (error == 0) & (rounded(value, type_name) == value)
-        error = error + np.where(is_exact, 0, (size + error) * _HALF_A_STEP[type_name])
+        error = error + np.where(is_exact, 0, (size + error) * HALF_A_STEP[type_name])
         return Estimate(np.where(size + error < limits(type_name)[1], value, np.nan), error)
     low, high = (rounded(np.nan_to_num(value + side), type_name) for side in (-error, error))
     return Estimate(np.where(np.isnan(value + error), np.nan, (low + high) / 2), (high - low) / 2)

@@ -1,0 +1,101 @@
+"""More forms of faults whose samples show only one. Each has an instruction set and a case."""
+
+from . import graph_cases as graph
+from .cases import adding, binary, case, changed, convolution, inner_product, matmul, t, windowed
+
+_BYTES = "s8", "s8", "f32"
+
+
+def _strided_deconvolution(src, weights, dst, stride=2, **rest):
+    src, weights, dst = t(*src, "last"), t(weights, "s8", "any"), t(*dst, "last")
+    return convolution(src, weights, dst, "deconvolution", stride, **rest)
+
+
+def _short_depthwise_rows():
+    base = _strided_deconvolution(([2, 17, 1, 2], "u8"), [17, 1, 1, 5, 3], ([2, 17, 3, 3], "f32"))
+    base = windowed(base, padding_l=[2, 0], padding_r=[0, 2])
+    return changed(base, bias=t([17], "u8")) | {"zero_points": {"src": ("s32", 0)}}
+
+
+def _short_signed_rows():
+    base = _strided_deconvolution(([3, 17, 2], "s8"), [17, 17, 3], ([3, 17, 3], "f32"))
+    return changed(windowed(base, padding_l=[1], padding_r=[1]), bias=t([17], "s8"))
+
+
+def _narrow_gradient():
+    src, dst = t([2, 3, 4], layout="last"), t([2, 7, 2], layout="last")
+    base = convolution(src, t([7, 3, 3], layout="any"), dst, prop_kind="backward_data")
+    return changed(base, diff_src=t([2, 3, 4], "bf16", "last"))
+
+
+def _overlapping_state_gradients():
+    """Of a GRU that is too wide for oneDNN's kernel."""
+    state = t([1, 2, 3, 2])
+    tensors = {"src_layer": t([3, 3, 300]), "dst_layer": t([3, 3, 2]), "bias": t([1, 2, 3, 2])}
+    tensors |= {"src_iter": state, "dst_iter": state}
+    tensors |= {"weights_layer": t([1, 2, 300, 3, 2]), "weights_iter": t([1, 2, 2, 3, 2])}
+    tensors |= {f"diff_{name}": each for name, each in tensors.items()}
+    return case("rnn", tensors, cell="gru", options={"direction": "bidirectional_sum"}) | {
+        "pass": "backward",
+        "backward_weights": {"weights_layer": "any", "weights_iter": "any"},
+        "in_place": "shifted",
+    }
+
+
+def _signed_addend():
+    y = graph.matmul(graph.dequantized([8, 8]), graph.int8_weights([8, 8]))
+    y = graph.op("Add", [y, graph.dequantized(y.dims, "s8")])
+    return graph.case("matmul", graph.quantize(y, "u8"))
+
+
+def _row_after_convolution():
+    inputs = [graph.tensor([2, 7, 5, 5]), graph.tensor([1, 1, 7, 7])]
+    window = graph.window(dilations=[1, 1], data_format="NCX")
+    y = graph.op("Convolution", inputs, [graph.tensor([2, 7, 5, 5])], **window)
+    for kind, dims in ("Subtract", [7, 5, 1]), ("Maximum", y.dims), ("Add", [5]):
+        y = graph.op(kind, [y, graph.tensor(dims)])
+    return graph.case("convolution", y)
+
+
+def _empty_rows_and_operand():
+    inputs = [graph.dequantized([1, 1, 6, 5], zero_point=91), graph.int8_weights([1, 2, 5, 1])]
+    window = graph.window(dilations=[1, 2], data_format="NCX") | {"strides": [3, 1]}
+    y = graph.op("ConvTranspose", inputs, [graph.tensor([1, 5, 16, 7])], **window)
+    return graph.case("conv_transpose", graph.op("Subtract", [y, graph.tensor(y.dims)]))
+
+
+VARIANTS = {
+    "a row added to one channel that is last": (
+        "AVX2",
+        adding(binary(t([17, 1, 24], layout="last")), t([1, 1, 24])),
+    ),
+    "a 16-bit gradient of an f32 source": ("AVX512_CORE", _narrow_gradient()),
+    "a gradient with the batch innermost": (
+        "AVX2",
+        inner_product(
+            t([4, 6], layout="reversed"), t([5, 6], layout="any"), prop_kind="backward_data"
+        ),
+    ),
+    "weights with a trailer, and a source that is a submemory": (
+        "AVX512_CORE",
+        inner_product(t([16, 32], "s8", "plain rows"), t([16, 32], "s8", "any")),
+    ),
+    "empty rows with a zero point": ("AVX512_CORE", _empty_rows_and_operand()),
+    "no sound kernel for a depthwise deconvolution": ("AVX2", _short_depthwise_rows()),
+    "no sound kernel for a signed source": ("AVX512_CORE", _short_signed_rows()),
+    "no sound kernel, and halved weights": ("AVX2", _short_signed_rows()),
+    "a zero point for each of the weights": (
+        "AVX512_CORE",
+        matmul(
+            4,
+            100,
+            8,
+            _BYTES,
+            scales={"weights": ("f32", 2, [1, 1])},
+            zero_points={"weights": ("s8", 3)},
+        ),
+    ),
+    "overlapping gradients of the states": ("AVX2", _overlapping_state_gradients()),
+    "a signed addend of an unsigned result": ("AVX2", _signed_addend()),
+    "a row added after a convolution": ("AVX2", _row_after_convolution()),
+}
