@@ -8,7 +8,7 @@ import math
 import random
 import sys
 
-from . import runner
+from . import budget, runner
 from .families import FAMILIES, load
 from .shrinking import shrunk
 
@@ -21,12 +21,16 @@ def drawn(name, arguments):
     draw = family.draw if arguments.size == "small" else getattr(family, "draw_large", None)
     while draw and accepted < arguments.cases:
         assert tried < 100 + 50 * arguments.cases, f"oneDNN declines almost all of {name}"
-        count = min(BATCH, math.ceil((arguments.cases - accepted) * (tried + 1) / (accepted + 1)))
+        count = arguments.cases - accepted
+        if arguments.size == "small":  # where a fork costs more than a few cases too many
+            count = min(BATCH, math.ceil(count * (tried + 1) / (accepted + 1)))
         jobs = []
         for index in range(tried, tried + count):
             source = random.Random(f"{name} {arguments.seed} {index}")
             case = draw(source) if arguments.size == "small" else draw(source, arguments.size)
             head = {"family": name, "seed": source.getrandbits(16)}
+            if arguments.size != "small":
+                head["most_seconds"] = budget.MOST_SECONDS[arguments.size]
             threads = source.choice([1, 1, 2, 3]) if arguments.size == "small" else 2
             jobs.append((family, head | {"threads": threads} | case))
         tried += count

@@ -13,12 +13,19 @@ _TYPES = ("f32", "bf16", "s8", "u8", "s32")
 _LAYOUTS = ("plain", "last", "16", "8", "any", "transposed")
 
 
+def _bytes_of(tensor):
+    type_name, dims, layout = tensor
+    if layout in ("8", "16") and len(dims) > 1:
+        dims = [dims[0], -(-dims[1] // int(layout)) * int(layout), *dims[2:]]
+    return item_bytes(type_name) * math.prod(dims)
+
+
 def repeated(case, size, axes):
     """The case, with the tensors in `axes` repeated until the largest has the named size."""
     tensors = case["tensors"]
     axes = axes | {f"diff_{name}": axis for name, axis in axes.items()}
     axes = {name: axis for name, axis in axes.items() if name in tensors}
-    largest = max(item_bytes(tensors[name][0]) * math.prod(tensors[name][1]) for name in axes)
+    largest = max(_bytes_of(tensors[name]) for name in axes)
     return case | {"repeat": {"times": int(_BYTES_OF_SIZE[size] / largest) + 1, "axes": axes}}
 
 
@@ -45,7 +52,7 @@ def enlarged(case, size, axis, fixed):
     ]
     if "dst" not in names or not all(_can_repeat(case, name, axis) for name in names):
         return None
-    sizes = [item_bytes(tensors[name][0]) * math.prod(tensors[name][1]) for name in names]
+    sizes = [_bytes_of(tensors[name]) for name in names]
     if sum(sizes) > _MOST_LARGE_TENSORS * max(sizes):
         return None
     return repeated(case, size, dict.fromkeys(names, axis))

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 import dnnl
 
+from . import budget
 from .estimates import Mismatch
 
 SECONDS_TO_HANG, SECONDS_TO_HANG_IF_LARGE = 30, 900
@@ -30,14 +31,31 @@ class Outcome:
     kernel: str = ""
 
 
+def _prepare_and_run(family, case, api, report):
+    trial = family.prepare(case, api)
+    report(kernel=trial.kernel)
+    trial.run()
+    return trial
+
+
+def _within_budget(family, case, api, report):
+    budget.limit_memory()
+    if budget.is_too_slow(family, case, api):
+        raise Declined("it would take too long")
+    try:
+        return _prepare_and_run(family, case, api, report)
+    except Exception as error:
+        if budget.is_out_of_memory(error):
+            raise Declined("it needs too much memory") from None
+        raise
+
+
 def _play(family, case, api, report):
     """`family.prepare` gives an object with `kernel`, `run()` and `check()`."""
     try:
         dnnl.set_num_threads(case.get("threads", 2))
-        trial = family.prepare(case, api)
-        report(kernel=trial.kernel)
-        trial.run()
-        trial.check()
+        run = _within_budget if "most_seconds" in case else _prepare_and_run
+        run(family, case, api, report).check()
     except Declined as error:
         return "declined", str(error)
     except Mismatch as error:

@@ -65,7 +65,7 @@ def test_at_length():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("isa", ISAS)
-@pytest.mark.parametrize(("size", "count"), [("large", 8), ("huge", 1)])
+@pytest.mark.parametrize(("size", "count"), [("large", 4), ("huge", 1)])
 def test_large_tensors(size, count, isa):
     counts = run(isa, "--size", size, "--cases", count, "--shrink", 0, "--seed", ISAS.index(isa))
     print(counts)

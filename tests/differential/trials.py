@@ -27,6 +27,7 @@ from .shrinking import simpler_primitives
 from .tensors import SPARSE, Stored, Tensor, key_of, sparse_memory
 
 _DESC_NAMES = {"src": "src0_desc", "src_1": "src1_desc", "src_2": "src2_desc", "mean": "stat_desc"}
+_REFERENCE_REORDER = "reorder", "simple:any"
 _LONG_SUM_PRECISION = 0.02  # of millions of terms in f32
 
 
@@ -114,7 +115,8 @@ class Trial:
         if is_backward:
             forward, primitive = primitive, self._describe(api, prop_kind, primitive.pd)
         self.kernel = primitive.pd.impl_info_str()
-        if case.get("needs_fast_kernel") and "ref" in self.kernel:
+        is_reference = "ref" in self.kernel or (family.name, self.kernel) == _REFERENCE_REORDER
+        if case.get("needs_fast_kernel") and is_reference:
             raise Declined("a reference kernel would take minutes")
 
         self.values = {name: self._draw(name) for name in self.tensors}
