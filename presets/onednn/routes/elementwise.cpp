@@ -75,6 +75,41 @@ std::size_t fusable(const Chain &chain) {
     return std::find_if_not(chain.begin(), chain.end(), is_simple) - chain.begin();
 }
 
+bool is_fast(Operation &op) {
+    return op.describe() && !op.is_reference() && !Workaround::that_strikes(op);
+}
+
+// A copy of a plain tensor in `md`, which may be larger where the tensor has size 1.
+Tensor repeated(Route &route, const Tensor &plain, const memory::desc &md) {
+    const Tensor made = route.temporary(md);
+    Dims strides = plain.layout.strides;
+    for (std::size_t dim = 0; dim < strides.size(); ++dim)
+        if (plain.layout.dims[dim] != made.layout.dims[dim]) strides[dim] = 0;
+    copy(route, plain.reshaped(made.layout.dims, strides), made);
+    return made;
+}
+
+// Fast kernels take only some broadcasts. This repeats the operand, along the inner dimensions
+// first, until one takes it. Returns false if none would.
+bool widen_operand(Route &route, const Tensor &from, PostOp &post_op, const Tensor &to,
+                   const Dims &order) {
+    if (post_op.operands.size() != 1) return false;
+    auto &[key, operand] = *post_op.operands.begin();
+    Dims dims = operand.layout.dims;
+    for (const dnnl_dim_t dim : order) {
+        if (dims[dim] == to.layout.dims[dim]) continue;
+        dims[dim] = to.layout.dims[dim];
+        const memory::desc md = in_order(dims, operand.layout.type, order);
+        PostOp wider = post_op;
+        wider.operands.at(key) = operand.viewed(md);
+        Operation trial = as_primitive(route.engine, from, {wider}, to, order);
+        if (!is_fast(trial)) continue;
+        operand = repeated(route, operand, md);
+        return true;
+    }
+    return false;
+}
+
 // What a sum post-op adds.
 Tensor summand(Route &route, const PostOp &sum, Tensor before) {
     if (sum.type != dnnl_data_type_undef && sum.type != before.layout.type) {
@@ -118,13 +153,15 @@ void apply_post_ops(Route &route, const Tensor &from, Chain chain, const Tensor 
         const Tensor target = is_last ? to : *spare;
         const Chain some(chain.begin(), chain.begin() + count);
         Operation op = as_primitive(route.engine, source, some, target, order);
-        const bool is_fast = op.describe() && !op.is_reference() && !Workaround::that_strikes(op);
-        if (source.layout.type != dnnl_f32 && !(converts && is_fast)) {
+        const bool fast = is_fast(op);
+        if (source.layout.type != dnnl_f32 && !(converts && fast)) {
             if (!spare) spare = route.temporary(wide);
             copy(route, source, *spare);
             source = *spare;
-        } else if (count > 1 && !is_fast) {
+        } else if (count > 1 && !fast) {
             count = 1;
+        } else if (!fast && widen_operand(route, source, chain[0], target, order)) {
+            count = fusable(chain);
         } else {
             route.add(std::move(op));
             if (is_last) return;
@@ -139,13 +176,7 @@ void apply_post_ops(Route &route, const Tensor &from, Chain chain, const Tensor 
 Tensor expanded(Route &route, const Tensor &tensor, const Dims &dims) {
     if (tensor.layout.dims == dims) return tensor;
     const Tensor plain = converted(route, tensor, guards::row_major(tensor.layout));
-    Dims strides = plain.layout.strides;
-    for (std::size_t dim = 0; dim < dims.size(); ++dim)
-        if (plain.layout.dims[dim] != dims[dim]) strides[dim] = 0;
-    const Tensor repeated = plain.reshaped(dims, strides);
-    const Tensor made = route.temporary(guards::row_major(repeated.layout));
-    copy(route, repeated, made);
-    return made;
+    return repeated(route, plain, {dims, plain.md.get_data_type(), Dims()});
 }
 
 }  // namespace dnnl::routes

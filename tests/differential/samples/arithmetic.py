@@ -121,6 +121,14 @@ SAMPLES = {
         spared=lrn(t([8, 60, 56, 56], layout="last"), "backward", "across_channels", 5),
         isa="AVX512_CORE",
     ),
+    "lrn_wide_window": Sample(
+        *(
+            lrn(t(dims, "bf16", "last"), "backward", "across_channels", 7)
+            for dims in ([2, 32, 3, 3], IMAGES)
+        ),
+        spared=lrn(t(IMAGES, "bf16", "last"), "backward", "across_channels", 5),
+        isa="AVX512_CORE",
+    ),
     "lrn_without_neighbours": Sample(
         *(
             lrn(t(dims, layout="last"), "backward", "across_channels", 1)

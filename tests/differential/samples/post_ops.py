@@ -65,6 +65,7 @@ SAMPLES = {
             adding(binary(t(dims, layout="swapped")), t([1, dims[1], 1]))
             for dims in ([3, 16, 6], _TOKENS)
         ),
+        direct=adding(binary(t(_TOKENS)), t([1, 128, 1])),
         spared=adding(binary(t(_TOKENS)), t([1, 128, 1])),
     ),
     "operand_of_one_pixel": Sample(

@@ -9,7 +9,7 @@ class Sample:
 
     fault: dict  # small; goes wrong through `dnnl.c`, and right through `dnnl`
     cost: dict  # the same fault at a realistic size
-    direct: dict | None = None  # the nearest case that does not crash `dnnl.c`, if `cost` does
+    direct: dict | None = None  # the nearest case, if `dnnl.c` crashes on `cost` or skips its work
     spared: dict | None = None  # a realistic near miss, which oneDNN gets right by itself
     isa: str = "AVX2"  # ONEDNN_MAX_CPU_ISA for `fault`: "AVX2" or "AVX512_CORE"
     lacking: str = ""  # the fault shows only on a CPU without this flag
