@@ -5,20 +5,13 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from bindweed import (
-    bundle,
-    inputs,
-    libraries,
-    progress,
-    publish,
-    runtime_helper,
-    sources,
-    toolchain,
-)
 from bindweed import preset as presets
+from bindweed import sources
+from bindweed.build import bundle, libraries, runtime_helper
+from bindweed.build.freshness import Stamp
 from bindweed.errors import BindweedError
-from bindweed.freshness import Stamp
-from bindweed.preset import Preset
+from bindweed.preset import Preset, inputs
+from bindweed.support import progress, publish, toolchain
 
 _NOT_COPIED = shutil.ignore_patterns("__pycache__", "_src")
 
@@ -78,8 +71,9 @@ def package_folder(preset: Preset, out: Path) -> Path:
 
 def _write_package(preset: Preset, located: inputs.Inputs, folder: Path, options: _Options) -> None:
     # Loaded only now, so that a run which finds the package up to date stays quick.
-    from bindweed import api_json, build, docs, emit, frontend, passes
-    from bindweed.plan import Planner
+    from bindweed import build, docs, emit, passes
+    from bindweed.api import api_json
+    from bindweed.emit import Planner
 
     version = frontend.version(located, preset.version_macros)
     preset = presets.for_version(preset, version)

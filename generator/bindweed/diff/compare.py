@@ -9,7 +9,7 @@ from bindweed.diff.changes import Action, Change, Difference
 from bindweed.diff.overloads import compare_overloads
 from bindweed.diff.surface import Declaration, Member, Surface
 from bindweed.diff.values import is_end_marker, is_version
-from bindweed.dotted import parent
+from bindweed.support.dotted import parent
 
 
 def compare(old: Api, new: Api) -> Difference:

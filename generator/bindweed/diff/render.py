@@ -5,7 +5,7 @@ import json
 import re
 
 from bindweed.diff.changes import Change, Difference
-from bindweed.dotted import last_name, parent
+from bindweed.support.dotted import last_name, parent
 
 _JSON_FORMAT = 1
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from bindweed.api import Alias, Api, Class, Constant, Enum, Field, Function, Module
-from bindweed.dotted import join, last_name, parent
+from bindweed.support.dotted import join, last_name, parent
 
 
 @dataclass(frozen=True)

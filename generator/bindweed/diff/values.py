@@ -3,7 +3,7 @@
 import re
 
 from bindweed.diff.surface import Member
-from bindweed.dotted import last_name
+from bindweed.support.dotted import last_name
 
 _MARKER_WORDS = frozenset({"last", "end", "max", "count", "num", "total", "sentinel"})
 # C enums often close with one of these, to fix their width.

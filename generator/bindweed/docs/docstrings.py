@@ -7,7 +7,7 @@ from bindweed.api import Api, Enum, Function, Module
 from bindweed.docs import plain_text, signatures
 from bindweed.docs.comments import Comments
 from bindweed.docs.names import Commented
-from bindweed.dotted import join
+from bindweed.support.dotted import join
 
 
 class Docstrings:

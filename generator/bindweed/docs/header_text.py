@@ -5,8 +5,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from bindweed import api_json
-from bindweed.api import Api, Enum, Function
+from bindweed.api import Api, Enum, Function, api_json
 from bindweed.errors import BindweedError
 
 FILE = "_build/header_text.json"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bindweed.api import Api, Class, Constant, Enum, Enumerator, Field, Signature
 from bindweed.docs.document import Span
-from bindweed.dotted import join, last_name, parent
+from bindweed.support.dotted import join, last_name, parent
 
 Commented = Class | Enum | Enumerator | Signature | Field | Constant
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from bindweed.api import Alias, Api, Class, Constant, Enum, Field, Function, Module
-from bindweed.dotted import parent
+from bindweed.support.dotted import parent
 
 Member = Module | Enum | Class | Constant | Field | Function | Alias
 

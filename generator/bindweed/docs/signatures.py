@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from bindweed.api import Function, Parameter, Signature
 from bindweed.docs import inline
 from bindweed.docs.plain_text import WIDTH
-from bindweed.dotted import last_name
+from bindweed.support.dotted import last_name
 
 _WELL_KNOWN_MODULE = re.compile(
     r"(?<![\w.])(?:collections\.abc|typing(?:_extensions)?|_typeshed|builtins"

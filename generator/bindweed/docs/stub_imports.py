@@ -3,7 +3,7 @@
 import keyword
 import re
 
-from bindweed.dotted import parent
+from bindweed.support.dotted import parent
 
 _NAME_OR_STRING = re.compile(r"""'[^']*'|"[^"]*"|(?<![\w.])[^\W\d][\w.]*""")
 

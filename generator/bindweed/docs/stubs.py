@@ -8,7 +8,7 @@ from bindweed.docs.outline import Member, members_by_parent
 from bindweed.docs.plain_text import indent
 from bindweed.docs.signatures import with_slash
 from bindweed.docs.stub_imports import Imports
-from bindweed.dotted import join, last_name
+from bindweed.support.dotted import join, last_name
 
 # C++ lets a subclass hide a member with an unrelated one, and tells apart overloads that
 # Python's types do not.

@@ -5,8 +5,8 @@ import functools
 import re
 from collections.abc import Iterable
 
-from bindweed import hooks
 from bindweed.ir import Function
+from bindweed.preset import hooks
 from bindweed.preset.model import Rule
 
 # The keys that list parameters, and the field of `ir.Parameter` that each sets.

@@ -8,8 +8,8 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
-from bindweed import cache, progress, publish
 from bindweed.sources.table import Archives, CondaPackage, Source
+from bindweed.support import cache, progress, publish
 
 __all__ = ["fetch", "move_pin"]
 

@@ -8,8 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from bindweed.errors import BindweedError
-from bindweed.programs import output_of
 from bindweed.sources.table import Archives
+from bindweed.support.programs import output_of
 
 # With its lists and cache in the working folder and no hooks, apt needs no root.
 _APT_CONFIG = """\

@@ -6,10 +6,10 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from bindweed import cache
 from bindweed.errors import BindweedError
-from bindweed.programs import output_of
 from bindweed.sources.table import CondaPackage, Source
+from bindweed.support import cache
+from bindweed.support.programs import output_of
 
 
 def versions(package: CondaPackage) -> list[str]:

@@ -10,12 +10,12 @@ from sphinx.application import Sphinx
 from sphinx.errors import SphinxError
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
-from bindweed import progress, publish
 from bindweed.api import Module
 from bindweed.docs import header_text
 from bindweed.docs.site import extension
 from bindweed.docs.site.catalog import FOLDER, Catalog
 from bindweed.errors import BindweedError
+from bindweed.support import progress, publish
 
 _SETTINGS = {
     "extensions": ["myst_parser"],

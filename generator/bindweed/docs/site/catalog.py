@@ -6,7 +6,7 @@ from bindweed.api import Api, Class, Enum, Module
 from bindweed.docs.comments import Comments
 from bindweed.docs.outline import Member, members_by_parent
 from bindweed.docs.site.extras import Extras
-from bindweed.dotted import join, parent
+from bindweed.support.dotted import join, parent
 
 FOLDER = "reference"
 

@@ -14,7 +14,7 @@ from bindweed.docs.outline import Member
 from bindweed.docs.site.catalog import Catalog, Subject
 from bindweed.docs.site.extras import Definition
 from bindweed.docs.site.prose import Nodes, Prose, cpp_block, docstring, table
-from bindweed.dotted import last_name, parent
+from bindweed.support.dotted import last_name, parent
 
 M = TypeVar("M", bound=Member)
 

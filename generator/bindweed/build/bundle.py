@@ -1,0 +1,73 @@
+"""Copy libraries into a package or leave them in place, and record which in its `_link.py`."""
+
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from bindweed.build import libraries, private_copies
+from bindweed.errors import BindweedError
+from bindweed.support import progress, publish, toolchain
+
+
+def link(files: Sequence[Path], package_dir: Path, fetched: Path | None = None) -> list[str]:
+    """Return the arguments that link the shim to the libraries `files`.
+
+    Those from the prefix `fetched` are copied into the package, and the rest stay where they are.
+    One that brings its own libstdc++, as in a conda environment, is copied all the same: in place
+    it fails to load once NumPy has loaded the system's.
+    """
+    shared = [file for file in files if _is_shared(file)]
+    copied = []
+    for file in shared:
+        if fetched and file.parent == (fetched / "lib").resolve():
+            copied.append(file)
+        elif _outgrows_system_runtime(file):
+            progress.say(f"copying {file} into the package: it needs its own libstdc++")
+            copied.append(file)
+    places = {file: str(file) for file in shared}
+    rpath = []
+    if copied:
+        places |= _copy(copied, fetched, package_dir)
+        rpath.append("$ORIGIN/_libs")
+    folders = [file.parent for file in shared if file not in copied]
+    rpath += [_rpath_entry(each) for each in folders if each not in toolchain.system_library_dirs()]
+    (package_dir / "_link.py").write_text(
+        '"""The libraries that the shim is linked to: absolute, or relative to the package."""\n\n'
+        f"LIBRARIES: list[str] = {list(places.values())!a}\n"
+    )
+    # Files are named by path, not by -L and -l, so g++ keeps to its own libstdc++.
+    arguments = [str(package_dir.absolute() / places.get(file, file)) for file in files]
+    for entry in dict.fromkeys(rpath):
+        arguments += ["-Xlinker", "-rpath", "-Xlinker", entry]  # -Wl would split at a comma
+    return arguments
+
+
+def _copy(files: list[Path], fetched: Path | None, package_dir: Path) -> dict[Path, str]:
+    """Returns the path of each file's copy, relative to the package."""
+    copies, names = private_copies.prepare(files)
+    libs = package_dir / "_libs"
+    skipped = shutil.ignore_patterns(publish.MARKER, private_copies.INDEX)
+    shutil.copytree(copies, libs, ignore=skipped, dirs_exist_ok=True)
+    if fetched and (fetched / "licenses").is_dir():
+        shutil.copytree(fetched / "licenses", libs / "licenses", dirs_exist_ok=True)
+    return {file: f"_libs/{name}" for file, name in zip(files, names, strict=True)}
+
+
+def _rpath_entry(folder: Path) -> str:
+    if ":" in str(folder):
+        raise BindweedError(f"the loader cannot search {folder}, as its path has a colon")
+    return str(folder)
+
+
+def _is_shared(file: Path) -> bool:
+    """False for a static library, and for a linker script such as glibc's `libm.so`."""
+    with file.open("rb") as stream:
+        return stream.read(4) == b"\x7fELF"
+
+
+def _outgrows_system_runtime(file: Path) -> bool:
+    runtime = private_copies.CXX_RUNTIME
+    if not (file.parent / runtime).exists():
+        return False
+    system = libraries.find(f":{runtime}", [])
+    return not private_copies.runtime_versions(file) <= private_copies.runtime_versions(system)

@@ -1,0 +1,79 @@
+"""Compile and link a package's shim."""
+
+import os
+import re
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+
+from bindweed.build import blame, wrappers
+from bindweed.emit import Plan
+from bindweed.emit.render import C_SOURCE, CDEF, SHIM
+from bindweed.preset import Native, Preset
+from bindweed.preset.inputs import Inputs
+from bindweed.support import cache, publish, toolchain
+from bindweed.support.programs import output_of
+
+_UNDEFINED = re.compile(r"undefined reference to `([^']+)'")
+
+
+def build(
+    folder: Path, plan: Plan, preset: Preset, inputs: Inputs, link: list[str], is_c: bool
+) -> dict[str, str]:
+    """Returns the shim symbols that cannot be built, each with why. If none, the shim is there."""
+    search = [*inputs.flags, f"-I{toolchain.INCLUDE}"]
+    flags = [f"-std={inputs.shim_std}", "-fno-access-control", "-fvisibility-inlines-hidden"]
+    shim_flags = [*flags, "-O1", "-fpermissive"] if is_c else [*flags, "-O1"]
+    sources = [each for native in preset.natives for each in _units(native)]
+    sources.append(_one_unit(sorted((toolchain.TEMPLATES / "support").glob("*.cpp"))))
+    pool = ThreadPoolExecutor(len(os.sched_getaffinity(0)))
+
+    def start(source: Path, flags: list[str], announce: str | None = None) -> Future[Path]:
+        return pool.submit(toolchain.compile_object, source, flags, search, announce, inputs.read)
+
+    try:
+        shim = start(folder / SHIM, shim_flags, f"compiling {len(plan.functions)} functions")
+        others = []
+        if (folder / C_SOURCE).exists():
+            others.append(start(folder / C_SOURCE, ["-x", "c", f"-std={inputs.c_std}", "-O2"]))
+        others.append(pool.submit(wrappers.compile_object, folder / CDEF, preset.package))
+        others += [start(each, [*flags, "-O2"], f"compiling {each.name}") for each in sources]
+        objects = [each.result() for each in others]
+        try:
+            objects.insert(0, shim.result())
+        except toolchain.CompileError as error:
+            return blame.not_compiling(error, folder / SHIM, [*shim_flags, *search], plan)
+    finally:
+        pool.shutdown(cancel_futures=True)
+    # A unit is named after its content, and this very run may have written it.
+    inputs.read -= {each for each in sources if each.is_relative_to(cache.folder("units"))}
+    missing = _link(objects, link, folder / "_shim.abi3.so")
+    return blame.not_linking(missing, objects, plan) if missing else {}
+
+
+def _units(native: Native) -> list[Path]:
+    sources = [Path(each) for each in native.sources]
+    return [_one_unit(sources)] if native.together and sources else sources
+
+
+def _one_unit(sources: list[Path]) -> Path:
+    """As one unit, sources parse their headers and instantiate their templates only once."""
+    text = "".join(f'#include "{each.absolute()}"\n' for each in sources)
+    unit = cache.folder(f"units/{toolchain.digest(text)}") / f"{sources[0].parent.name}.cpp"
+    if not unit.exists():
+        publish.write(unit, os.fsencode(text))
+    return unit
+
+
+def _link(objects: list[Path], libraries: list[str], target: Path) -> set[str]:
+    """Returns the symbols that no library has."""
+    options = "-z,now,-z,defs,--warn-unresolved-symbols,--no-demangle,--gc-sections,--no-as-needed"
+    # Headers that define functions without `inline` are included by a preset's sources too.
+    arguments = ["-shared", "-pthread", f"-Wl,{options},--allow-multiple-definition"]
+    arguments += map(str, objects)
+    # Python provides these. Each warning about one costs ld a search through all the symbols.
+    undefined = output_of(["nm", "--undefined-only", *objects], "cannot read the objects").split()
+    pythons = sorted({each for each in undefined if each.startswith(("Py", "_Py"))})
+    arguments += [f"-Wl,--ignore-unresolved-symbol={each}" for each in pythons]
+    done = toolchain.run([*arguments, *libraries, *toolchain.user_flags(), "-o", target], "link")
+    sanitizers = ("__asan", "__ubsan", "__tsan")
+    return {each for each in _UNDEFINED.findall(done.stderr) if not each.startswith(sanitizers)}

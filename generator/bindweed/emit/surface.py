@@ -1,0 +1,111 @@
+"""Collect the surface of what is planned: the `Api` behind api.json, stubs and docs."""
+
+from typing import Any
+
+from bindweed import api
+from bindweed.emit.overload import Overload
+from bindweed.errors import BindweedError
+from bindweed.ir import Declaration, Enum, Record, Variable
+
+
+def _origin(each: Declaration) -> dict[str, Any]:
+    return {"cpp_name": each.qualified, "declaration": each.text, "comment": each.comment}
+
+
+class Surface:
+    def __init__(self, package: str) -> None:
+        self._package = package
+        self._items: list[Any] = []
+        self._retyped: list[Declaration] = []
+
+    def _annotation(self, each: Declaration, inferred: str) -> str:
+        if not each.gives:
+            return inferred
+        self._retyped.append(each)
+        return " | ".join(f"{self._package}.{path}" for path in each.gives)
+
+    def add_module(self, path: str, has_ffi: bool) -> None:
+        self._items.append(api.Module(path, has_ffi))
+
+    def add_class(self, record: Record, bases: list[str]) -> None:
+        kind: Any = "struct" if "zeroed" in record.traits else "class"
+        if record.exception or record.free:
+            kind = "exception" if record.exception else "opaque"
+        self._items.append(
+            api.Class(record.path, kind, tuple(bases), record.size or None, **_origin(record))
+        )
+
+    def add_enum(self, enum: Enum) -> None:
+        members = tuple(
+            api.Enumerator(each.python, int(each.value or 0), each.qualified, each.comment)
+            for each in enum.members
+        )
+        flag = bool(enum.flag)
+        self._items.append(api.Enum(enum.path, flag, enum.scoped, members, **_origin(enum)))
+
+    def add_function(self, overloads: list[Overload]) -> None:
+        first = overloads[0].function
+        kinds = {each.function.kind for each in overloads}
+        kind: Any = first.kind if kinds in ({"function"}, {"static"}) else "method"
+        signatures = (
+            _signature(each, self._annotation(each.function, each.returns)) for each in overloads
+        )
+        self._items.append(api.Function(first.path, kind, tuple(signatures)))
+
+    def add_copy(self, record: Record) -> None:
+        signature = api.Signature((), f"{self._package}.{record.path}", (), "", "")
+        self._items.append(api.Function(f"{record.path}.__copy__", "method", (signature,)))
+
+    def add_field(self, field: Variable, annotation: str, accepts: str | None) -> None:
+        is_thrown = field.parent and field.parent.exception
+        offset = None if is_thrown else field.bit_offset
+        annotation = self._annotation(field, annotation)
+        accepts = annotation if is_thrown else accepts
+        self._items.append(api.Field(field.path, annotation, accepts, offset, **_origin(field)))
+
+    def add_constant(
+        self, each: Variable, annotation: str, value: int | float | str | None
+    ) -> None:
+        annotation = self._annotation(each, annotation)
+        self._items.append(
+            api.Constant(
+                each.path, annotation, value, informative=each.informative, **_origin(each)
+            )
+        )
+
+    def add_alias(self, path: str, target: str, deprecated: bool = False) -> None:
+        self._items.append(api.Alias(path, target, deprecated))
+
+    def paths(self) -> set[str]:
+        enums = [each for each in self._items if isinstance(each, api.Enum)]
+        members = {f"{enum.path}.{member.name}" for enum in enums for member in enum.members}
+        for enum in enums:
+            scope = enum.path.rpartition(".")[0]
+            members.update(f"{scope}.{m.name}".lstrip(".") for m in enum.members if not enum.scoped)
+        return members | {each.path for each in self._items}
+
+    def api(self, version: str | None, runtime: str) -> api.Api:
+        types = {each.path for each in self._items if isinstance(each, api.Class | api.Enum)}
+        for each in self._retyped:
+            if missing := ", ".join(path for path in each.gives if path not in types):
+                raise BindweedError(f"`gives` for {each.qualified}: no class or enum {missing}")
+        kinds = (api.Module, api.Class, api.Enum, api.Function, api.Field, api.Constant, api.Alias)
+        groups: list[Any] = [tuple(e for e in self._items if isinstance(e, kind)) for kind in kinds]
+        return api.Api(self._package, version, runtime, *groups)
+
+
+def _signature(overload: Overload, returns: str) -> api.Signature:
+    function = overload.function
+    inputs = list(overload.inputs.items())
+    parameters = tuple(
+        api.Parameter(
+            each.python,
+            "object" if each.untyped else converter.accepts,
+            each.default,
+            positional_only=any(later.positional for later, _ in inputs[index:]),
+        )
+        for index, (each, converter) in enumerate(inputs)
+    )
+    origin = _origin(function) | {"cpp_name": function.declared_as or function.qualified}
+    outputs = tuple(each.python for each in function.outputs)
+    return api.Signature(parameters, returns, outputs, **origin)

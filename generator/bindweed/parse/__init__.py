@@ -1,0 +1,114 @@
+"""Headers in, IR out. Only this package imports clang."""
+
+import functools
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from bindweed.ir import Library
+from bindweed.parse import c_in_cpp, c_only, libclang, parsing, requests
+from bindweed.parse.declarations import Reader
+from bindweed.parse.libclang import Cursor, Kind, kind_of
+from bindweed.parse.parsing import version
+from bindweed.parse.probes import Probes
+from bindweed.parse.scope import Scope
+from bindweed.parse.types import TypeReader
+from bindweed.preset import Rule
+from bindweed.preset.inputs import Inputs
+
+__all__ = ["Headers", "read", "version"]
+
+_OF_NO_INTEREST = (Kind.MACRO_INSTANTIATION, Kind.INCLUSION_DIRECTIVE)
+
+
+@dataclass
+class Headers:
+    library: Library
+    preamble: list[str]  # the lines by which C++ includes them
+    is_c: bool
+    c_source: list[str]  # what must be compiled as C, if anything
+    files: list[Path]  # all that were read
+
+
+def read(inputs: Inputs, rules: list[Rule]) -> Headers:
+    wanted = requests.Requests(rules)
+    parsed = parsing.parse_headers(inputs, wanted.lines())
+    own, system_includes = parsing.own_files(inputs, parsed)
+    declarations, macros, typedefs = _sort_out(parsed, own)
+
+    is_c, includes = parsed.language == "c", parsing.includes(inputs.headers)
+    reader = _read(declarations, typedefs, wanted, TypeReader(is_c))
+    preamble = includes
+    c_source: list[str] = []
+    if is_c:
+        keywords = reader.types.keywords_as_names
+        preamble = c_in_cpp.wrap(includes, map(parsing.text_of, own), keywords, system_includes)
+    if is_c and c_only.is_needed(preamble, inputs):
+        reader = _read(declarations, typedefs, wanted, TypeReader(is_c, nests_tags=False))
+        view, c_source = c_only.split(includes, own, reader.types.hidden_tags, inputs)
+        preamble = [*dict.fromkeys(system_includes), *c_in_cpp.wrap(view, view, keywords, [])]
+    preamble += parsing.includes(inputs.bound_natives)
+    probes = Probes(reader, preamble)
+    for record in reader.library.records.values():
+        if record.complete:
+            probes.add_record(record)
+    probes.add_macros(macros, wanted)
+    probes.run(inputs)
+    files = {Path(each.include.name) for each in parsed.unit.get_includes()}
+    return Headers(reader.library, preamble, is_c, c_source, sorted(files))
+
+
+def _read(
+    declarations: list[Cursor], typedefs: list[Cursor], wanted: requests.Requests, types: TypeReader
+) -> Reader:
+    reader = Reader(types, wanted)
+    reader.note_hiding(declarations)
+    wanted.resolve(types, typedefs)
+    reader.read_all(declarations, Scope())
+    _name_instances(reader, wanted)
+    return reader
+
+
+def _sort_out(
+    parsed: parsing.Parse, own: set[Path]
+) -> tuple[list[Cursor], dict[str, Cursor], list[Cursor]]:
+    """The headers' declarations and macros, and the typedefs of the preset's requests."""
+
+    @functools.cache
+    def origin(file: int | None) -> Literal["main", "own", "other"]:
+        name = libclang.file_name(file) if file else ""
+        if parsing.MAIN_FILE in name:
+            return "main"
+        return "own" if Path(name).resolve() in own else "other"
+
+    declarations, macros, typedefs = [], {}, []
+    for cursor in libclang.children(parsed.unit.cursor):
+        kind = kind_of(cursor)
+        if kind in _OF_NO_INTEREST:
+            continue
+        place = origin(libclang.file_of(cursor))
+        if place == "own" and kind == Kind.MACRO_DEFINITION:
+            macros[cursor.spelling] = cursor
+        elif place == "own":
+            declarations.append(cursor)
+        elif place == "main" and kind == Kind.TYPEDEF_DECL:
+            typedefs.append(cursor)
+    understood = [each for each in typedefs if each.location.line not in parsed.failed_lines]
+    return declarations, macros, understood
+
+
+def _name_instances(reader: Reader, wanted: requests.Requests) -> None:
+    """An instance of a class template is bound under the name that a rule or a typedef gives it."""
+    library = reader.library
+    for python, of in wanted.class_instances():
+        if record := reader.instance(of):
+            record.python, record.covered = python, False
+    for alias in list(library.aliases):
+        record = reader.instance(alias.type)
+        if record and record.template and record.covered and not alias.parent:
+            record.python, record.covered = alias.name, False
+            record.namespaces, record.parent = alias.namespaces, None
+    instantiated = {record.template for record in library.records.values()}
+    for template in library.templates:
+        if template.spelling in instantiated:
+            template.skipped, template.covered = "", True

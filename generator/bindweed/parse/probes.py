@@ -1,0 +1,145 @@
+"""Ask the compiler what no cursor tells: the values of macros, and what each class can do.
+
+The probes are compiled as C++, after the same lines that the shim starts with.
+"""
+
+import codecs
+import re
+from collections.abc import Callable
+from functools import partial
+from itertools import chain, repeat
+from typing import Any
+
+from bindweed.ir import VOID, Alias, Function, Parameter, Record, Template, Type, Variable
+from bindweed.parse import libclang, macros, parsing
+from bindweed.parse.declarations import Reader
+from bindweed.parse.libclang import Cursor, Kind, kind_of
+from bindweed.parse.requests import Requests
+from bindweed.parse.types import TypeReader
+from bindweed.preset import matching
+from bindweed.preset.inputs import Inputs
+
+_TRAITS = {
+    "default": "__is_constructible({0})",
+    "zeroed": "__is_trivially_constructible({0})",
+    "copy": "__is_constructible({0}, const {0} &)",
+    "plain": "__is_trivially_copyable({0})",
+    "assign": "__is_assignable({0} &, const {0} &)",
+    "destroy": "__is_destructible({0})",
+    "abstract": "__is_abstract({0})",
+    "polymorphic": "__is_polymorphic({0})",
+    "final": "__is_final({0})",
+}
+_EXCEPTIONS = {
+    "invalid_argument": "ValueError",
+    "out_of_range": "IndexError",
+    "bad_alloc": "MemoryError",
+    "exception": "RuntimeError",
+}
+_TRAITS |= {name: f"__is_base_of(std::{name}, {{0}})" for name in _EXCEPTIONS}
+
+_SETTING = [
+    "#include <stdexcept>",
+    "#include <type_traits>",
+    "namespace bindweed { template <class T> using Unnamed ="
+    " std::remove_cv_t<std::remove_pointer_t<std::remove_all_extents_t<T>>>; }",
+]
+_NO_VALUE = "it is a macro with no value"
+
+
+class Probes:
+    def __init__(self, reader: Reader, preamble: list[str]) -> None:
+        self._library = reader.library
+        self._lines = [*_SETTING, *preamble]
+        self._answers: dict[int, Callable[[Cursor], None]] = {}  # by line
+        self._types = TypeReader(is_c=False)
+        self._types.hidden_tags = reader.types.hidden_tags
+        self._functions = {each.qualified for each in self._library.functions}
+
+    def _ask(self, expression: str, answer: Callable[[Cursor], None]) -> None:
+        number = len(self._lines) + 1
+        self._lines.append(f"static const auto bindweed_{number} = {expression};")
+        self._answers[number] = answer
+
+    def add_record(self, record: Record) -> None:
+        """One number answers all: a bit for each trait, and the size above the lowest 16."""
+        tests = [test.format(record.spelling) for test in _TRAITS.values()]
+        bits = " | ".join(f"{test} << {bit}" for bit, test in enumerate(tests))
+        self._ask(f"sizeof({record.spelling}) << 16 | {bits}", partial(_set_traits, record))
+
+    def add_macros(self, cursors: dict[str, Cursor], wanted: Requests) -> None:
+        bodies = {name: libclang.tokens(cursor)[1:] for name, cursor in cursors.items()}
+        safe = macros.expressions(bodies)
+        for name, cursor in cursors.items():
+            self._add_macro(cursor, bodies[name], name in safe, wanted)
+
+    def _add_macro(self, cursor: Cursor, body: list[str], safe: bool, wanted: Requests) -> None:
+        name = cursor.spelling
+        common: dict[str, Any] = {"name": name, "qualified": name, "spelling": name}
+        common |= {"text": f"#define {name} {' '.join(body)}", "comment": libclang.comment(cursor)}
+        if libclang.is_function_like_macro(cursor):
+            names = [each for each in body[1 : body.index(")")] if each != ","]
+            self._function_like(names, wanted, common)
+        elif len(body) == 1 and body[0] in self._functions and body[0] != name:
+            self._library.aliases.append(Alias(type=VOID, target=body[0], **common))
+        else:
+            macro = Variable(kind="macro", skipped=_NO_VALUE, **common)
+            self._library.variables.append(macro)
+            if safe:
+                self._lines.append(f"#ifdef {name}")
+                self._ask(name, partial(self._set_value, macro))
+                self._lines.append("#endif")
+
+    def _function_like(self, names: list[str], wanted: Requests, common: dict[str, Any]) -> None:
+        for rule, signature in wanted.signatures(common["name"]):
+            result, *types = signature.args
+            parameters = list(map(Parameter, chain(names, repeat("")), types))
+            function = Function(kind="function", parameters=parameters, result=result, **common)
+            if matching.fits(rule, function):
+                self._library.functions.append(function)
+                return
+        reason = "it is a function-like macro, and the preset gives no `signature`"
+        self._library.templates.append(Template(skipped=reason, **common))
+
+    def _set_value(self, macro: Variable, probe: Cursor) -> None:
+        of, value = self._types.read(probe.type), libclang.evaluate(probe)
+        text = libclang.printed(probe).partition(" = ")[2]
+        if re.fullmatch(r"\(*(__null|nullptr)\)*", text):
+            of, value = Type("pointer", args=(VOID,), const=True), None
+            macro.spelling = "nullptr"
+        if literal := re.fullmatch(r'\(*("(?:\\.|[^"\\])*")\)*', text):
+            # Clang's own evaluation stops at a zero. It prints C escapes that Python shares.
+            data = codecs.decode(literal[1][1:-1], "unicode_escape").encode("latin-1")
+            value = data.decode("utf-8", "surrogateescape")
+        if value is None and any(map(_calls_function, libclang.children(probe, recursive=True))):
+            macro.skipped = "it is a macro that calls a function"
+            return
+        if of.points_to("function"):
+            of = Type("pointer", args=(VOID,), const=True)  # a sentinel, as a rule
+            macro.spelling = f"reinterpret_cast<void *>({macro.name})"
+        macro.type, macro.skipped = of, ""
+        macro.value = None if of.kind == "enum" else value
+
+    def run(self, inputs: Inputs) -> None:
+        if not self._answers:
+            return
+        parsed = parsing.parse(inputs, "c++", self._lines, probing=True)
+        for cursor in libclang.children(parsed.unit.cursor):
+            if kind_of(cursor) == Kind.VAR_DECL and cursor.spelling.startswith("bindweed_"):
+                number = int(cursor.spelling.removeprefix("bindweed_"))
+                if number not in parsed.failed_lines:
+                    self._answers[number](cursor)
+
+
+def _calls_function(cursor: Cursor) -> bool:
+    if kind_of(cursor) != Kind.CALL_EXPR:
+        return False
+    return cursor.referenced is None or cursor.referenced.kind != Kind.CONSTRUCTOR
+
+
+def _set_traits(record: Record, probe: Cursor) -> None:
+    bits = libclang.evaluate(probe)
+    if isinstance(bits, int):
+        record.size = bits >> 16
+        record.traits = frozenset(name for bit, name in enumerate(_TRAITS) if bits >> bit & 1)
+        record.exception = next((v for k, v in _EXCEPTIONS.items() if k in record.traits), "")

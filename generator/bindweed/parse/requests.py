@@ -1,0 +1,83 @@
+"""The types that a preset's rules name. Clang reads them after the headers, as typedefs."""
+
+import re
+from collections.abc import Iterator
+
+from bindweed.errors import BindweedError
+from bindweed.ir import Type
+from bindweed.parse.libclang import Cursor
+from bindweed.parse.types import TypeReader, split_arguments
+from bindweed.preset import Rule, matching
+
+_PREFIX = "bindweed_request_"
+
+
+def _named(rule: Rule) -> list[tuple[str, str]]:
+    """The Python name, if it has one, and the arguments of each of its `instances`."""
+    given = rule.instances
+    return list(given.items()) if isinstance(given, dict) else [("", each) for each in given]
+
+
+def _is_value(argument: str) -> bool:
+    return bool(re.fullmatch(r"-?\d+|true|false", argument))
+
+
+def _class_templates(rule: Rule) -> list[str]:
+    """The names that it gives in full. One that is no class template's fails harmlessly."""
+    names = [name for name in rule.match if re.fullmatch(r"[\w:]+", name)]
+    return [name for name in names if matching.names(rule, [name])]
+
+
+def _default_name(template: str, arguments: str) -> str:
+    """`stack_int_3` for `ns::stack<int, 3>`."""
+    return re.sub(r"\W+", "_", f"{template.rpartition('::')[2]}_{arguments}").strip("_")
+
+
+class Requests:
+    def __init__(self, rules: list[Rule]) -> None:
+        self._rules = [rule for rule in rules if rule.instances or rule.signature]
+        wanted = [rule.signature for rule in self._rules if rule.signature]
+        for rule in self._rules:
+            for _, arguments in _named(rule):
+                wanted += [each for each in split_arguments(arguments) if not _is_value(each)]
+                wanted += [f"{name}<{arguments}>" for name in _class_templates(rule)]
+        self._wanted = list(dict.fromkeys(wanted))
+        self._types: dict[str, Type] = {}
+
+    def lines(self) -> list[str]:
+        return [f"typedef __typeof__({text}) {_PREFIX}{i};" for i, text in enumerate(self._wanted)]
+
+    def resolve(self, types: TypeReader, typedefs: list[Cursor]) -> None:
+        for cursor in typedefs:
+            text = self._wanted[int(cursor.spelling.removeprefix(_PREFIX))]
+            self._types[text] = types.read(cursor.underlying_typedef_type)
+
+    def _type(self, text: str, rule: Rule) -> Type:
+        if _is_value(text):
+            return Type("value", text)
+        if text not in self._types:
+            raise BindweedError(f"{rule.origin}: {rule.title}: {text!r} is not a type")
+        return self._types[text]
+
+    def function_instances(self, name: str) -> Iterator[tuple[Rule, str, tuple[Type, ...]]]:
+        """The Python name, if any, and the arguments of each. It has yet to fit its rule."""
+        for rule in self._rules:
+            if matching.names(rule, [name]):
+                for python, arguments in _named(rule):
+                    types = tuple(self._type(each, rule) for each in split_arguments(arguments))
+                    yield rule, python, types
+
+    def class_instances(self) -> Iterator[tuple[str, Type]]:
+        """Each with its Python name."""
+        for rule in self._rules:
+            for python, arguments in _named(rule):
+                for template in _class_templates(rule):
+                    of = self._types.get(f"{template}<{arguments}>")
+                    if of and of.kind == "record":
+                        yield python or _default_name(template, arguments), of
+
+    def signatures(self, macro: str) -> Iterator[tuple[Rule, Type]]:
+        """From the last rule to the first. The macro has yet to fit the rule."""
+        for rule in reversed(self._rules):
+            if rule.signature and matching.names(rule, [macro]):
+                yield rule, self._type(rule.signature, rule)

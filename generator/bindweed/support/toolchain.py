@@ -1,0 +1,121 @@
+"""The C++ compiler: whether it is there, where it looks, and compiling through a cache."""
+
+import functools
+import hashlib
+import os
+import re
+import shutil
+import subprocess
+import sysconfig
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+import bindweed_templates
+from bindweed.errors import BindweedError
+from bindweed.support import cache, progress, publish
+from bindweed.support.programs import words_of
+
+TEMPLATES = Path(bindweed_templates.__file__).parent
+INCLUDE = TEMPLATES / "include"
+
+COMMON_FLAGS = ["-fPIC", "-fvisibility=hidden", "-ffunction-sections", "-fdata-sections", "-w"]
+
+
+class CompileError(BindweedError):
+    def __init__(self, what: str, output: str) -> None:
+        errors = [line for line in output.splitlines() if "error" in line or "undefined" in line]
+        super().__init__("\n".join([f"cannot {what}:", *(errors or output.splitlines())[:8]]))
+        self.output = output
+
+
+def compiler() -> list[str]:
+    return words_of(os.environ.get("CXX", ""), "CXX") or ["g++"]
+
+
+def user_flags() -> list[str]:
+    return words_of(os.environ.get("CXXFLAGS", ""), "CXXFLAGS")
+
+
+def python_include() -> Path:
+    return Path(sysconfig.get_path("include"))
+
+
+def require() -> None:
+    if not shutil.which(compiler()[0]):
+        raise BindweedError(f"the C++ compiler {compiler()[0]} was not found: install g++")
+    if not (python_include() / "Python.h").is_file():
+        raise BindweedError(
+            f"Python.h was not found in {python_include()}: install Python's headers (python3-dev)"
+        )
+
+
+def run(arguments: Sequence[str | Path], what: str) -> subprocess.CompletedProcess[str]:
+    done = subprocess.run(
+        [*compiler(), *arguments],
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+        errors="surrogateescape",
+        env=os.environ | {"LC_ALL": "C"},  # its messages are read by `build` and `blame`
+        check=False,
+    )
+    if done.returncode != 0:
+        raise CompileError(what, done.stderr)
+    return done
+
+
+@functools.cache
+def _report(language: str) -> str:
+    return run(["-E", "-v", "-x", language, os.devnull], "run the compiler").stderr
+
+
+def system_include_dirs(language: str = "c++") -> list[Path]:
+    listed = _report(language).partition("<...> search starts here:\n")[2].partition("End of")[0]
+    return [Path(line.strip()).resolve() for line in listed.splitlines()]
+
+
+@functools.cache
+def system_library_dirs() -> list[Path]:
+    report = run(["-print-search-dirs"], "run the compiler").stdout
+    listed = report.splitlines()[-1].partition("=")[2].split(":")
+    return [Path(folder).resolve() for folder in [*listed, "/usr/local/lib"]]
+
+
+def digest(*parts: object) -> str:
+    """Of what decides a compiled file, with the compiler and the user's flags."""
+    version = [line for line in _report("c++").splitlines() if " version " in line][:1]
+    return hashlib.sha256(ascii((version, user_flags(), parts)).encode()).hexdigest()[:32]
+
+
+def compile_object(
+    source: Path,
+    flags: Sequence[str],
+    search: Sequence[str],
+    announce: str | None = None,
+    read: set[Path] | None = None,
+) -> Path:
+    """Compile unless the cache has it, and add the files that it takes to `read`.
+
+    `search` holds the flags that only the preprocessor needs.
+    """
+    arguments = [*COMMON_FLAGS, *flags, *search, *user_flags()]
+    what = f"compile {source.name}"
+    with tempfile.NamedTemporaryFile() as rule:
+        expanded = run(["-E", "-P", "-MD", "-MF", rule.name, *arguments, source], what).stdout
+        if read is not None:
+            read.update(_prerequisites(os.fsdecode(Path(rule.name).read_bytes())))
+    target = cache.folder("objects") / f"{digest(COMMON_FLAGS, flags, expanded)}.o"
+    with publish.locked(target):
+        if not target.exists():
+            if announce:
+                progress.say(announce)
+            with publish.drafted(target) as draft:
+                run(["-c", *arguments, source, "-o", draft], what)
+    return target
+
+
+def _prerequisites(rule: str) -> list[Path]:
+    """The files in a rule that the compiler wrote for make."""
+    words = re.findall(r"(?:\\[ \t]|[^ \t\n])+", rule.replace("\\\n", " ").partition(": ")[2])
+    return [Path(re.sub(r"\\([ \t#])", r"\1", word).replace("$$", "$")) for word in words]
