@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from benchmarks.results import Findings, Row, Spread, Target, Unit
-from bindweed import publish
 from bindweed.errors import BindweedError
+from bindweed.support import publish
 
 _SCALES = {"s": [(1.0, "s"), (1e-3, "ms"), (1e-9, "ns")], "B": [(2.0**20, "MiB")]}
 

@@ -14,8 +14,8 @@ from benchmarks.peers import build
 from benchmarks.results import Findings, Row, Target
 from benchmarks.shell import command
 from benchmarks.timing import Sampler, interleave
-from bindweed import cache, toolchain
 from bindweed.errors import BindweedError
+from bindweed.support import cache, toolchain
 
 PRESET = ROOT / "presets" / "onednn" / "preset.toml"
 PARSE = "libclang parse"

@@ -14,8 +14,9 @@ import cffi
 
 import dnnl
 from benchmarks import ROOT, WORK
-from bindweed import sources, toolchain
-from bindweed.programs import output_of
+from bindweed import sources
+from bindweed.support import toolchain
+from bindweed.support.programs import output_of
 from dnnl import _link
 
 HERE = Path(__file__).parent

@@ -71,27 +71,29 @@ def package_folder(preset: Preset, out: Path) -> Path:
 
 def _write_package(preset: Preset, located: inputs.Inputs, folder: Path, options: _Options) -> None:
     # Loaded only now, so that a run which finds the package up to date stays quick.
-    from bindweed import build, docs, emit, passes
+    from bindweed import docs, parse, passes
     from bindweed.api import api_json
+    from bindweed.build import shim
     from bindweed.emit import Planner
+    from bindweed.emit.render import Context, render
 
-    version = frontend.version(located, preset.version_macros)
+    version = parse.version(located, preset.version_macros)
     preset = presets.for_version(preset, version)
     inputs.add_natives(located, preset)
-    headers = frontend.read(located, preset.rules)
+    headers = parse.read(located, preset.rules)
     located.read.update(headers.files)
     passes.run(headers.library, preset)
     link = _link_arguments(preset, located, folder, options) if options.compile else []
 
     runtime = f"{preset.package}._runtime" if options.standalone else "bindweed_runtime"
-    context = emit.Context(preset, located, headers, version, options.standalone)
+    context = Context(preset, located, headers, version, options.standalone)
     dropped: dict[str, str] = {}
     while True:  # until the shim builds: each round leaves out what the one before could not
         planner = Planner(headers.library, preset, runtime, dropped)
-        _write(folder, emit.render(planner, context))
+        _write(folder, render(planner, context))
         if not options.compile:
             break
-        failed = build.build(folder, planner.plan, preset, located, link, headers.is_c)
+        failed = shim.build(folder, planner.plan, preset, located, link, headers.is_c)
         if not failed:
             break
         if failed.keys() <= dropped.keys():

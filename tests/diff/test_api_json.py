@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 from bindweed import api as model
-from bindweed import api_json
+from bindweed.api import api_json
 from bindweed.errors import BindweedError
 
 PARAMETERS = (model.Parameter("a", "int", positional_only=True), model.Parameter("b", "str", '"é"'))

@@ -33,7 +33,7 @@ def test_behaviour(case):
 def test_modules_have_no_public_name_but_the_librarys_and_ffi(case):
     program = """
         import importlib, pathlib, m
-        from bindweed import api_json
+        from bindweed.api import api_json
 
         api = api_json.load(pathlib.Path(m.__file__).with_name("api.json"))
         groups = api.modules, api.classes, api.enums, api.functions, api.constants, api.aliases

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from bindweed import bundle, libraries
+from bindweed.build import bundle, libraries
 from bindweed.errors import BindweedError
 
 

@@ -7,14 +7,14 @@ import sys
 
 import pytest
 
-from bindweed import publish
 from bindweed.errors import BindweedError
+from bindweed.support import publish
 
 # Writes one file, reports it, and writes another once it is told to go on.
 WRITER = """
 import sys
 from pathlib import Path
-from bindweed import publish
+from bindweed.support import publish
 
 with publish.staged(Path(sys.argv[1])) as folder:
     (folder / "first").write_text(sys.argv[2])

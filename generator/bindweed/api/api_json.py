@@ -14,7 +14,7 @@ import typing
 from pathlib import Path
 from typing import Any
 
-from bindweed.api import Api
+from bindweed.api.model import Api
 from bindweed.errors import BindweedError
 
 FORMAT = 1

@@ -1,1 +1,5 @@
-"""Subcommands of `bindweed`: each module has `add_arguments(parser)` and `run(args) -> int`."""
+"""The `bindweed` command. A subcommand's module has `add_arguments(parser)` and `run(args)`."""
+
+from bindweed.cli.entry import main
+
+__all__ = ["main"]

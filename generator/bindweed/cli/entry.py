@@ -1,4 +1,4 @@
-"""The `bindweed` command."""
+"""Choose the subcommand, run it, and turn a failure into one line and an exit status."""
 
 import argparse
 import gc
@@ -46,7 +46,7 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     commands = parser.add_subparsers(dest="command", required=True)
     asked_for = [name for name in arguments[:1] if name in _COMMANDS]
     for name in asked_for or _COMMANDS:  # loading the others would slow every start
-        module = importlib.import_module(f"bindweed.commands.{name}")
+        module = importlib.import_module(f"bindweed.cli.{name}")
         summary = module.__doc__
         command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         module.add_arguments(command)

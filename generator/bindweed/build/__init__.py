@@ -1,0 +1,1 @@
+"""From emitted sources to a package that loads: compiling, linking and bundling."""

@@ -1,0 +1,1 @@
+"""Plumbing that knows nothing of bindings: files, the cache, programs and the compiler."""
