@@ -22,13 +22,14 @@ MAKEFLAGS += --no-builtin-rules
 .PHONY: test-install test-memory test-site test-versions fuzz
 
 generate: .venv/has-generator
-	$(BINDWEED) generate --preset $(PRESET) --out "$$OUT" \
+	$(BINDWEED) generate --strict --preset $(PRESET) --out "$$OUT" \
 		$${ONEDNN:+--release "$$ONEDNN"} $${ONEDNN_ROOT:+--root "$$ONEDNN_ROOT"}
 	PYTHONPATH="$$OUT" $(BIN)/python -P -m dnnl
 
 upgrade: .venv/has-generator .venv/has-test .venv/has-docs
 	$(BINDWEED) upgrade "$${ONEDNN:?name a release, as in make upgrade ONEDNN=3.12.1}" \
-		--preset $(PRESET) --out "$$OUT" --test "$(PYTEST)" --undo "make upgrade ONEDNN={}"
+		--strict --preset $(PRESET) --out "$$OUT" \
+		--test "$(PYTEST)" --undo "make upgrade ONEDNN={}"
 
 test: generate .venv/has-test .venv/has-docs
 	$(PYTEST)

@@ -18,7 +18,7 @@ class GenerateHook(BuildHookInterface[Any]):
         from bindweed.generate import generate
 
         try:
-            generate(root / "presets/onednn/preset.toml", root / "generated")
+            generate(root / "presets/onednn/preset.toml", root / "generated", strict=True)
         except BindweedError as error:
             self.app.abort(f"bindweed: {error}")
         platform = sysconfig.get_platform().replace("-", "_").replace(".", "_")

@@ -38,7 +38,7 @@ def differences(committed: Path, fresh: Path) -> list[str]:
 def main(preset: str, committed: str) -> str | None:
     with tempfile.TemporaryDirectory() as scratch:
         try:
-            fresh = generate(Path(preset), Path(scratch))
+            fresh = generate(Path(preset), Path(scratch), strict=True)
         except BindweedError as error:
             return f"bindweed: {error}"
         found = differences(Path(committed), fresh)

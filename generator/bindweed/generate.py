@@ -22,6 +22,7 @@ class _Options:
     root: Path | None  # or one of the user's own
     standalone: bool
     compile: bool
+    strict: bool
 
 
 def generate(
@@ -32,6 +33,7 @@ def generate(
     root: Path | None = None,
     standalone: bool = False,
     compile: bool = True,
+    strict: bool = False,
 ) -> Path:
     """Write `out/PACKAGE`, which a failure leaves as it was."""
     preset = presets.load(preset) if isinstance(preset, Path) else preset
@@ -46,7 +48,7 @@ def generate(
         fetched = sources.fetch(preset.source, release, preset.source_origin)
     if compile or standalone:
         runtime_helper.build()
-    options = _Options(fetched, root and root.absolute(), standalone, compile)
+    options = _Options(fetched, root and root.absolute(), standalone, compile, strict)
     target = package.absolute()
     extras = [Path(each.folder) for each in preset.pythons if each.folder]
     with publish.locked(target):
@@ -76,13 +78,14 @@ def _write_package(preset: Preset, located: inputs.Inputs, folder: Path, options
     from bindweed.build import shim
     from bindweed.emit import Planner
     from bindweed.emit.render import Context, render
+    from bindweed.passes import idle_rules
 
     version = parse.version(located, preset.version_macros)
     preset = presets.for_version(preset, version)
     inputs.add_natives(located, preset)
-    headers = parse.read(located, preset.rules)
+    headers = parse.read(located, preset)
     located.read.update(headers.files)
-    passes.run(headers.library, preset)
+    matches = passes.run(headers.library, preset)
     link = _link_arguments(preset, located, folder, options) if options.compile else []
 
     runtime = f"{preset.package}._runtime" if options.standalone else "bindweed_runtime"
@@ -91,9 +94,13 @@ def _write_package(preset: Preset, located: inputs.Inputs, folder: Path, options
     while True:  # until the shim builds: each round leaves out what the one before could not
         planner = Planner(headers.library, preset, runtime, dropped)
         _write(folder, render(planner, context))
+        if not dropped:  # what the library lacks is no fault of a rule
+            idle_rules.check(matches, options.strict)
         if not options.compile:
             break
-        failed = shim.build(folder, planner.plan, preset, located, link, headers.is_c)
+        failed = shim.build(
+            folder, planner.plan, preset, located, link, headers.is_c, options.strict
+        )
         if not failed:
             break
         if failed.keys() <= dropped.keys():
@@ -108,7 +115,7 @@ def _write_package(preset: Preset, located: inputs.Inputs, folder: Path, options
             raise BindweedError(f"{preset.origin}: cannot find the folder {extras}")
         shutil.copytree(extras, folder / "_extras", ignore=_NOT_COPIED)
     if options.standalone:
-        shutil.copytree(runtime_helper.folder(), folder / "_runtime", ignore=_NOT_COPIED)
+        shutil.copytree(toolchain.RUNTIME, folder / "_runtime", ignore=_NOT_COPIED)
 
 
 def _link_arguments(

@@ -8,9 +8,9 @@ from support.generating import bindweed
 
 OPTIONS = {
     "generate": "--package --out --preset -l -I -L -D --language --std --release --root "
-    "--standalone --no-compile",
+    "--standalone --no-compile --strict",
     "diff": "--format",
-    "upgrade": "--preset --out --test",
+    "upgrade": "--preset --out --test --strict",
     "docs": "--manual --out",
 }
 

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator
 from importlib.util import find_spec
 from pathlib import Path
 
-from bindweed.build import runtime_helper
 from bindweed.support import cache, toolchain
 
 _TOOLS = ("clang", "jinja2", "cffi")
@@ -23,7 +22,7 @@ class Stamp:
         self._package = package.resolve()
         self._file = cache.folder("stamps") / f"{toolchain.digest(self._package)}.json"
         self._started = time.time_ns()
-        own = [Path(__file__).parents[1], toolchain.TEMPLATES, runtime_helper.folder()]
+        own = [Path(__file__).parents[1], toolchain.TEMPLATES, toolchain.RUNTIME]
         tools = [spec.origin for spec in map(find_spec, _TOOLS) if spec and spec.origin]
         files = [file for folder in [*own, *folders] for file in _files(folder)]
         environment = [os.environ.get(name) for name in _ENVIRONMENT]

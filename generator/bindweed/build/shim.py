@@ -17,14 +17,20 @@ _UNDEFINED = re.compile(r"undefined reference to `([^']+)'")
 
 
 def build(
-    folder: Path, plan: Plan, preset: Preset, inputs: Inputs, link: list[str], is_c: bool
+    folder: Path,
+    plan: Plan,
+    preset: Preset,
+    inputs: Inputs,
+    link: list[str],
+    is_c: bool,
+    strict: bool,
 ) -> dict[str, str]:
     """Returns the shim symbols that cannot be built, each with why. If none, the shim is there."""
     search = [*inputs.flags, f"-I{toolchain.INCLUDE}"]
     flags = [f"-std={inputs.shim_std}", "-fno-access-control", "-fvisibility-inlines-hidden"]
     shim_flags = [*flags, "-O1", "-fpermissive"] if is_c else [*flags, "-O1"]
     sources = [each for native in preset.natives for each in _units(native)]
-    sources.append(_one_unit(sorted((toolchain.TEMPLATES / "support").glob("*.cpp"))))
+    engine = _one_unit(sorted((toolchain.RUNTIME_SOURCES / "engine").glob("*.cpp")))
     pool = ThreadPoolExecutor(len(os.sched_getaffinity(0)))
 
     def start(source: Path, flags: list[str], announce: str | None = None) -> Future[Path]:
@@ -37,17 +43,29 @@ def build(
             others.append(start(folder / C_SOURCE, ["-x", "c", f"-std={inputs.c_std}", "-O2"]))
         others.append(pool.submit(wrappers.compile_object, folder / CDEF, preset.package))
         others += [start(each, [*flags, "-O2"], f"compiling {each.name}") for each in sources]
+        others.append(pool.submit(_compile_engine, engine, inputs))
         objects = [each.result() for each in others]
         try:
             objects.insert(0, shim.result())
         except toolchain.CompileError as error:
-            return blame.not_compiling(error, folder / SHIM, [*shim_flags, *search], plan)
+            return blame.not_compiling(error, folder / SHIM, [*shim_flags, *search], plan, strict)
     finally:
         pool.shutdown(cancel_futures=True)
     # A unit is named after its content, and this very run may have written it.
-    inputs.read -= {each for each in sources if each.is_relative_to(cache.folder("units"))}
+    inputs.read -= {
+        each for each in [*sources, engine] if each.is_relative_to(cache.folder("units"))
+    }
     missing = _link(objects, link, folder / "_shim.abi3.so")
     return blame.not_linking(missing, objects, plan) if missing else {}
+
+
+def _compile_engine(unit: Path, inputs: Inputs) -> Path:
+    """Without the library's flags, so that one object in the cache serves every package."""
+    flags = ["-std=gnu++17", "-O2", "-fno-plt", "-fvisibility-inlines-hidden"]
+    # These change the layout of the strings and vectors that it shares with the shim.
+    flags += [each for each in inputs.flags if each.startswith("-D_GLIBCXX_")]
+    search = toolchain.runtime_search()
+    return toolchain.compile_object(unit, flags, search, "compiling the engine", inputs.read)
 
 
 def _units(native: Native) -> list[Path]:

@@ -6,6 +6,8 @@ from pathlib import Path
 from bindweed import preset as presets
 from bindweed.generate import generate
 
+STRICT_HELP = "fail if the compiler refuses any generated code, or a rule has no effect"
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
@@ -27,6 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--root", type=Path, metavar="PREFIX", help="use the library there, and fetch nothing")
     add("--standalone", action="store_true", help="copy the runtime into the package")
     add("--no-compile", action="store_true", help="write the sources only")
+    add("--strict", action="store_true", help=STRICT_HELP)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -37,6 +40,7 @@ def run(args: argparse.Namespace) -> int:
         root=args.root,
         standalone=args.standalone,
         compile=not args.no_compile,
+        strict=args.strict,
     )
     return 0
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from bindweed import diff, sources
 from bindweed import preset as presets
 from bindweed.api import api_json
+from bindweed.cli.generate import STRICT_HELP
 from bindweed.errors import BindweedError
 from bindweed.generate import generate, package_folder
 from bindweed.support import publish
@@ -23,6 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--preset", type=Path, required=True, metavar="FILE", help="a TOML file")
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="holds the package")
     parser.add_argument("--test", metavar="COMMAND", help="run this once the pin has moved")
+    parser.add_argument("--strict", action="store_true", help=STRICT_HELP)
     # Internal: the Makefile's own way back, with {} for the previous version.
     parser.add_argument("--undo", help=argparse.SUPPRESS)
 
@@ -39,7 +41,8 @@ def run(args: argparse.Namespace) -> int:
         if not (package / "api.json").exists():
             generate(preset, args.out, compile=False)
         old = api_json.load(package / "api.json")
-        _replace(package, preset, args.release, standalone=old.runtime != "bindweed_runtime")
+        standalone = old.runtime != "bindweed_runtime"
+        _replace(package, preset, args.release, standalone=standalone, strict=args.strict)
         new = api_json.load(package / "api.json")
     print(diff.as_markdown(diff.compare(old, new)), end="", flush=True)
     print(f"the pin moved from {previous} to {args.release}", file=sys.stderr)
@@ -54,10 +57,14 @@ def run(args: argparse.Namespace) -> int:
     return 1
 
 
-def _replace(package: Path, preset: presets.Preset, release: str, *, standalone: bool) -> None:
+def _replace(
+    package: Path, preset: presets.Preset, release: str, *, standalone: bool, strict: bool
+) -> None:
     """The package and the pin move together, and only once the new package is whole."""
     with ExitStack() as last_steps, publish.staged(package, "package") as folder:
-        built = generate(preset, folder / ".built", release=release, standalone=standalone)
+        built = generate(
+            preset, folder / ".built", release=release, standalone=standalone, strict=strict
+        )
         for entry in built.iterdir():
             entry.rename(folder / entry.name)
         built.rmdir()

@@ -22,6 +22,7 @@ from bindweed.ir.model import (
     pointer_to,
     reference_to,
 )
+from bindweed.ir.type_map import TypeMap
 
 __all__ = [
     "BOOL",
@@ -41,6 +42,7 @@ __all__ = [
     "Template",
     "Type",
     "TypeKind",
+    "TypeMap",
     "Variable",
     "pointer_to",
     "reference_to",

@@ -1,4 +1,4 @@
-"""The declarations of a library. The frontend makes them, and the passes fill in the rest."""
+"""The declarations of a library. The parser makes them, and the passes fill in the rest."""
 
 from __future__ import annotations
 
@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from bindweed.ir.type_map import TypeMap
+
 TypeKind = Literal[
-    "void", "bool", "char", "integer", "float", "enum", "record", "std", "pointer", "reference",
-    "rvalue", "array", "function", "value", "unsupported",
+    "void", "bool", "char", "integer", "float", "enum", "record", "mapped", "pointer",
+    "reference", "rvalue", "array", "function", "value", "unsupported",
 ]  # fmt: skip
 
 
@@ -16,8 +18,8 @@ TypeKind = Literal[
 class Type:
     """A type with every typedef resolved.
 
-    `name` is how C++ spells a number, enum, record or template value; a `std` template's bare
-    name; or why the type is unsupported. `args` are what a pointer, reference or array is of; an
+    `name` is how C++ spells a number, enum, record or template value; a mapped type's
+    pattern; or why the type is unsupported. `args` are what a pointer, reference or array is of; an
     enum's integer; a template's arguments; or a function's result and parameters.
     """
 
@@ -26,6 +28,7 @@ class Type:
     args: tuple[Type, ...] = ()
     const: bool = False
     size: int = 0  # an integer's bytes, or an array's length
+    map: TypeMap | None = None  # of a mapped type
 
     @property
     def item(self) -> Type:
@@ -35,7 +38,7 @@ class Type:
     def plain(self) -> Type:
         """Without reference and const."""
         inner = self.item if self.kind in ("reference", "rvalue") else self
-        return Type(inner.kind, inner.name, inner.args, False, inner.size) if inner.const else inner
+        return replace(inner, const=False) if inner.const else inner
 
     @property
     def decayed(self) -> Type:
@@ -49,7 +52,7 @@ class Type:
 
     @property
     def has_unique_ptr(self) -> bool:
-        return any(each.name == "unique_ptr" for each in self.walk())
+        return any(each.map and each.map.holder == "unique" for each in self.walk())
 
     def points_to(self, kind: TypeKind) -> bool:
         return self.kind == "pointer" and self.item.kind == kind
@@ -74,10 +77,8 @@ class Type:
                 return f"{self.item}[{self.size or ''}]"
             case "function":
                 return f"{self.item}({', '.join(map(str, self.args[1:]))})"
-            case "std" if self.name.startswith("string"):
-                return f"{const}std::{self.name}"
-            case "std":
-                return f"{const}std::{self.name}<{', '.join(map(str, self.args))}>"
+            case "mapped" if self.map and self.map.is_template:
+                return f"{const}{self.name}<{', '.join(map(str, self.args))}>"
         return const + self.name
 
 
@@ -139,6 +140,8 @@ class Parameter:
     untyped: bool = False
     consumed: bool = False
     borrowed: bool = False  # used during the call only
+    stored: bool | None = None  # whether the method's object keeps it, where a pass knows
+    array: bool = False  # a `void *`, or each in a vector, takes any array
 
 
 # `inherits` takes on what the other keeps, and `copies` what it holds too, as a copy must.
@@ -173,6 +176,8 @@ class Function(Declaration):
     variable: Variable | None = None  # it reads that, or with a parameter assigns it
     operator: str = ""  # the C++ expression, with {0} for the object and {1} for the operand
     sharing: Literal["", "copy", "adopt", "reset"] = ""  # what it does with a C handle
+    keeps_gil: bool = False  # it can neither block nor take long
+    gil_rule: str = ""  # the rule that decided that, if one did
 
     lifetimes: list[Lifetime] = field(default_factory=list)
     invalidates: list[str] = field(default_factory=list)
@@ -273,6 +278,8 @@ class Record(Declaration):
     holds_unique: bool = False  # a unique_ptr, at any depth
     has_private_data: bool = False
     packed: bool = False
+    quick_members: bool = False  # making and copying its bases and fields cannot block
+    mapped: bool = False  # a type map stands for it
 
     size: int = 0
     traits: frozenset[str] = frozenset()

@@ -13,8 +13,9 @@ from bindweed.parse.parsing import version
 from bindweed.parse.probes import Probes
 from bindweed.parse.scope import Scope
 from bindweed.parse.types import TypeReader
-from bindweed.preset import Rule
+from bindweed.preset import Preset
 from bindweed.preset.inputs import Inputs
+from bindweed.typemaps import Table
 
 __all__ = ["Headers", "read", "version"]
 
@@ -30,21 +31,21 @@ class Headers:
     files: list[Path]  # all that were read
 
 
-def read(inputs: Inputs, rules: list[Rule]) -> Headers:
-    wanted = requests.Requests(rules)
+def read(inputs: Inputs, preset: Preset) -> Headers:
+    wanted, maps = requests.Requests(preset.rules), Table(preset)
     parsed = parsing.parse_headers(inputs, wanted.lines())
     own, system_includes = parsing.own_files(inputs, parsed)
     declarations, macros, typedefs = _sort_out(parsed, own)
 
     is_c, includes = parsed.language == "c", parsing.includes(inputs.headers)
-    reader = _read(declarations, typedefs, wanted, TypeReader(is_c))
+    reader = _read(declarations, typedefs, wanted, TypeReader(maps, is_c))
     preamble = includes
     c_source: list[str] = []
     if is_c:
         keywords = reader.types.keywords_as_names
         preamble = c_in_cpp.wrap(includes, map(parsing.text_of, own), keywords, system_includes)
     if is_c and c_only.is_needed(preamble, inputs):
-        reader = _read(declarations, typedefs, wanted, TypeReader(is_c, nests_tags=False))
+        reader = _read(declarations, typedefs, wanted, TypeReader(maps, is_c, nests_tags=False))
         view, c_source = c_only.split(includes, own, reader.types.hidden_tags, inputs)
         preamble = [*dict.fromkeys(system_includes), *c_in_cpp.wrap(view, view, keywords, [])]
     preamble += parsing.includes(inputs.bound_natives)
@@ -54,6 +55,7 @@ def read(inputs: Inputs, rules: list[Rule]) -> Headers:
             probes.add_record(record)
     probes.add_macros(macros, wanted)
     probes.run(inputs)
+    maps.require_all_met()
     files = {Path(each.include.name) for each in parsed.unit.get_includes()}
     return Headers(reader.library, preamble, is_c, c_source, sorted(files))
 

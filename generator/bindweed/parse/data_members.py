@@ -20,11 +20,13 @@ def note_base(library: Library, record: Record, base: Type, public: bool) -> Non
 
 def _is_unique(library: Library, of: Type) -> bool:
     inner = library.records.get(of.name)
-    return of.name == "unique_ptr" or bool(inner and inner.holds_unique)
+    return bool((of.map and of.map.holder == "unique") or (inner and inner.holds_unique))
 
 
 def _refers_elsewhere(library: Library, of: Type) -> bool:
     if of.kind == "record":
         inner = library.records.get(of.name)
         return not inner or inner.holds_pointers
-    return of.kind in ("pointer", "reference") or of.name in ("string_view", "unique_ptr")
+    if of.map:
+        return of.map.borrows or of.map.holder == "unique" or of.map.formerly == "record"
+    return of.kind in ("pointer", "reference")

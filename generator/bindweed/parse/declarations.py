@@ -9,6 +9,7 @@ from clang.cindex import AccessSpecifier, AvailabilityKind
 from bindweed.errors import BindweedError
 from bindweed.ir import VOID, Alias, Function, Library, Record, Template, Type, Variable
 from bindweed.parse import data_members, libclang
+from bindweed.parse.bodies import Bodies
 from bindweed.parse.enums import read_enum, read_enumerators
 from bindweed.parse.functions import add_redeclaration, read_function, read_instances
 from bindweed.parse.libclang import Cursor, Kind, kind_of
@@ -34,6 +35,7 @@ class Reader:
         self._seen: set[int] = set()
         self._templates: dict[int, Scope] = {}
         self._count = 0
+        self._bodies = Bodies()
 
     def read_all(self, cursors: Sequence[Cursor], scope: Scope) -> None:
         self._count += len(cursors)
@@ -121,9 +123,10 @@ class Reader:
 
     def _template(self, cursor: Cursor, scope: Scope) -> None:
         reason = "it is a template, and the preset lists no `instances` of it"
-        self.library.templates.append(
-            Template(**describe(self.types, cursor, scope), skipped=reason)
-        )
+        template = Template(**describe(self.types, cursor, scope), skipped=reason)
+        if kind_of(cursor) == Kind.CLASS_TEMPLATE and self.types.maps.rows(template.spelling):
+            template.skipped, template.covered = "", True
+        self.library.templates.append(template)
 
     def _function(self, cursor: Cursor, scope: Scope, public: bool, friend: bool = False) -> None:
         record, key = scope.record, libclang.identity(cursor)
@@ -133,6 +136,7 @@ class Reader:
             known = self._functions.get(key)
             if known and not known.parent:
                 add_redeclaration(self.types, cursor, known)
+                known.keeps_gil &= self._bodies.is_quick(cursor)  # it may add a default
             return
         is_deleted = cursor.availability == AvailabilityKind.NOT_AVAILABLE
         if is_deleted or not (public or _concerns_subclasses(cursor)):
@@ -143,6 +147,7 @@ class Reader:
         functions = record.functions if record else self.library.functions
         if kind_of(cursor) != Kind.FUNCTION_TEMPLATE:
             self._functions[key] = read_function(self.types, cursor, **common)
+            self._functions[key].keeps_gil = self._bodies.is_quick(cursor)
             functions.append(self._functions[key])
         elif instances := read_instances(self.types, cursor, self._wanted, **common):
             for instance in instances:
@@ -199,7 +204,8 @@ class Reader:
             return  # nested in a template
         made_up_name = self._name_if_unnamed(cursor, following)
         of = self.types.read(cursor.type)
-        if of.kind != "record" or of.name in self.library.records:
+        mapped = bool(of.map and not of.map.is_template)
+        if (of.kind != "record" and not mapped) or of.name in self.library.records:
             return
         scope = self._home_of(cursor, written_in, is_named=not made_up_name)
         if scope is None:
@@ -212,6 +218,8 @@ class Reader:
         if of.name in self.types.instances:
             self._name_instance(record)
         self._fill(record, cursor, scope)
+        record.mapped, record.covered = mapped, record.covered or mapped
+        record.quick_members = cursor.is_definition() and self._bodies.has_quick_members(cursor)
         if not cursor.is_definition():
             record.complete, record.covered = False, True  # the package's `ffi` has it
         for field in record.fields:

@@ -52,7 +52,7 @@ class Probes:
         self._library = reader.library
         self._lines = [*_SETTING, *preamble]
         self._answers: dict[int, Callable[[Cursor], None]] = {}  # by line
-        self._types = TypeReader(is_c=False)
+        self._types = TypeReader(reader.types.maps, is_c=False)
         self._types.hidden_tags = reader.types.hidden_tags
         self._functions = {each.qualified for each in self._library.functions}
 

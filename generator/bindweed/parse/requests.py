@@ -56,7 +56,7 @@ class Requests:
         if _is_value(text):
             return Type("value", text)
         if text not in self._types:
-            raise BindweedError(f"{rule.origin}: {rule.title}: {text!r} is not a type")
+            raise BindweedError(f"{rule.place}: {text!r} is not a type")
         return self._types[text]
 
     def function_instances(self, name: str) -> Iterator[tuple[Rule, str, tuple[Type, ...]]]:

@@ -9,10 +9,11 @@ from itertools import chain, repeat
 from clang.cindex import TypeKind
 
 from bindweed import ir
-from bindweed.ir import BOOL, VOID, Type
+from bindweed.ir import BOOL, VOID, Type, TypeMap
 from bindweed.parse import libclang
 from bindweed.parse.c_in_cpp import CPP_KEYWORDS
 from bindweed.parse.libclang import ClangType, Cursor, Kind, kind_of
+from bindweed.typemaps import Table
 
 DEEPEST_NESTING = 32
 
@@ -53,13 +54,6 @@ _ARRAYS = (
 )
 _FUNCTIONS = (TypeKind.FUNCTIONPROTO.value, TypeKind.FUNCTIONNOPROTO.value)
 
-# How many of their arguments matter; the others are allocators and the like.
-_STD = {
-    "vector": 1, "deque": 1, "list": 1, "set": 1, "unordered_set": 1, "optional": 1,
-    "unique_ptr": 1, "shared_ptr": 1, "function": 1, "array": 2, "pair": 2, "map": 2,
-    "unordered_map": 2, "tuple": None,
-}  # fmt: skip
-
 
 def is_unnamed(cursor: Cursor) -> bool:
     return not cursor.spelling or "(unnamed" in cursor.spelling or "(anonymous" in cursor.spelling
@@ -78,7 +72,8 @@ def split_arguments(text: str) -> list[str]:
 
 
 class TypeReader:
-    def __init__(self, is_c: bool, nests_tags: bool = True) -> None:
+    def __init__(self, maps: Table, is_c: bool, nests_tags: bool = True) -> None:
+        self.maps = maps
         self.is_c, self._nests_tags = is_c, is_c and nests_tags
         self.keywords_as_names: set[str] = set()
         self.hidden_tags: set[str] = set()  # by a function or variable of the same name
@@ -187,9 +182,10 @@ class TypeReader:
             item = self.read(canonical.get_pointee(), depth)
             if item.kind == "unsupported" or item.kind in ("reference", "rvalue"):
                 return item
-            return Type(_WRAPPERS[kind], args=(item,))
+            is_pointer = kind == TypeKind.POINTER.value
+            return Type(_WRAPPERS[kind], args=(_pointed_to(item) if is_pointer else item,))
         if kind in _ARRAYS:
-            item = self.read(canonical.element_type, depth)
+            item = _pointed_to(self.read(canonical.element_type, depth))
             size = max(canonical.get_array_size(), 0)
             return item if item.kind == "unsupported" else Type("array", args=(item,), size=size)
         if kind in _FUNCTIONS:
@@ -228,7 +224,8 @@ class TypeReader:
             return self._instance(canonical, declaration, depth)
         if self.instance and self.instance.name.partition("<")[0] == self.qualified(declaration):
             return self.instance  # a class template naming itself
-        return Type("record", self.spelling(declaration))
+        mapped = self.maps.of_class(self.qualified(declaration))
+        return mapped or Type("record", self.spelling(declaration))
 
     def _instance(self, canonical: ClangType, declaration: Cursor, depth: int) -> Type:
         template = declaration
@@ -236,12 +233,15 @@ class TypeReader:
             template = libclang.template_of(declaration)
         name = self.qualified(template)
         written = split_arguments(canonical.spelling.partition("<")[2].rpartition(">")[0])
-        if name.startswith("std::"):
-            return self._std(canonical, name.removeprefix("std::"), written, depth)
+        rows = self.maps.rows(name)
+        if not rows and name.startswith("std::"):
+            return _unsupported(name)
         count = canonical.get_num_template_arguments()
-        if kind_of(declaration) in RECORDS:  # the spelling leaves out values that are defaults
-            missing = range(len(written), count)
+        if kind_of(declaration) in RECORDS and not (rows and rows[0].arity):
+            missing = range(len(written), count)  # the spelling leaves out values that are defaults
             written += [str(declaration.get_template_argument_value(i)) for i in missing]
+        if rows:
+            return self._mapped(canonical, name, rows[-1], written, depth)
         arguments = self._arguments(canonical, count, written, depth)
         if obstacle := _first_unsupported(arguments):
             return obstacle
@@ -249,19 +249,15 @@ class TypeReader:
         self.instances.setdefault(spelling, (template, arguments))
         return Type("record", spelling)
 
-    def _std(self, canonical: ClangType, name: str, written: list[str], depth: int) -> Type:
-        if name.startswith("basic_string"):
-            [character] = self._arguments(canonical, 1, written, depth)
-            if character.kind != "char":
-                return _unsupported("a wide string")
-            return Type("std", name.removeprefix("basic_"))
-        if name not in _STD:
-            return _unsupported(f"std::{name}")
-        if name == "unique_ptr" and len(written) > 1 and "default_delete" not in written[1]:
+    def _mapped(
+        self, canonical: ClangType, name: str, row: TypeMap, written: list[str], depth: int
+    ) -> Type:
+        if row.holder == "unique" and len(written) > 1 and "default_delete" not in written[1]:
             return _unsupported("a unique_ptr with a deleter of its own")
-        count = _STD[name] or canonical.get_num_template_arguments()
+        count = row.arity or canonical.get_num_template_arguments()
         arguments = self._arguments(canonical, count, written, depth)
-        return _first_unsupported(arguments) or Type("std", name, arguments)
+        obstacle = _first_unsupported(arguments)
+        return obstacle if obstacle and not row.only_of else self.maps.of_instance(name, arguments)
 
     def _arguments(
         self, canonical: ClangType, count: int, written: list[str], depth: int
@@ -283,6 +279,13 @@ class TypeReader:
 
 def _unsupported(what: str) -> Type:
     return Type("unsupported", what)
+
+
+def _pointed_to(item: Type) -> Type:
+    """A pointer that was opaque before its target had a row stays so."""
+    if item.map and item.map.formerly == "record":
+        return replace(item, kind="record", map=None)
+    return item
 
 
 def _first_unsupported(types: Sequence[Type]) -> Type | None:

@@ -4,9 +4,11 @@ from bindweed.ir import Library
 from bindweed.passes import (
     constructors,
     flags,
+    gil,
     handles,
     inheritance,
     lifetimes,
+    mapped_classes,
     naming,
     operators,
     outputs,
@@ -14,13 +16,15 @@ from bindweed.passes import (
     unbound_bases,
     virtuals,
 )
-from bindweed.passes.rules import Rules
+from bindweed.passes.rules import Matches, Rules
 from bindweed.preset import Preset
 
 
-def run(library: Library, preset: Preset) -> None:
+def run(library: Library, preset: Preset) -> Matches:
+    """Returns what each rule matched."""
     rules = Rules(library, preset.rules)
     rules.apply_to_types()
+    handles.find(rules.matches)
     inheritance.resolve(library)
     unbound_bases.substitute(library)
     constructors.add_implicit(library)
@@ -29,9 +33,12 @@ def run(library: Library, preset: Preset) -> None:
     naming.number_unnamed_parameters(library)
     rules.apply_to_members()
     rules.require_all_matched()
+    mapped_classes.leave_out_members(library)
     flags.infer(library)
     outputs.infer(library)
     operators.translate(library)
     lifetimes.infer(library)
     naming.assign(library, preset)
     overloads.prune(library)
+    gil.decide(library)
+    return rules.matches

@@ -44,6 +44,7 @@ def _implicit(record: Record, parameters: list[Parameter]) -> Function:
         parent=record,
         parameters=parameters,
         result=VOID,
+        keeps_gil=record.quick_members or ("plain" if parameters else "zeroed") in record.traits,
     )
 
 
@@ -55,7 +56,8 @@ def _keep_to_exception(record: Record) -> None:
         elif function.kind != "static":
             function.skipped = reason
     for field in record.fields:
-        is_text = field.type.name == "string" or str(field.type) == "const char *"
+        row = field.type.map
+        is_text = (row and row.is_text and not row.borrows) or str(field.type) == "const char *"
         if field.type.kind not in ("bool", "integer", "float", "enum") and not is_text:
             field.skipped = reason
 

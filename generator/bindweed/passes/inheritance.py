@@ -52,8 +52,6 @@ def _inherit(record: Record, bases: list[Record]) -> None:
         else:
             _flatten(record, base)
             direct += base.python_bases
-        record.handle = record.handle or base.handle
-        record.handle_root |= bool(base.handle) and not base.bound
         record.locked |= base.locked
         record.self_contained |= base.self_contained
         record.holds_pointers |= base.holds_pointers
@@ -83,6 +81,8 @@ def _bring(record: Record, base: Record, name: str) -> None:
         copy = function.copy_into(record)
         if name:
             copy.qualified = function.qualified  # so that rules for the base's method hold here
+        else:
+            copy.keeps_gil &= record.quick_members
         if copy.signature not in declared:
             record.functions.append(copy)
 

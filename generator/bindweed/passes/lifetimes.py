@@ -25,13 +25,13 @@ def infer(library: Library) -> None:
         if function.spelling in frees and function.parameters:
             function.parameters[0].consumed = True
         if function.owned is None:
-            function.owned = _makes_handle(library, function)
+            function.owned = _makes_object(library, function)
         stated = {(each.keeper, each.kept) for each in function.lifetimes}
         inferred = _inferred(library, function)
         function.lifetimes += [each for each in inferred if (each.keeper, each.kept) not in stated]
 
 
-def _makes_handle(library: Library, function: Function) -> bool:
+def _makes_object(library: Library, function: Function) -> bool:
     """A function that is given an object may well return one that this other owns."""
     made = library.record(function.result)
     given = function.kind == "method" or any(library.record(p.type) for p in function.inputs)
@@ -46,21 +46,22 @@ def _holds_pointers(record: Record | None) -> bool:
 
 def points_elsewhere(library: Library, of: Type) -> bool:
     """Whether a value of this type is no good without some other memory."""
-    if of.name in ("function", "shared_ptr") and of.kind == "std":
+    if of.map and (of.map.is_callable or of.map.holder == "shared"):
         return False
     if of.kind == "record":
         return _holds_pointers(library.record(of))
-    if of.kind == "pointer" or of.name == "string_view":
+    if of.kind == "pointer" or (of.map and of.map.borrows):
         return True
     return any(points_elsewhere(library, each) for each in of.args)
 
 
 def _result_borrows(library: Library, function: Function, of: Type) -> bool:
-    if of.kind == "pointer" and (of.item.kind == "char" or function.text_result):
+    is_c_text = of.kind == "pointer" and (of.item.kind == "char" or function.text_result)
+    if is_c_text or (of.map and of.map.is_text):
         return False  # text is copied
     if of.kind == "reference":
         return of.item.kind == "record" or of.has_unique_ptr or points_elsewhere(library, of.item)
-    return of.name == "function" or (of.name != "string_view" and points_elsewhere(library, of))
+    return bool(of.map and of.map.is_callable) or points_elsewhere(library, of)
 
 
 def _how_kept(library: Library, parameter: Parameter) -> How | None:
@@ -101,17 +102,17 @@ def _for_result(
 def _stored(library: Library, function: Function, given: Parameter, how: How) -> Lifetime | None:
     """What keeps an argument that the call may store a pointer to."""
     of, record = given.type, function.parent
-    objects = [p for p in function.inputs if p.type.plain.kind != "std" and library.record(p.type)]
+    objects = [p for p in function.inputs if library.record(p.type)]
     if of.decayed.points_to("function"):
         first_object = objects[0].name if objects else MODULE
         return Lifetime("keeps", SELF if function.has_self else first_object, given.name)
     is_object = any(map(library.record, of.walk()))
     if not function.has_self:
         return _stored_in_field(library, function, objects[0], given) if objects else None
-    if not record or function.const or function.sharing:
+    if not record or function.const:
         return None
-    if function.kind == "constructor" and record.handle and not is_object:
-        return Lifetime("keeps", SELF, given.name) if of.points_to("record") else None
+    if given.stored is not None:
+        return Lifetime("keeps", SELF, given.name) if given.stored else None
     if not _holds_pointers(record):
         return None
     if how == "copies" or not storage.may_point_to(library, record, of):

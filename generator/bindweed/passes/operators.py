@@ -68,6 +68,8 @@ def _add_assignment(getter: Function, record: Record) -> None:
         setter = getter.copy_into(record)
         setter.python, setter.operator, setter.result = "__setitem__", "{0}[{1}] = {2}", VOID
         setter.parameters.append(Parameter("value", getter.result.plain))
+        value = getter.result.plain  # the assignment of a class may do anything
+        setter.keeps_gil &= bool(getter.gil_rule) or value.kind not in ("record", "mapped")
         record.functions.append(setter)
 
 

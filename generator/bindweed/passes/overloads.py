@@ -30,5 +30,9 @@ def _outputs(function: Function) -> list[object]:
     return [each.type for each in function.outputs]
 
 
-def _fullness(function: Function) -> tuple[int, int]:
-    return len(function.outputs), -sum(each.type.kind == "rvalue" for each in function.parameters)
+def _fullness(function: Function) -> tuple[bool, int, int]:
+    """An overload that only a later row made bindable must not displace one that was bound."""
+    types = [part for each in function.parameters for part in each.type.walk()]
+    was_bound = not any(each.map and each.map.formerly for each in types)
+    rvalues = sum(each.type.kind == "rvalue" for each in function.parameters)
+    return was_bound, len(function.outputs), -rvalues

@@ -20,11 +20,13 @@ from bindweed.preset import Rule, matching
 
 _SKIPPED = "the preset skips it: "
 
+Matches = dict[Rule, list[Declaration]]
+
 
 class Rules:
     def __init__(self, library: Library, rules: list[Rule]) -> None:
         self._library, self._rules = library, rules
-        self._matched: set[Rule] = set()
+        self.matches: Matches = {}
         self._typedefs: dict[str, list[str]] = defaultdict(list)
         for alias in library.aliases:
             if alias.type.kind in ("record", "enum"):
@@ -33,7 +35,7 @@ class Rules:
     def apply_to_types(self) -> None:
         """First, as what is inherited depends on which classes are bound."""
         library = self._library
-        for rule, each in self._matches([*library.records.values(), *library.enums.values()]):
+        for rule, each in self._applying([*library.records.values(), *library.enums.values()]):
             if isinstance(each, Record):
                 _apply_to_record(rule, each)
             elif isinstance(each, Enum) and rule.flags is not None:
@@ -41,20 +43,20 @@ class Rules:
 
     def apply_to_members(self) -> None:
         members = [d for d in self._library.declarations() if not isinstance(d, Record | Enum)]
-        for rule, each in self._matches(members):
+        for rule, each in self._applying(members):
             if isinstance(each, Function):
                 _apply_to_function(rule, each)
             elif isinstance(each, Variable) and rule.informative is not None:
                 each.informative = rule.informative
 
     def require_all_matched(self) -> None:
-        stale = [rule for rule in self._rules if rule not in self._matched]
+        stale = [rule for rule in self._rules if rule not in self.matches]
         if stale:
-            lines = [f"{rule.origin}: {rule.title} matches nothing" for rule in stale]
+            lines = [f"{rule.place} matches nothing" for rule in stale]
             hint = "Correct or remove it; a rule for other releases says so with `versions`."
             raise BindweedError("\n".join([*lines, hint]))
 
-    def _matches(self, declarations: list[Declaration]) -> Iterator[tuple[Rule, Declaration]]:
+    def _applying(self, declarations: list[Declaration]) -> Iterator[tuple[Rule, Declaration]]:
         named = [(name, each) for each in declarations for name in self._names(each)]
         distinct = {name for name, _ in named}
         for rule in self._rules:
@@ -64,7 +66,7 @@ class Rules:
                 if isinstance(each, Function) and not matching.fits(rule, each):
                     continue
                 if _kind(each) in kinds:
-                    self._matched.add(rule)
+                    self.matches.setdefault(rule, []).append(each)
                     _apply_to_any(rule, each)
                     yield rule, each
 
@@ -104,8 +106,6 @@ def _apply_to_any(rule: Rule, each: Declaration) -> None:
 def _apply_to_record(rule: Rule, record: Record) -> None:
     if rule.free:
         record.free, record.covered = rule.free, False
-    if rule.handle and record.arguments:
-        record.handle, record.covered = record.arguments[0], True
     if rule.mixin and rule.mixin not in record.mixins:
         record.mixins.append(rule.mixin)
     record.locked = record.locked if rule.locked is None else rule.locked
@@ -139,7 +139,7 @@ def _apply_to_function(rule: Rule, function: Function) -> None:
     function.after += filter(None, [rule.after])
     function.decorators += filter(None, [rule.decorator])
     if rule.instead and function.instead not in (None, rule.instead):
-        raise BindweedError(f"{rule.origin}: {rule.title}: {function.qualified} has an `instead`")
+        raise BindweedError(f"{rule.place}: {function.qualified} has an `instead`")
     function.instead = rule.instead or function.instead
     function.success = rule.success or function.success
     function.raises = rule.raises or function.raises
@@ -147,3 +147,5 @@ def _apply_to_function(rule: Rule, function: Function) -> None:
     function.owned = function.owned if rule.owned is None else rule.owned
     function.text_result |= bool(rule.text)
     function.implicit |= bool(rule.implicit)
+    if rule.gil:
+        function.keeps_gil, function.gil_rule = rule.gil == "keep", rule.place

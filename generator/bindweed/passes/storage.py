@@ -17,8 +17,8 @@ class Reach:
 
 def _target(of: Type) -> str:
     """The name of what a pointer, reference or view is of; "" for any other type."""
-    if of.name == "string_view":
-        return "char"
+    if of.map and of.map.borrows:
+        return "char" if of.map.is_text else "void"
     if of.kind not in ("pointer", "reference", "array") or of.item.kind == "function":
         return ""
     return "char" if of.item.name in _BYTES else of.item.name or "pointer"
@@ -33,10 +33,13 @@ def _reach(library: Library, record: Record) -> Reach:
             for part in member.walk():
                 if part.kind != "array" and (target := _target(part)):
                     reach.targets.add(target)
-                    reach.in_containers |= {target} if member.kind in ("std", "array") else set()
+                    if member.kind in ("mapped", "array"):
+                        reach.in_containers.add(target)
                 inner = library.records.get(part.name) if part.kind == "record" else None
                 hidden = part.kind == "record" and not (inner and inner.complete)
                 reach.anything |= hidden or part.kind in ("void", "unsupported")
+                if row := part.map:
+                    reach.anything |= bool(row.formerly) or (row.borrows and not row.is_text)
                 if inner and inner not in seen:
                     seen.add(inner)
                     queue.append(inner)

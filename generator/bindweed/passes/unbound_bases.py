@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from bindweed.ir import Function, Library, Record
+from bindweed.ir import Function, Library, Record, Type, reference_to
 
 
 def substitute(library: Library) -> None:
@@ -23,21 +23,25 @@ def substitute(library: Library) -> None:
         ]
 
 
+def _is_class(of: Type) -> bool:
+    return of.kind == "record" or bool(of.map and of.map.formerly == "record")
+
+
 def _overloads(function: Function, heirs: dict[str, list[Record]]) -> list[Function]:
     """One for each heir. None for a virtual, or where several such parameters would multiply."""
     found = [
         each
         for each in function.parameters
         if each.type.kind == "reference"
-        and each.type.item.kind == "record"
+        and _is_class(each.type.item)
         and each.type.item.name in heirs
     ]
     if len(found) != 1 or function.virtual or found[0].default:
         return []
     [wanted] = found
-    overloads = []
+    overloads = [function] if wanted.type.item.map else []
     for heir in heirs[wanted.type.item.name]:
-        derived = replace(wanted.type, args=(replace(wanted.type.item, name=heir.spelling),))
+        derived = reference_to(heir.type, const=wanted.type.item.const)
         parameters = [
             replace(each, type=derived if each is wanted else each.type)
             for each in function.parameters

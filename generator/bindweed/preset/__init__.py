@@ -3,10 +3,20 @@
 import dataclasses
 
 from bindweed.errors import BindweedError
-from bindweed.preset.model import Entry, Header, Native, Preset, Renamed, Rule
+from bindweed.preset.model import Entry, Header, Native, OwnType, Preset, Renamed, Rule
 from bindweed.preset.reading import check, load
 
-__all__ = ["Header", "Native", "Preset", "Renamed", "Rule", "check", "for_version", "load"]
+__all__ = [
+    "Header",
+    "Native",
+    "OwnType",
+    "Preset",
+    "Renamed",
+    "Rule",
+    "check",
+    "for_version",
+    "load",
+]
 
 
 def for_version(preset: Preset, version: tuple[int, ...] | None) -> Preset:
@@ -22,6 +32,7 @@ def for_version(preset: Preset, version: tuple[int, ...] | None) -> Preset:
         preset,
         rules=list(filter(applies, preset.rules)),
         natives=list(filter(applies, preset.natives)),
+        types=list(filter(applies, preset.types)),
         pythons=list(filter(applies, preset.pythons)),
         exports=list(filter(applies, preset.exports)),
         aliases=list(filter(applies, preset.aliases)),

@@ -83,5 +83,8 @@ def add_natives(inputs: Inputs, preset: Preset) -> None:
         inputs.hook_headers += [os.path.relpath(path, preset.folder) for path in native.headers]
         for path in native.bind:
             inputs.bound_natives[os.path.relpath(path, preset.folder)] = Path(path)
-    if preset.natives:
+    for each in preset.types:
+        if not Path(each.header).is_file():
+            raise BindweedError(f"{each.origin}: cannot find {each.header}")
+    if preset.natives or preset.types:
         inputs.flags += [f"-I{preset.folder}", f"-I{toolchain.INCLUDE}"]

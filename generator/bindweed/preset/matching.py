@@ -15,6 +15,7 @@ MARKS = {
     "readonly": "readonly",
     "not_null": "not_null",
     "untyped": "untyped",
+    "arrays": "array",
     "consumes": "consumed",
     "borrows": "borrowed",
     "outputs": "output",

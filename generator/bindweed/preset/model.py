@@ -14,6 +14,7 @@ _WORD = r"[A-Za-z_]\w*"
 _QUALIFIED = rf"{_WORD}(::{_WORD})*"
 _ARGUMENT = rf"\s*({_WORD}|raw\({_WORD}\)|-?\d+)\s*"
 _TYPE = r"[\w:<>,*& -]+"
+_PYTHON_TYPE = rf"({_WORD}|\{{runtime\}})(\.{_WORD})*+|\{{(\d|all)\}}|\.\.\."
 _PATH = Pattern(r'[^"\n\r\0]+', "a path")
 _RANGE = r"\s*((==|!=|<=|>=|<|>)\s*\d+(\.\d+)*|(==|!=)\s*\d+(\.\d+)*\.\*)\s*"
 
@@ -28,6 +29,10 @@ PATTERNS = {
     ),
     "type": Pattern(_TYPE, "a C++ type"),
     "signature": Pattern(rf"{_TYPE}\(({_TYPE})?\)", "a signature such as int(int)"),
+    "annotation": Pattern(
+        rf"(?:{_PYTHON_TYPE}|[][, |])++", "an annotation such as list[{0}] | None"
+    ),
+    "gil": Pattern("keep|release", '"keep" or "release"'),
     "library": Pattern(r":?\w[\w.+-]*", "a library's name, as after -l"),
     "define": Pattern(rf"{_WORD}(=[^\n\r\0]*)?", "NAME or NAME=VALUE"),
     "language": Pattern(r"c|c\+\+", '"c" or "c++"'),
@@ -67,6 +72,10 @@ class Entry:
     title: str = ""  # how a message names it
     versions: list[str] = field(default_factory=list)  # all must hold
 
+    @property
+    def place(self) -> str:
+        return f"{self.origin}: {self.title}"
+
 
 @dataclass(eq=False)
 class Rule(Entry):
@@ -95,6 +104,7 @@ class Rule(Entry):
     readonly: list[str] = _many("name", "function")
     not_null: list[str] = _many("name", "function")
     untyped: list[str] = _many("name", "function")
+    arrays: list[str] = _many("name", "function")
     informative: bool | None = _one("bool", "other")
     gives: list[str] = _many("dotted", "function other")
     text: bool | None = _one("bool", "function")
@@ -114,6 +124,8 @@ class Rule(Entry):
     handle: bool | None = _one("bool", "template")
     locked: bool | None = _one("bool", "class template")
 
+    gil: str | None = _one("gil", "function")
+
     before: str | None = _one("hook", "function")
     after: str | None = _one("hook", "function")
     instead: str | None = _one("hook", "function")
@@ -128,6 +140,17 @@ class Native(Entry):
     bind: list[str] = _many("nearby")
     sources: list[str] = _many("nearby")
     together: bool | None = _one("bool")
+
+
+@dataclass(eq=False)
+class OwnType(Entry):
+    """A `[[type]]`."""
+
+    match: str = _one("qualified")
+    header: str = _one("nearby")
+    accepts: str = _one("annotation")
+    gives: str = _one("annotation")
+    borrows: bool | None = _one("bool")
 
 
 @dataclass(eq=False)
@@ -174,6 +197,7 @@ class Preset(Entry):
     source_origin: Path = Path()
     rules: list[Rule] = field(default_factory=list)
     natives: list[Native] = field(default_factory=list)
+    types: list[OwnType] = field(default_factory=list)
     pythons: list[Python] = field(default_factory=list)
     exports: list[Export] = field(default_factory=list)
     aliases: list[Renamed] = field(default_factory=list)

@@ -1,6 +1,8 @@
 """Read a preset and the files that it includes, and check every key."""
 
+import ast
 import dataclasses
+import re
 import tomllib
 from collections.abc import Iterable
 from pathlib import Path
@@ -14,6 +16,7 @@ from bindweed.preset.model import (
     Export,
     Header,
     Native,
+    OwnType,
     Preset,
     Python,
     Renamed,
@@ -27,10 +30,15 @@ LARGEST_FILE = 1 << 22
 _ARRAYS: dict[str, tuple[type[Entry], str, list[str]]] = {
     "rule": (Rule, "rules", ["match"]),
     "native": (Native, "natives", []),
+    "type": (OwnType, "types", ["match", "header", "accepts", "gives"]),
     "export": (Export, "exports", ["name", "target"]),
     "alias": (Renamed, "aliases", ["name", "target"]),
 }
 _STRUCTURE = ("format", "include", "source", "python", *_ARRAYS)
+_ANNOTATION_NODES = (
+    ast.Name, ast.Attribute, ast.Constant, ast.Subscript, ast.Tuple, ast.List, ast.BinOp,
+    ast.BitOr, ast.Load,
+)  # fmt: skip
 
 E = TypeVar("E", bound=Entry)
 
@@ -56,7 +64,20 @@ def check(value: object, holds: str, place: str) -> None:
         if type(value) is not int:
             raise checks.wrong(value, "an integer", place)
     else:
-        checks.text(value, PATTERNS[holds], place)
+        text = checks.text(value, PATTERNS[holds], place)
+        if holds == "annotation" and not _is_annotation(text):
+            raise checks.wrong(value, PATTERNS[holds].description, place)
+
+
+def _is_annotation(text: str) -> bool:
+    """Whether its brackets and separators are in order, which no pattern can tell."""
+    try:
+        tree = ast.parse(re.sub(r"{\w+}", "x", text), mode="eval")
+    except (SyntaxError, RecursionError, MemoryError):
+        return False
+    return not isinstance(tree.body, ast.Tuple) and all(
+        isinstance(node, _ANNOTATION_NODES) for node in ast.walk(tree.body)
+    )
 
 
 def _parse(path: Path) -> dict[str, Any]:
@@ -110,6 +131,8 @@ def _merge_array(preset: Preset, path: Path, key: str, tables: object, versions:
                 raise BindweedError(f"{path}: {entry.title} needs `{name}`")
         if isinstance(entry, Rule):
             entry.title += f" (match = {', '.join(entry.match)})"
+        elif isinstance(entry, OwnType):
+            entry.title += f" (match = {entry.match})"
         getattr(preset, attribute).append(entry)
 
 

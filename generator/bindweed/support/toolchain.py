@@ -9,15 +9,25 @@ import subprocess
 import sysconfig
 import tempfile
 from collections.abc import Sequence
+from importlib.util import find_spec
 from pathlib import Path
 
-import bindweed_templates
 from bindweed.errors import BindweedError
 from bindweed.support import cache, progress, publish
 from bindweed.support.programs import words_of
 
-TEMPLATES = Path(bindweed_templates.__file__).parent
-INCLUDE = TEMPLATES / "include"
+
+def _folder_of(package: str) -> Path:
+    """Without importing it: the runtime may have yet to be compiled."""
+    spec = find_spec(package)
+    assert spec and spec.origin
+    return Path(spec.origin).parent
+
+
+TEMPLATES = _folder_of("bindweed_templates")
+RUNTIME = _folder_of("bindweed_runtime")
+RUNTIME_SOURCES = RUNTIME / "_src"
+INCLUDE = RUNTIME_SOURCES / "include"
 
 COMMON_FLAGS = ["-fPIC", "-fvisibility=hidden", "-ffunction-sections", "-fdata-sections", "-w"]
 
@@ -39,6 +49,11 @@ def user_flags() -> list[str]:
 
 def python_include() -> Path:
     return Path(sysconfig.get_path("include"))
+
+
+def runtime_search() -> list[str]:
+    """The include path of the runtime's own C++, which alone sees Python's headers."""
+    return [f"-I{each}" for each in (RUNTIME_SOURCES, INCLUDE, python_include())]
 
 
 def require() -> None:
