@@ -168,7 +168,7 @@ def _data_of(record: Cursor) -> list[Cursor] | None:
 def _is_copying(member: Cursor) -> bool:
     if kind_of(member) == Kind.CONSTRUCTOR:
         return bool(member.is_copy_constructor() or member.is_move_constructor())
-    return kind_of(member) == Kind.CXX_METHOD and member.spelling == "operator="
+    return bool(kind_of(member) == Kind.CXX_METHOD and member.spelling == "operator=")
 
 
 def _is_dependent(of: ClangType) -> bool:

@@ -11,5 +11,6 @@ def infer(library: Library) -> None:
                 parameter.output = of.item.kind not in ("record", "function", "array")
             if parameter.output and of.kind not in ("reference", "pointer"):
                 function.skipped = f"its output {parameter.name} is no pointer or reference"
+                parameter.output = False
         if function.outputs and function.kind == "constructor":
             function.skipped = "it is a constructor with outputs"

@@ -14,7 +14,6 @@ _WORD = r"[A-Za-z_]\w*"
 _QUALIFIED = rf"{_WORD}(::{_WORD})*"
 _ARGUMENT = rf"\s*({_WORD}|raw\({_WORD}\)|-?\d+)\s*"
 _TYPE = r"[\w:<>,*& -]+"
-_PYTHON_TYPE = rf"({_WORD}|\{{runtime\}})(\.{_WORD})*+|\{{(\d|all)\}}|\.\.\."
 _PATH = Pattern(r'[^"\n\r\0]+', "a path")
 _RANGE = r"\s*((==|!=|<=|>=|<|>)\s*\d+(\.\d+)*|(==|!=)\s*\d+(\.\d+)*\.\*)\s*"
 
@@ -30,7 +29,7 @@ PATTERNS = {
     "type": Pattern(_TYPE, "a C++ type"),
     "signature": Pattern(rf"{_TYPE}\(({_TYPE})?\)", "a signature such as int(int)"),
     "annotation": Pattern(
-        rf"(?:{_PYTHON_TYPE}|[][, |])++", "an annotation such as list[{0}] | None"
+        r"([\w.,| \[\]]|\{(\d|all|runtime)\})+", "an annotation such as list[{0}]"
     ),
     "gil": Pattern("keep|release", '"keep" or "release"'),
     "library": Pattern(r":?\w[\w.+-]*", "a library's name, as after -l"),

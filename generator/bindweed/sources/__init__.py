@@ -8,7 +8,7 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
-from bindweed.sources.table import Archives, CondaPackage, Source
+from bindweed.sources.table import Archives, CondaPackage, Source, is_version
 from bindweed.support import cache, progress, publish
 
 __all__ = ["fetch", "move_pin"]
@@ -21,7 +21,7 @@ _CHECKSUM_FILE = "sha256"
 def fetch(table: Mapping[str, object], release: str | None, origin: Path) -> Path:
     """Return the prefix of `release`, or of the pin. `origin` is the file that gave `table`."""
     source = Source.read(table, origin)
-    return _fetch(source, source.select(release))
+    return _fetch(source, _select(source, release))
 
 
 def move_pin(origin: Path, release: str) -> None:
@@ -30,7 +30,7 @@ def move_pin(origin: Path, release: str) -> None:
 
     document = tomlkit.parse(origin.read_bytes().decode("utf-8-sig"))
     source = Source.read(document.unwrap().get("source", {}), origin)
-    wanted = source.select(release)
+    wanted = _select(source, release)
     prefix = _fetch(source, wanted)
     table = document["source"]
     assert isinstance(table, dict)
@@ -40,6 +40,15 @@ def move_pin(origin: Path, release: str) -> None:
     else:
         table.pop("sha256", None)  # archives carry their own checksums
     publish.write(origin, tomlkit.dumps(document).encode())
+
+
+def _select(source: Source, release: str | None) -> CondaPackage | Archives:
+    wanted = source.select(release)
+    if isinstance(wanted, CondaPackage) and not is_version(wanted.version):
+        from bindweed.sources import conda
+
+        raise source.unknown(wanted.version, conda.versions(wanted))
+    return wanted
 
 
 def _fetch(source: Source, wanted: CondaPackage | Archives) -> Path:

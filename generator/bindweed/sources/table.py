@@ -99,10 +99,6 @@ class Source(NamedTuple):
             raise self.unknown(version, [])
         if _same(version, self.version):
             return self.conda
-        if not re.fullmatch(_VERSION, version, re.ASCII):
-            from bindweed.sources import conda
-
-            raise self.unknown(version, conda.versions(self.conda))
         return self.conda._replace(version=version, sha256=None)
 
     def unknown(self, version: str, in_channel: Iterable[str]) -> BindweedError:
@@ -113,6 +109,10 @@ class Source(NamedTuple):
         return BindweedError(
             f"there is no release {version!r} of {name}; available: {', '.join(ordered) or 'none'}"
         )
+
+
+def is_version(text: str) -> bool:
+    return bool(re.fullmatch(_VERSION, text, re.ASCII))
 
 
 def _same(first: str, second: str) -> bool:

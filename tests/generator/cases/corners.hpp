@@ -99,7 +99,7 @@ constexpr int primes[] = {2, 3};
 // true: m.TRUTH is True and not hasattr(m, "GONE")
 // true: m.worse(1) == 2 and repr(m.reserved()) == "m.reserved(__pad=0)"
 // report: `huge()`
-// report: `rotation()`
+// true: m.rotation() == 1j
 // report: `member(
 // report: `unit`
 // report: `listed(
