@@ -76,7 +76,7 @@ def _write_package(preset: Preset, located: inputs.Inputs, folder: Path, options
     from bindweed import docs, parse, passes
     from bindweed.api import api_json
     from bindweed.build import shim
-    from bindweed.emit import Planner
+    from bindweed.emit import Emitter
     from bindweed.emit.render import Context, render
     from bindweed.passes import idle_rules
 
@@ -92,14 +92,14 @@ def _write_package(preset: Preset, located: inputs.Inputs, folder: Path, options
     context = Context(preset, located, headers, version, options.standalone)
     dropped: dict[str, str] = {}
     while True:  # until the shim builds: each round leaves out what the one before could not
-        planner = Planner(headers.library, preset, runtime, dropped)
-        _write(folder, render(planner, context))
+        emitter = Emitter(headers.library, preset, runtime, dropped)
+        _write(folder, render(emitter, context))
         if not dropped:  # what the library lacks is no fault of a rule
             idle_rules.check(matches, options.strict)
         if not options.compile:
             break
         failed = shim.build(
-            folder, planner.plan, preset, located, link, headers.is_c, options.strict
+            folder, emitter.output, preset, located, link, headers.is_c, options.strict
         )
         if not failed:
             break
@@ -108,7 +108,7 @@ def _write_package(preset: Preset, located: inputs.Inputs, folder: Path, options
         progress.say(f"leaving out {len(failed)} that cannot be built: see REPORT.md")
         dropped |= failed
 
-    api = planner.surface.api(".".join(map(str, version or ())) or None, runtime)
+    api = emitter.surface.api(".".join(map(str, version or ())) or None, runtime)
     _write(folder, {"api.json": api_json.dumps(api.public()), **docs.render(api)})
     if extras := preset.python_setting("folder"):
         if not Path(extras).is_dir():

@@ -1,11 +1,9 @@
-"""The converter of an enum, which builds its class on first use."""
+"""The bases of bound enums, and their pickles. It loads on first use, as `enum` is slow to."""
 
 from __future__ import annotations
 
+import enum
 import importlib
-
-from . import _finishing, _native, _numbers
-from ._converter import EXACT, NO, Converter
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,64 +23,53 @@ def restore(format: int, package: str, path: str, names: list[str], rest: int) -
         if not hasattr(cls, name):
             raise ValueError(f"the pickle holds {package}.{path}.{name}, which this release lacks")
         rest |= int(getattr(cls, name))
-    return cls._converter_.decode(_numbers.signed(rest))
+    return cls._binding_.members[rest]
 
 
-class Enum(Converter):
-    def __init__(self, path: str, underlying: str, *, flag: bool = False) -> None:
-        self.path, self._flag = path, flag
-        self.code = _numbers.format_of(underlying) or "b"
-        self._cls: Any = None
+class _Member:
+    _binding_: Any
+    _name_: str | None
+    _value_: int
 
-    @property
-    def label(self) -> str:
-        return f"{self.package.name}.{self.path}"
+    def __str__(self) -> str:
+        return self._name_ or f"{type(self).__name__}({self._value_})"
 
-    @property
-    def cls(self) -> Any:
-        if self._cls is None:
-            with self.package.lock:
-                if self._cls is None:
-                    self._cls = self._build()
-        return self._cls
+    def __format__(self, spec: str) -> str:
+        return format(self._value_, spec) if spec else str(self)
 
-    def _build(self) -> Any:
-        from ._enum_bases import IntEnum, IntFlag
+    def __repr__(self) -> str:
+        name = f".{self._name_}" if self._name_ else ""
+        return f"<{type(self).__qualname__}{name}: {self._value_}>"
 
-        module, qualname = self.package.split(self.path)
-        base: Any = IntFlag if self._flag else IntEnum
-        names = self.package.enumerators[self.path]
-        cls = base(
-            qualname.rpartition(".")[2], list(names.items()), module=module, qualname=qualname
-        )
-        cls._converter_ = self
-        cls.__doc__ = self.package.docs.get(self.path)
-        _finishing.add_renamed(self.package, cls, self.path)
-        members = {}
-        for name, member in cls.__members__.items():
-            word = _numbers.signed(member.value)
-            text = self.package.docs.get(f"{self.path}.{name}")
-            if text and "__doc__" not in vars(member):
-                member.__doc__ = text
-            members[word] = member
-        low, high = (0, 1) if self.code == "?" else _numbers.range_of(self.code)
-        self._configure(_native.ENUM, low, min(high, 2**63 - 1), exact=cls, members=members)
-        self._low, self._high = low, high
-        return cls
+    def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
+        """By name, as libraries renumber their enums. What has no name goes as a number."""
+        binding = self._binding_
+        members = binding.cls.__members__
+        names, rest = [], self._value_
+        if members.get(self._name_) is self:
+            names, rest = [self._name_], 0
+        elif isinstance(self, enum.Flag):
+            for name, member in members.items():
+                if member.bit_count() == 1 and member.value & rest:
+                    names.append(name)
+                    rest &= ~member.value
+        return restore, (PICKLE_FORMAT, binding.package.name, binding.path, names, rest)
 
-    def score(self, value: Any) -> int:
-        return EXACT + 20 if getattr(type(value), "_converter_", None) is self else NO
 
-    def _convert(self, value: Any) -> int:
-        if not self._low <= value <= self._high:
-            raise OverflowError(f"{int(value)} is out of range for {self.label}")
-        return _numbers.signed(int(value))
+class _ListsAliases(enum.EnumType):
+    def __dir__(cls) -> list[str]:
+        """With the aliases, which `enum` leaves out and tab completion should offer."""
+        return sorted({*super().__dir__(), *cls.__members__})
 
-    def _decode(self, word: int, kept: tuple[object, ...]) -> Any:
-        cls = self.cls
-        value = _numbers.unsigned(word) if self.code == "Q" else word
-        if value in cls._value2member_map_ or (self._flag and value >= 0):
-            return cls(value)
-        unnamed = int.__new__(cls, value)  # a value that the header lacks
-        unnamed._name_, unnamed._value_ = None, value
-        return unnamed
+
+class IntEnum(_Member, enum.IntEnum, metaclass=_ListsAliases):  # type: ignore[misc]
+    pass
+
+
+class IntFlag(_Member, enum.IntFlag, metaclass=_ListsAliases):  # type: ignore[misc]
+    pass
+
+
+for _base in (IntEnum, IntFlag):  # the enum machinery puts int's in their place
+    for _name in ("__str__", "__format__", "__repr__", "__reduce_ex__"):
+        setattr(_base, _name, vars(_Member)[_name])

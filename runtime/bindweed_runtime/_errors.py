@@ -13,3 +13,7 @@ class BoundError(Exception):
     def what(self) -> str:
         """The message, as in C++."""
         return str(self)
+
+
+class Refusal(ValueError):
+    """From a caster: a preset's `errors` hook sees it as it does a guard's `bindweed::refusal`."""

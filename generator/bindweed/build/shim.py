@@ -6,7 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 from bindweed.build import blame, wrappers
-from bindweed.emit import Plan
+from bindweed.emit import Output
 from bindweed.emit.render import C_SOURCE, CDEF, SHIM
 from bindweed.preset import Native, Preset
 from bindweed.preset.inputs import Inputs
@@ -18,7 +18,7 @@ _UNDEFINED = re.compile(r"undefined reference to `([^']+)'")
 
 def build(
     folder: Path,
-    plan: Plan,
+    emitted: Output,
     preset: Preset,
     inputs: Inputs,
     link: list[str],
@@ -37,7 +37,7 @@ def build(
         return pool.submit(toolchain.compile_object, source, flags, search, announce, inputs.read)
 
     try:
-        shim = start(folder / SHIM, shim_flags, f"compiling {len(plan.functions)} functions")
+        shim = start(folder / SHIM, shim_flags, f"compiling {len(emitted.functions)} functions")
         others = []
         if (folder / C_SOURCE).exists():
             others.append(start(folder / C_SOURCE, ["-x", "c", f"-std={inputs.c_std}", "-O2"]))
@@ -48,7 +48,9 @@ def build(
         try:
             objects.insert(0, shim.result())
         except toolchain.CompileError as error:
-            return blame.not_compiling(error, folder / SHIM, [*shim_flags, *search], plan, strict)
+            return blame.not_compiling(
+                error, folder / SHIM, [*shim_flags, *search], emitted, strict
+            )
     finally:
         pool.shutdown(cancel_futures=True)
     # A unit is named after its content, and this very run may have written it.
@@ -56,7 +58,7 @@ def build(
         each for each in [*sources, engine] if each.is_relative_to(cache.folder("units"))
     }
     missing = _link(objects, link, folder / "_shim.abi3.so")
-    return blame.not_linking(missing, objects, plan) if missing else {}
+    return blame.not_linking(missing, objects, emitted) if missing else {}
 
 
 def _compile_engine(unit: Path, inputs: Inputs) -> Path:

@@ -1,6 +1,6 @@
-"""From the finished IR to the text of each piece of a package."""
+"""From the finished IR to the text of each file of a package."""
 
-from bindweed.emit.model import Plan
-from bindweed.emit.modules import Planner
+from bindweed.emit.modules import Emitter
+from bindweed.emit.output import Output
 
-__all__ = ["Plan", "Planner"]
+__all__ = ["Emitter", "Output"]

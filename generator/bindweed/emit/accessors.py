@@ -37,8 +37,13 @@ def _target(variable: Variable) -> str:
     return f"{{0}}.{variable.spelling}" if variable.kind == "field" else variable.spelling
 
 
+def _is_locked(variable: Variable) -> bool:
+    return variable.kind == "field" and bool(variable.parent and variable.parent.locked)
+
+
 def getter(variable: Variable) -> Function:
     function = _accessor(variable, _target(variable))
+    function.keeps_gil = not _is_locked(variable)
     function.result, function.const = variable.type, variable.kind == "field"
     refers = any(each.kind in ("record", "pointer") for each in variable.type.walk())
     if variable.kind == "field" and refers and not variable.type.points_to("char"):
@@ -59,8 +64,15 @@ def setter(library: Library, variable: Variable) -> Function | None:
     function = _accessor(variable, f"{target} = {{1}}")
     value = Parameter("value", replace(of, const=False), python="value")
     function.parameters.append(value)
+    # Assigning any other type runs code of the library's, which may block.
+    is_quick = all(
+        each.map.is_text or each.map.is_container if each.map else each.kind != "record"
+        for each in of.walk()
+    )
+    is_quick |= of.kind == "pointer" or bool(record and "plain" in record.traits)
+    function.keeps_gil = is_quick and not _is_locked(variable) and not (record and record.locked)
     if of.kind == "array":
-        function.operator = f"bindweed::assign({target}, value_word)"
+        function.operator = f"{{1}}.assign_to(std::addressof({target}))"
     elif variable.bit_width:
         function.operator = f"{target} = bindweed::fitting({{1}}, {variable.bit_width})"
     elif of.kind == "integer":  # or an unnamed enum

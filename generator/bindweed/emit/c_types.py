@@ -2,7 +2,7 @@
 
 import re
 
-from bindweed.emit.model import identifier
+from bindweed.emit.output import identifier
 from bindweed.ir import Declaration, Library, Record, Type, Variable
 
 _KNOWN_TO_CFFI = re.compile(r"bool|FILE|wchar_t|char\d+_t|s?size_t|ptrdiff_t|u?int\w*_t")
@@ -20,7 +20,7 @@ class CTypes:
         if of.kind == "array":
             return self.spell(of.item, f"{declarator}[{of.size}]")
         if of.kind == "pointer":
-            known = of.item.kind not in ("function", "array", "std", "unsupported")
+            known = of.item.kind not in ("function", "array", "mapped", "unsupported")
             return f"{self.spell(of.item) if known else 'void'} * {declarator}".strip()
         if of.kind == "enum":
             return self.spell(of.item, declarator)

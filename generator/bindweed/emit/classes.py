@@ -1,88 +1,90 @@
 """The Python statement of one class, with the classes that are nested in it."""
 
-from bindweed.emit import catalog, shim_class
-from bindweed.emit.converters import Converters
-from bindweed.emit.layout import Block, Call, lines, python_tuple, quoted
+from bindweed.emit import handles, shim_class
+from bindweed.emit.layout import Call, quoted
 from bindweed.emit.members import Members
-from bindweed.emit.model import Plan, ShimException, Unbindable
+from bindweed.emit.output import (
+    Assignment,
+    ClassStatement,
+    Output,
+    ShimException,
+    Statement,
+    Unbindable,
+)
+from bindweed.emit.python_types import PythonTypes
 from bindweed.emit.scopes import Scopes
-from bindweed.emit.shim_arguments import is_indexable
+from bindweed.emit.shim_arguments import Arguments, is_indexable
 from bindweed.emit.surface import Surface
 from bindweed.ir import Function, Record
 
-_COPY = "__copy__ = _rt.copy"
+_COPY = Assignment("__copy__", "_rt.copy")
 
 
 class Classes:
     def __init__(
-        self, scopes: Scopes, plan: Plan, converters: Converters, members: Members, surface: Surface
+        self, scopes: Scopes, output: Output, types: PythonTypes, members: Members, surface: Surface
     ) -> None:
-        self._scopes, self._plan, self._surface = scopes, plan, surface
-        self._converters, self._members = converters, members
-        bound = [r for r in converters.library.records.values() if r.bound and not r.exception]
+        self._scopes, self._output, self._surface = scopes, output, surface
+        self._types, self._members = types, members
+        bound = [r for r in types.library.records.values() if r.bound and not r.exception]
         for record in bound:
-            converters.declare(record, shim_class.converter_definition(plan, record))
-        self._shims = {record: shim_class.describe(plan, record) for record in bound}
+            types.declare(record, shim_class.binding(output, record))
+        self._shims = {record: shim_class.describe(output, record) for record in bound}
 
-    def block(self, record: Record, name: str, indent: int) -> Block:
-        members, scopes, inner = self._members, self._scopes, indent + 4
-        body = [] if record.exception else [Block(["__slots__ = ()"], spaced=True)]
+    def statement(self, record: Record, name: str) -> ClassStatement:
+        members, scopes = self._members, self._scopes
+        body: list[Statement] = [] if record.exception else [Assignment("__slots__", "()", True)]
         body += members.enums(scopes.enums[record])
-        body += members.variables(scopes.variables[record], inner)
+        body += members.variables(scopes.variables[record])
         body += members.aliases(scopes.aliases[record])
-        body += [self.block(r, r.python, inner) for r in scopes.records[record] if not r.hoisted]
+        body += [self.statement(r, r.python) for r in scopes.records[record] if not r.hoisted]
         if record.exception:
-            decorator = self._exception(record)
-            body += members.functions(record.functions, inner)
+            decorator: Call | str = self._exception(record)
+            body += members.functions(record.functions)
         else:
-            decorator = f"@{self._converters.declared(record)}.bind"
-            body += self._behaviour(record, inner)
-        head = lines(Call(f"class {name}", self._bases(record)), indent, after=":")
-        return Block([decorator, *head], body or [Block(["pass"])], spaced=True)
+            decorator = f"_t.{self._types.binding(record)}.bind"
+            body += self._behaviour(record)
+        return ClassStatement(name, self._bases(record), decorator, body)
 
-    def _behaviour(self, record: Record, indent: int) -> list[Block]:
+    def _behaviour(self, record: Record) -> list[Statement]:
         shim = self._shims[record]
-        overrides = shim_class.add_trampoline(self._plan, self._converters, record, shim)
+        shim_class.add_trampoline(self._output, self._types, record, shim)
         for each in record.functions:
             for_subclasses = "abstract" in record.traits or not each.public
-            if each.kind == "constructor" and each.bound and for_subclasses and not overrides:
+            if each.kind == "constructor" and each.bound and for_subclasses and not shim.trampoline:
                 each.skipped = "only a subclass can call it, and Python cannot override the class"
-        blocks = self._members.functions(record.functions, indent, shim.trampoline, overrides)
-        blocks += self._members.variables(record.fields, indent)
+        statements = self._members.functions(record.functions, shim.trampoline)
+        statements += self._members.variables(record.fields)
         bound = [each for each in record.functions if each.bound]
-        self._allow_conversions(record, [each for each in bound if each.implicit and each.inputs])
+        shim.sources = [
+            Arguments(self._types.library, each).caster(each.inputs[0])
+            for each in bound
+            if each.implicit and each.inputs
+        ]
         special = _special_methods(record, bound)
         if _COPY in special:
             self._surface.add_copy(record)
-        return blocks + [Block([line]) for line in special]
+        return [*statements, *special]
 
-    def _allow_conversions(self, record: Record, constructors: list[Function]) -> None:
-        sources = [quoted(self._converters.of_parameter(f.inputs[0]).name) for f in constructors]
-        if sources:
-            name, definitions = self._converters.declared(record).name, self._plan.converters
-            arguments = [*definitions[name].arguments, python_tuple(sources, "implicit=")]
-            definitions[name] = Call(definitions[name].head, arguments)
-
-    def _exception(self, record: Record) -> str:
+    def _exception(self, record: Record) -> Call:
         fields = {}
         for field in (f for holder in record.lineage for f in holder.fields):
             try:
                 if field.bound:
-                    fields[field] = self._converters.of(field.type)
+                    fields[field] = self._types.of(field.type)
             except Unbindable as reason:
                 field.skipped = str(reason)
-        for field, converter in fields.items():
+        for field, annotations in fields.items():
             if field.parent is record:
-                self._surface.add_field(field, converter.gives, converter.gives)
+                self._surface.add_field(field, annotations.gives, annotations.gives)
         # A handler for a base must come after those for what derives from it.
         handler = ShimException(record.spelling, record.path, [f.spelling for f in fields])
-        self._plan.exceptions.insert(0, handler)
-        packed = self._converters.define(catalog.tuple_of(list(fields.values())))
+        self._output.exceptions.insert(0, handler)
         names = [quoted(field.python) for field in fields]
-        return f"@{Call('_package.failures.bind', [quoted(record.path), str(packed), *names])}"
+        return Call("_package.exception", [quoted(record.path), *names])
 
     def _bases(self, record: Record) -> list[str]:
-        package, runtime = self._converters.package, self._converters.runtime
+        package, runtime = self._types.package, self._types.runtime
         related = [b for b in record.python_bases if bool(b.exception) == bool(record.exception)]
         bases = {f"_package.extra({quoted(m)})": f"{package}._extras.{m}" for m in record.mixins}
         bases |= {self._refer_to(base, record): f"{package}.{base.path}" for base in related}
@@ -106,16 +108,15 @@ class Classes:
         return f"_package.find({quoted(base.path)})"
 
 
-def _special_methods(record: Record, bound: list[Function]) -> list[str]:
+def _special_methods(record: Record, bound: list[Function]) -> list[Assignment]:
     special = []
     if all(each.kind != "constructor" for each in bound):
         abstract = "abstract" in record.traits
         reason = "is abstract" if abstract else "has no constructor: the library makes it"
-        special.append(f"__init__ = _rt.no_constructor({quoted(reason)})")
+        special.append(Assignment("__init__", f"_rt.no_constructor({quoted(reason)})"))
     elif "copy" in record.traits:
         special.append(_COPY)
-    if record.handle_root and not any(f.python == "__eq__" and not f.declared_as for f in bound):
-        special.append("__hash__ = _rt.hash_handle")
+    special += handles.special_methods(record, bound)
     if any(f.python == "__getitem__" and not is_indexable(record, f) for f in bound):
-        special.append("__iter__ = None  # nothing says where the items end")
+        special.append(Assignment("__iter__", "None  # nothing says where the items end"))
     return special

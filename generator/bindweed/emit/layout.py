@@ -1,9 +1,9 @@
-"""Lay generated code out, so that it reads as written code does."""
+"""Break generated code into lines, so that it reads as written code does."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 LINE_LENGTH = 100
 
@@ -11,7 +11,7 @@ LINE_LENGTH = 100
 @dataclass(frozen=True)
 class Call:
     head: str
-    arguments: Sequence[Call | str]
+    arguments: Sequence[Code]
     brackets: tuple[str, str] = ("(", ")")
 
     def __str__(self) -> str:
@@ -19,45 +19,27 @@ class Call:
         return f"{self.head}{opening}{', '.join(map(str, self.arguments))}{closing}"
 
 
-@dataclass
-class Block:
-    """A piece of Python: lines, then an indented body. Blank lines set a `spaced` one apart."""
-
-    lines: list[str]
-    body: list[Block] = field(default_factory=list)
-    spaced: bool = False
+Code = Call | str
 
 
-def lines(
-    call: Call | str, indent: int, before: str = "", after: str = "", comma: str = ","
-) -> list[str]:
-    """One line if it fits; otherwise a line for each argument. `comma` follows the last one."""
-    flat = f"{before}{call}{after}"
-    if isinstance(call, str) or indent + len(flat) <= LINE_LENGTH or not call.arguments:
-        return [flat]
-    inner = []
-    for number, argument in enumerate(call.arguments, 1):
-        ending = comma if number == len(call.arguments) else ","
-        inner += lines(argument, indent + 4, after=ending, comma=comma)
-    opening, closing = call.brackets
-    return [f"{before}{call.head}{opening}", *(f"    {line}" for line in inner), closing + after]
+def after(text: str, code: Code) -> Code:
+    return (
+        text + code
+        if isinstance(code, str)
+        else Call(text + code.head, code.arguments, code.brackets)
+    )
 
 
-def assignment(name: str, value: Call) -> str:
-    """At the top level of a module."""
-    return "\n".join(lines(value, 0, before=f"{name} = "))
+def wrap(code: Code, used: int = 0, comma: str = ",") -> str:
+    """One line if it fits beside `used` other characters; otherwise a line for each argument.
 
-
-def source(blocks: list[Block]) -> str:
-    return "\n".join(_block_lines(blocks, 0))
-
-
-def _block_lines(blocks: list[Block], depth: int) -> Iterator[str]:
-    for index, block in enumerate(blocks):
-        if index and (block.spaced or blocks[index - 1].spaced):
-            yield from [""] if depth else ["", ""]
-        yield from ("    " * depth + line for line in block.lines)
-        yield from _block_lines(block.body, depth + 1)
+    `comma` follows the last one.
+    """
+    if isinstance(code, str) or used + len(str(code)) <= LINE_LENGTH or not code.arguments:
+        return str(code)
+    inner = ",\n".join(wrap(each, used + 5, comma) for each in code.arguments) + comma
+    opening, closing = code.brackets
+    return f"{code.head}{opening}\n" + f"    {inner}".replace("\n", "\n    ") + f"\n{closing}"
 
 
 def quoted(text: str) -> str:
@@ -66,5 +48,5 @@ def quoted(text: str) -> str:
     return f'"{literal[1:-1]}"' if '"' not in text and "'" not in text else literal
 
 
-def python_tuple(items: list[str], before: str = "") -> Call | str:
+def python_tuple(items: Sequence[Code], before: str = "") -> Code:
     return f"{before}({items[0]},)" if len(items) == 1 else Call(before, items)

@@ -5,64 +5,56 @@ import functools
 from collections import defaultdict
 from collections.abc import Iterable
 
-from bindweed.emit import accessors
-from bindweed.emit.converters import Converters
-from bindweed.emit.layout import Block, Call, lines, quoted
-from bindweed.emit.model import Plan, Unbindable
+from bindweed.emit import accessors, definitions
+from bindweed.emit.layout import Call, quoted
+from bindweed.emit.output import Assignment, Definition, Output, Statement, Unbindable
 from bindweed.emit.overload import Overload
-from bindweed.emit.python_function import PythonWriter
+from bindweed.emit.python_types import PythonTypes
 from bindweed.emit.shim_function import ShimWriter
 from bindweed.emit.surface import Surface
 from bindweed.ir import Alias, Enum, Function, Library, Template, Variable
 from bindweed.passes.operators import RETURN_NOT_IMPLEMENTED
 
-_BUILTINS = {
-    "bool": "bool", "integer": "int", "float": "float", "char": "str", "string": "str",
-    "vector": "list", "map": "dict", "unordered_map": "dict", "pair": "tuple", "tuple": "tuple",
-}  # fmt: skip
+_BUILTINS = {"bool": "bool", "integer": "int", "float": "float", "char": "str"}
 
 
-def lazy(name: str, value: str) -> Block:
-    return Block([f"{name} = _rt.lazy(lambda: {value})"])
+def lazy(name: str, value: str) -> Assignment:
+    return Assignment(name, f"_rt.lazy(lambda: {value})")
+
+
+def _declare(definition: Definition, decorator: str = "_package.function", *more: str) -> None:
+    definition.decorators.append(
+        Call(decorator, [quoted(definition.symbol), *more, *definition.policy])
+    )
 
 
 class Members:
     def __init__(
-        self, library: Library, plan: Plan, converters: Converters, surface: Surface
+        self, library: Library, output: Output, types: PythonTypes, surface: Surface
     ) -> None:
-        self._library, self._plan = library, plan
-        self._converters, self._surface = converters, surface
+        self._library, self._output = library, output
+        self._types, self._surface = types, surface
 
-    def _overload(
-        self, function: Function, indent: int, trampoline: str = "", overrides: str = ""
-    ) -> tuple[Overload, Block]:
-        overload = Overload(self._converters, function)
-        writer = PythonWriter(self._converters, overload, indent)
-        if function.sharing == "copy":
-            return overload, writer.write_handle_copy()
+    def _overload(self, function: Function, trampoline: str = "") -> tuple[Overload, Definition]:
+        overload = Overload(self._types, function)
         shim = ShimWriter(self._library, function, trampoline).write()
-        block = writer.write(shim.symbol, overrides)
-        self._plan.add(shim)
-        return overload, block
+        definition = definitions.define(self._types, overload, shim.symbol, bool(trampoline))
+        self._output.add(shim)
+        return overload, definition
 
-    def functions(
-        self, functions: Iterable[Function], indent: int, trampoline: str = "", overrides: str = ""
-    ) -> list[Block]:
-        groups: dict[str, list[tuple[Overload, Block]]] = defaultdict(list)
+    def functions(self, functions: Iterable[Function], trampoline: str = "") -> list[Statement]:
+        groups: dict[str, list[tuple[Overload, Definition]]] = defaultdict(list)
         for function in functions:
             if function.bound:
-                subclassed = (trampoline, overrides) if function.kind == "constructor" else ("", "")
                 try:
-                    planned = self._overload(function, indent, *subclassed)
+                    made = self._overload(function, trampoline * (function.kind == "constructor"))
                 except Unbindable as reason:
                     function.skipped = str(reason)
                 else:
-                    groups[function.python].append(planned)
-        return [
-            block for name, group in groups.items() for block in self._group(name, group, indent)
-        ]
+                    groups[function.python].append(made)
+        return [each for name, group in groups.items() for each in self._group(name, group)]
 
-    def _group(self, name: str, group: list[tuple[Overload, Block]], indent: int) -> list[Block]:
+    def _group(self, name: str, group: list[tuple[Overload, Definition]]) -> list[Statement]:
         overloads = [overload for overload, _ in group]
         functions = [overload.function for overload in overloads]
         self._surface.add_function(overloads)
@@ -71,87 +63,86 @@ class Members:
         kinds = {each.kind for each in functions}
         if kinds == {"static"}:
             wrappers.append("_rt.staticmethod")
-        blocks = [block for _, block in group]
-        is_operator = name in RETURN_NOT_IMPLEMENTED
-        if len(group) == 1 and not is_operator:
-            blocks[0].lines[:0] = [f"@{each}" for each in reversed(wrappers)]
-            return blocks
-        const_matters = len({each.const for each in functions if each.kind == "method"}) > 1
-        for overload, block in group:
-            first = "_rt.operator" if is_operator else "_rt.overloaded"
-            decorator = first if overload is overloads[0] else f"{name}._also"
-            types = overload.dispatch_types(const_matters)
-            block.lines[:0] = lines(Call(decorator, types), indent, "@")
-        if {"static", "method"} <= kinds:
+        elif {"static", "method"} <= kinds:
             wrappers.append("_rt.partly_static")
-        return blocks + [Block([f"{name} = {each}({name})"]) for each in wrappers]
+        first, *others = (definition for _, definition in group)
+        if not others:
+            first.decorators += reversed(wrappers)
+        _declare(first, "_package.function", *["operator=True"] * (name in RETURN_NOT_IMPLEMENTED))
+        for definition in others:
+            _declare(definition, f"{name}._overload")
+        wrapped = [Assignment(name, f"{each}({name})") for each in wrappers if others]
+        return [first, *others, *wrapped]
 
-    def variables(self, variables: Iterable[Variable], indent: int) -> list[Block]:
-        blocks = []
+    def variables(self, variables: Iterable[Variable]) -> list[Statement]:
+        statements: list[Statement] = []
         for variable in variables:
             if variable.bound:
                 try:
-                    blocks += self._variable(variable, indent)
+                    statements += self._variable(variable)
                 except Unbindable as reason:
                     variable.skipped = str(reason)
-        return blocks
+        return statements
 
-    def _variable(self, variable: Variable, indent: int) -> list[Block]:
+    def _variable(self, variable: Variable) -> list[Statement]:
         literal = _literal(variable)
         if literal is not None:
             self._surface.add_constant(variable, type(literal).__name__, literal)
             text = quoted(literal) if isinstance(literal, str) else repr(literal)
-            return [Block([f"{variable.python} = {text}"])]
-        reading, read = self._overload(accessors.getter(variable), indent)
-        blocks, accepts = [read], None
+            return [Assignment(variable.python, text)]
+        reading, read = self._overload(accessors.getter(variable))
+        statements: list[Statement] = [read]
+        accepts = None
         setter = accessors.setter(self._library, variable)
         if setter:
             with contextlib.suppress(Unbindable):  # it can still be read
-                writing, write = self._overload(setter, indent)
-                write.lines.insert(0, f"@{variable.python}.setter")
-                blocks.append(write)
-                accepts = writing.inputs[setter.parameters[0]].accepts
+                writing, write = self._overload(setter)
+                write.decorators.append(f"{variable.python}.setter")
+                _declare(write)
+                statements.append(write)
+                accepts = writing.accepts[setter.parameters[0]]
         if variable.kind == "field":
-            decorator = "@_rt.property"
+            decorator = "_rt.property"
             self._surface.add_field(variable, reading.returns, accepts)
         elif variable.kind == "macro":
-            decorator = "@_rt.lazy"
+            decorator = "_rt.lazy"
             self._surface.add_constant(variable, reading.returns.removesuffix(" | None"), None)
         else:
-            decorator = "@_rt.lazy" if variable.type.const else "@_rt.variable"
+            decorator = "_rt.lazy" if variable.type.const else "_rt.variable"
             self._surface.add_constant(variable, reading.returns, None)
-        read.lines.insert(0, decorator)
-        return blocks
+        read.decorators.append(decorator)
+        _declare(read)
+        return statements
 
-    def enums(self, enums: Iterable[Enum]) -> list[Block]:
-        blocks = []
+    def enums(self, enums: Iterable[Enum]) -> list[Statement]:
+        statements: list[Statement] = []
         for enum in enums:
-            cls = f"{self._converters.declared(enum)}.cls"
-            blocks.append(lazy(enum.python, cls))
+            cls = f"_t.{self._types.binding(enum)}.cls"
+            statements.append(lazy(enum.python, cls))
             if enum.parent and not enum.scoped:  # a module finds these by itself
-                blocks += [lazy(m.python, f"{cls}[{quoted(m.python)}]") for m in enum.members]
-        return blocks
+                statements += [lazy(m.python, f"{cls}[{quoted(m.python)}]") for m in enum.members]
+        return statements
 
-    def aliases(self, aliases: Iterable[Alias]) -> list[Block]:
-        blocks = []
+    def aliases(self, aliases: Iterable[Alias]) -> list[Statement]:
+        statements: list[Statement] = []
         for alias in aliases:
             of, library = alias.type, self._library
             named = library.records.get(of.name) or library.enums.get(of.name)
             path = named.path if named and named.bound else self._paths.get(alias.target)
-            builtin = _BUILTINS.get(of.name if of.kind == "std" else of.kind)
+            builtin = of.map.builtin if of.map else _BUILTINS.get(of.kind)
             if path == alias.path:
                 alias.covered = True
             elif path:
-                blocks.append(lazy(alias.python, f"_package.find({quoted(path)})"))
-                self._surface.add_alias(alias.path, f"{self._converters.package}.{path}")
+                statements.append(lazy(alias.python, f"_package.find({quoted(path)})"))
+                self._surface.add_alias(alias.path, f"{self._types.package}.{path}")
             elif builtin:
-                blocks.append(Block([f"{alias.python} = _rt.builtins.{builtin}"]))
+                statements.append(Assignment(alias.python, f"_rt.builtins.{builtin}"))
                 self._surface.add_alias(alias.path, f"builtins.{builtin}")
             elif alias.target:
                 alias.skipped = f"it names {alias.target}, which is not bound"
             else:
                 alias.covered = True  # what uses it takes the type behind it
-        return blocks
+        return statements
 
     @functools.cached_property
     def _paths(self) -> dict[str, str]:

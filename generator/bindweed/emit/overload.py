@@ -1,65 +1,62 @@
-"""One overload as Python sees it: the converters of what it takes and gives."""
+"""One overload as Python sees it: the annotations of what it takes and gives."""
 
-from bindweed.emit import catalog
-from bindweed.emit.catalog import Converter
-from bindweed.emit.converters import Converters
-from bindweed.emit.model import Unbindable
-from bindweed.emit.shim_function import owns_output
-from bindweed.ir import VOID, Function, Type, pointer_to
+from dataclasses import replace
 
-_TEXT = pointer_to(Type("char", "char", const=True, size=1))
+from bindweed.emit.output import Unbindable
+from bindweed.emit.python_types import Annotations, PythonTypes, no_form
+from bindweed.ir import VOID, Function, Parameter, Type, pointer_to
+
+TEXT = pointer_to(Type("char", "char", const=True, size=1))
+_ARRAY_CASTER = "<bindweed/casters/array.hpp>"
 
 
 class Overload:
     """Raises Unbindable if one of its types has no Python form."""
 
-    def __init__(self, converters: Converters, function: Function) -> None:
-        self.function, self._converters = function, converters
-        counted = any(each.type.kind == "integer" for each in function.inputs)
-        self.inputs = {
-            p: converters.of(p.type) if function.variable else converters.of_parameter(p, counted)
-            for p in function.inputs
-        }
+    def __init__(self, types: PythonTypes, function: Function) -> None:
+        self.function, self._types = function, types
+        self.accepts = {each: self._parameter(each).accepts for each in function.inputs}
         has_result = function.result.plain != VOID
-        self.results = [self._result(function.result, bool(function.owned))] if has_result else []
-        for output in function.outputs:
-            of = output.type.item
-            self.results.append(self._result(of, owns_output(converters.library, function, of)))
+        results = [function.result] * has_result + [each.type.item for each in function.outputs]
+        self._gives = [self._result(each).gives for each in results]
         self.checks_status = has_result and bool(function.success)
-        self.drops_status = has_result and len(function.success) == 1  # it would say nothing
 
-    def _result(self, of: Type, owned: bool) -> Converter:
-        converters = self._converters
+    def _parameter(self, parameter: Parameter) -> Annotations:
+        of, types = parameter.type, self._types
+        if self.function.variable:
+            return types.of(of)
+        if of.kind == "reference" and of.item.kind in ("array", "function"):
+            raise no_form(of)
+        if parameter.consumed:
+            return types.of_object_or_none(of)
+        if parameter.array:
+            types.use_caster(_ARRAY_CASTER)
+            return Annotations("object", "")
+        return types.of(as_loaded(parameter))
+
+    def _result(self, of: Type) -> Annotations:
         if of.kind == "pointer" and (self.function.text_result or of.item.kind == "char"):
-            return converters.of(_TEXT)
-        if of.points_to("function"):
-            return converters.of(pointer_to(VOID))
-        if of.kind == "pointer" and owned and not converters.library.record(of):
-            return converters.define(catalog.owned_memory(converters.of(of)))
+            return self._types.of(TEXT)
         if of.plain.kind == "array" and not self.function.variable:
             raise Unbindable(f"{of} has no Python form")
-        return converters.of(of)
+        return self._types.of(pointer_to(VOID) if of.points_to("function") else of)
 
     @property
     def returns(self) -> str:
-        """The annotation."""
-        returned = self.results[1:] if self.drops_status else self.results
+        drops_status = self.checks_status and len(self.function.success) == 1
+        returned = self._gives[drops_status:]
         if len(returned) > 1:
-            return catalog.tuple_of(returned).gives
-        return returned[0].gives if returned else "None"
+            return f"tuple[{', '.join(returned)}]"
+        return returned[0] if returned else "None"
 
-    def receiver(self) -> Converter:
-        """For the one word that the shim returns."""
-        if len(self.results) > 1:
-            return self._converters.define(catalog.tuple_of(self.results))
-        return self.results[0] if self.results else self._converters.of(VOID)
 
-    def dispatch_types(self, const_matters: bool) -> list[str]:
-        """What `_rt.overloaded` is given. `None` takes any `self`."""
-        function, types = self.function, [str(each) for each in self.inputs.values()]
-        if function.parent and function.kind == "method" and const_matters:
-            own = self._converters.of(function.parent.type)
-            if not function.const:
-                own = self._converters.define(catalog.writable(own))
-            return [str(own), *types]
-        return ["None", *types] if function.has_self else types
+def as_loaded(parameter: Parameter) -> Type:
+    """With `readonly`, every pointer is to const, so that read-only buffers pass."""
+    of = parameter.type.decayed
+    return _readable(of) if parameter.readonly and parameter.type.kind != "array" else of
+
+
+def _readable(of: Type) -> Type:
+    if of.kind == "pointer":
+        return replace(of, args=(replace(of.item, const=True),))
+    return replace(of, args=tuple(map(_readable, of.args)))

@@ -1,4 +1,4 @@
-"""Render a plan through the templates, as the text of each file of the package."""
+"""Render the output through the templates, as the text of each file of the package."""
 
 import functools
 import hashlib
@@ -7,8 +7,9 @@ from dataclasses import dataclass
 
 import jinja2
 
-from bindweed.emit import Plan, Planner, layout, report
+from bindweed.emit import Emitter, Output, layout, report
 from bindweed.emit.layout import Call, quoted
+from bindweed.emit.output import symbol_for
 from bindweed.parse import Headers
 from bindweed.preset import Preset
 from bindweed.preset.inputs import Inputs
@@ -17,7 +18,7 @@ from bindweed.support import cache, toolchain
 SHIM = "_shim/shim.cpp"
 C_SOURCE = "_shim/inline.c"
 CDEF = "_shim/shim.cdef"
-_PROTOCOL = 1  # how generated code calls the runtime, which refuses any other
+_PROTOCOL = 2  # how generated code calls the runtime, which refuses any other
 _END_OF_INCLUDES = "// The bound classes."
 
 
@@ -40,8 +41,8 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"quoted": quoted, "source": layout.source, "markdown": _markdown}
-    environment.globals["assignment"] = layout.assignment
+    environment.filters |= {"quoted": quoted, "wrap": layout.wrap, "markdown": _markdown}
+    environment.globals |= {"call": Call, "after": layout.after, "symbol_for": symbol_for}
     return environment
 
 
@@ -59,9 +60,9 @@ def _macros_in_the_way(shim: str, headers: Headers) -> list[str]:
     return sorted({each.name for each in macros} & set(re.findall(r"\w+", code)) - evaluated)
 
 
-def _package_object(plan: Plan, preset: Preset, interface: int) -> Call:
-    modules = layout.python_tuple([quoted(path) for path in plan.modules if path], "modules=")
-    renamed = [f"{quoted(old)}: {quoted(new)}" for old, new in plan.renamed.items()]
+def _package_object(output: Output, preset: Preset, interface: int) -> Call:
+    modules = layout.python_tuple([quoted(path) for path in output.modules if path], "modules=")
+    renamed = [f"{quoted(old)}: {quoted(new)}" for old, new in output.renamed.items()]
     arguments = ["__package__", f"protocol={_PROTOCOL}", f"interface={interface}", modules]
     arguments.append(Call("renamed=", renamed, ("{", "}")))
     for key in ("errors", "on_load_error"):
@@ -70,10 +71,10 @@ def _package_object(plan: Plan, preset: Preset, interface: int) -> Call:
     return Call("_rt.Package", arguments)
 
 
-def render(planner: Planner, context: Context) -> dict[str, str]:
-    plan = planner.plan
-    declarations, structs = planner.converters.c_types.finish()
-    values = vars(context) | {"plan": plan, "package": context.preset.package}
+def render(emitter: Emitter, context: Context) -> dict[str, str]:
+    output = emitter.output
+    declarations, structs = emitter.types.c_types.finish()
+    values = vars(context) | {"output": output, "package": context.preset.package}
 
     def text(template: str, **more: object) -> str:
         return _environment().get_template(f"{template}.j2").render(values, **more)
@@ -83,7 +84,7 @@ def render(planner: Planner, context: Context) -> dict[str, str]:
         shim = text("shim.cpp", undefined=undefined)
     # The shim's text is the interface: any change to it must be compiled before it is used.
     interface = int(hashlib.sha256(shim.encode()).hexdigest()[:15], 16)
-    package_object = _package_object(plan, context.preset, interface)
+    package_object = _package_object(output, context.preset, interface)
     files = {
         SHIM: shim + text("interface.cpp", interface=interface),
         CDEF: text("shim.cdef"),
@@ -97,7 +98,7 @@ def render(planner: Planner, context: Context) -> dict[str, str]:
         files[C_SOURCE] = text("inline.c")
     if context.preset.python_setting("main"):
         files["__main__.py"] = text("main.py")
-    for path, module in plan.modules.items():
+    for path, module in output.modules.items():
         parts = [*filter(None, path.split(".")), "__init__.py"]
         files["/".join(parts)] = text("module.py", module=module, root="." * len(parts))
     return files

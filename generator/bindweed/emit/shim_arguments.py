@@ -1,152 +1,169 @@
-"""The first half of a shim function: lock, take and check its arguments."""
+"""The first half of a shim function: the casters, locals, locks and checks of its arguments."""
 
 from dataclasses import replace
 
+from bindweed.emit import handles
 from bindweed.emit.defaults import left_to_cpp
-from bindweed.emit.layout import Call, lines
-from bindweed.emit.model import Unbindable
+from bindweed.emit.layout import Call, Code
+from bindweed.emit.output import Local, ShimFunction
+from bindweed.emit.overload import as_loaded
 from bindweed.ir import Function, Library, Parameter, Record, Type
 from bindweed.preset import hooks
-
-_MOST_DEFAULTS = 63  # one bit of a word each
-
-
-class Body(list[str]):
-    """Lines of C++."""
-
-    def add(self, statement: Call | str, before: str = "") -> None:
-        self.extend(lines(statement, 4, before, ";", comma=""))
-
-
-def word_of(parameter: Parameter) -> str:
-    return f"{parameter.python}_word"
 
 
 def local_of(parameter: Parameter) -> str:
     return f"{parameter.python}_arg"
 
 
+def spelled(of: Type) -> str:
+    """Also right for an array of arrays."""
+    return f"bindweed::ArrayOf<{spelled(of.item)}, {of.size}>" if of.kind == "array" else str(of)
+
+
 class Arguments:
-    def __init__(self, library: Library, function: Function, body: Body) -> None:
-        self._library, self._function, self._body = library, function, body
-        self._omittable = left_to_cpp(function)
-        if len(self._omittable) > _MOST_DEFAULTS:
-            raise Unbindable(f"it has more than {_MOST_DEFAULTS} default arguments")
+    def __init__(self, library: Library, function: Function) -> None:
+        self._library, self._function = library, function
+        self._slots = {p: index for index, p in enumerate(function.inputs, function.has_self)}
+        self._named = {each for hook in function.hooks for each in hooks.parse(hook)[1]}
 
-    @property
-    def words(self) -> list[str]:
-        """The parameters of the shim function."""
-        receiver = ["self_word"] if self._function.kind == "method" else []
-        omitted = ["omitted_"] if self._omittable else []
-        return [*receiver, *map(word_of, self._function.inputs), *omitted]
+    def add_to(self, shim: ShimFunction) -> None:
+        function, record = self._function, self._function.parent
+        if record and function.kind == "method":
+            own = replace(record.type, const=function.const)
+            shim.takes.append(f"{own} &")
+            shim.locals.append(Local("self_", str(own), 0))
+            if record.locked:
+                shim.locks[0] = not function.const and not handles.works_on_a_copy(function)
+        for parameter in function.parameters:
+            if parameter.output:
+                shim.locals.append(
+                    Local(local_of(parameter), str(parameter.type.decayed.item.plain))
+                )
+                continue
+            shim.takes.append(self.caster(parameter))
+            shim.locals += self._local(parameter)
+            given = self._library.record(parameter.type)
+            if given and given.locked:
+                shim.locks[self._slots[parameter]] = False
+        shim.statements += self._checks()
 
-    def take_all(self) -> None:
-        self._lock()
-        if self._function.kind == "method":
-            self._take_self()
-        # What is given away goes last, when nothing else can be refused.
-        for parameter in sorted(self._function.parameters, key=_is_given_away):
-            self._take(parameter)
-        self._check_bounds()
+    def caster(self, parameter: Parameter) -> str:
+        """The type whose caster loads the argument."""
+        of, function = parameter.type, self._function
+        if parameter.array:
+            return "bindweed::Array" if of.kind == "pointer" else "std::vector<bindweed::Array>"
+        if parameter.consumed:
+            return f"bindweed::Consumed<{of.item}>"
+        if of.plain.kind == "record":
+            return f"{replace(of.plain, const=self._only_reads(of))} &"
+        if of.kind == "array" and function.variable:
+            return f"bindweed::Elements<{spelled(of)}>"
+        # An array's length is only a maximum where another parameter may be its count.
+        counted = any(each.type.kind == "integer" for each in function.inputs)
+        if of.kind == "array" and of.size and not counted and _is_counted_in_numbers(of.item):
+            return f"bindweed::Sized<{of.item}, {of.size}>"
+        if parameter.length and not parameter.terminated and str(of.plain) == "const char *":
+            return "bindweed::Sized<const char, 0>"
+        loaded = as_loaded(parameter).plain
+        if item := self._raw_item(parameter):
+            return f"bindweed::WithItems<{loaded}, {item}, {str(self._is_used(parameter)).lower()}>"
+        return str(loaded)
 
     def passed(self, parameter: Parameter) -> str:
         """The parameter's local, as the call is to be given it."""
         of, local = parameter.type.decayed, local_of(parameter)
         if parameter.output:
             return f"&{local}" if of.kind == "pointer" else local
+        if parameter.array and of.kind != "pointer":  # a hook may have changed them
+            return f"bindweed::addresses_in({self.raw(parameter)})"
         if of.kind == "reference":
             return local
         if of.plain.kind == "record" and self._only_reads(of):
             return f"{of.plain}({local})" if of.kind == "rvalue" else local
-        movable = of.plain.kind in ("record", "std") and not self._function.after
+        movable = of.plain.kind in ("record", "mapped") and not self._function.after
         return f"std::move({local})" if movable or of.kind == "rvalue" else local
 
-    def _lock(self) -> None:
-        function, claims = self._function, []
-        if function.kind == "method" and function.parent and function.parent.locked:
-            changes = not function.const and not function.sharing
-            claims.append(("self_word", changes))
-        for parameter in function.inputs:
-            record = self._library.record(parameter.type)
-            if record and record.locked:
-                claims.append((word_of(parameter), False))
-        if claims:
-            self._body.add("bindweed::Lock lock_")
-            for word, exclusive in claims:
-                mode = "true" if exclusive else "false"
-                self._body.add(f"lock_.add(bindweed::box_or_null({word}), {mode})")
-            self._body.add("lock_.acquire()")
+    def raw(self, parameter: Parameter) -> str:
+        """What a hook's `raw(...)` stands for."""
+        slot, of = f"slots_[{self._slots[parameter]}]", parameter.type.decayed.plain
+        if parameter.array:
+            return f"{slot}.get<{self.caster(parameter)}>()"
+        if self._raw_item(parameter):
+            return f"{self.caster(parameter)}::items_in({slot})"
+        is_object = of.map.holder if of.map else self._library.record(of)
+        return f"{slot}.box" if is_object else f"{slot}.buffer"
 
-    def _take_self(self) -> None:
-        function, source = self._function, "self_word"
-        assert function.parent
-        if function.sharing == "reset":
-            self._body.add("bindweed::Boxed box_ = bindweed::clone(bindweed::box_of(self_word))")
-            source = "box_.get()"
-        of = replace(function.parent.type, const=function.const)
-        self._body.add(f"auto &self_ = bindweed::get<{of}>({source})")
+    def _raw_item(self, parameter: Parameter) -> str:
+        """How a hook sees each item, if one looks into this container."""
+        of = parameter.type.plain
+        if f"raw({parameter.name})" not in self._named or not of.map or parameter.array:
+            return ""
+        if not of.map.is_container:
+            return "bindweed::Entry" if of.map.is_mapping else ""
+        if self._library.record(of.item):
+            return "bindweed::Box *"
+        return "bindweed::Buffer" if of.item.kind == "pointer" else "bindweed::word"
 
-    def _take(self, parameter: Parameter) -> None:
-        of, local, word = parameter.type.decayed, local_of(parameter), word_of(parameter)
-        if parameter.output:
-            self._body.add(f"{of.item.plain} {local}{{}}")
-        elif parameter.consumed:
-            value = f"bindweed::take_over<{of.item}>(bindweed::box_of({word}))"
-            self._body.add(f"auto {local} = {value}")
-        elif of.plain.kind == "record":
-            target = replace(of.plain, const=self._only_reads(of))
-            if parameter in self._omittable:
-                self._body.add(f"bindweed::Default<{target}> {local}_default")
-            value = f"bindweed::get<{target}>({word})"
-            self._declare(parameter, f"auto &{local}", value, f"{local}_default")
-        elif self._is_used(parameter):
-            is_const = of.kind == "reference" and of.item.const
-            declared = f"const auto {local}" if is_const else f"auto {local}"
-            value = f"bindweed::take<{of.plain}>({word})"
-            self._declare(parameter, declared, value, f"bindweed::as<{of.plain}>")
-
-    def _declare(self, parameter: Parameter, declared: str, value: str, convert: str) -> None:
-        if parameter not in self._omittable:
-            self._body.add(f"{declared} = {value}")
-            return
-        self._body += [
-            f"{declared} = omitted_ & {1 << self._omittable.index(parameter):#x}",
-            f"    ? {convert}({parameter.default})",
-            f"    : {value};",
-        ]
+    def _local(self, parameter: Parameter) -> list[Local]:
+        of, caster = parameter.type, self.caster(parameter)
+        local = Local(local_of(parameter), str(of.decayed.plain), self._slots[parameter])
+        if of.plain.kind == "record":
+            local.type = caster.removesuffix(" &")
+        elif parameter.array:
+            local.type = caster
+            local.part = "{}.data" if of.kind == "pointer" else "bindweed::addresses_in({})"
+        elif of.kind == "array" and self._function.variable:
+            local.type = caster
+        elif self._raw_item(parameter):
+            if not self._is_used(parameter):
+                return []
+            loaded = f"bindweed::WithItems<{of.plain}, {self._raw_item(parameter)}, true>"
+            local.part = f"{loaded}::container_in(slots_[{local.slot}])"
+        elif of.kind == "reference" and of.item.const and of.item.kind == "mapped":
+            local.type = str(of.item)
+        if parameter in left_to_cpp(self._function):
+            local.default = parameter.default or ""
+            if of.plain.kind != "record":  # a copy, which the function may move from
+                local.default = f"bindweed::as_parameter<{of.decayed.plain}>({local.default})"
+        return [local]
 
     def _only_reads(self, of: Type) -> bool:
         record = self._library.record(of)
         return of.item.const if of.kind == "reference" else bool(record and "copy" in record.traits)
 
     def _is_used(self, parameter: Parameter) -> bool:
-        """An array is assigned from its word, and an `instead` may read a container raw."""
-        function = self._function
-        if function.variable:
-            return parameter.type.kind != "array"
-        if not function.instead or parameter.type.plain.kind != "std":
-            return True
-        return any({parameter.name, "arguments"} & set(hooks.parse(h)[1]) for h in function.hooks)
+        """An `instead` may read a container only raw."""
+        return not self._function.instead or bool({parameter.name, "arguments"} & self._named)
 
-    def _check_bounds(self) -> None:
+    def _checks(self) -> list[Code]:
         function, record = self._function, self._function.parent
-        for buffer in function.inputs:
-            if buffer.length and buffer.type.decayed.kind == "pointer":
-                length = next(each for each in function.parameters if each.name == buffer.length)
-                self._check_length(buffer, length)
+        checks: list[Code] = [
+            self._length_check(buffer, length)
+            for buffer in function.inputs
+            for length in function.parameters
+            if length.name == buffer.length and buffer.type.decayed.kind == "pointer"
+        ]
         if function.operator.startswith("{0}[") and record and is_indexable(record, function):
-            index = local_of(function.parameters[0])
-            self._body.add(f"bindweed::check_index({index}, self_.size())")
+            checks.append(
+                f"bindweed::check_index({local_of(function.parameters[0])}, self_.size())"
+            )
+        return checks
 
-    def _check_length(self, buffer: Parameter, length: Parameter) -> None:
+    def _length_check(self, buffer: Parameter, length: Parameter) -> Call:
         item, count = buffer.type.decayed.item, local_of(length)
         size = "1" if item.kind == "void" else f"sizeof({item.plain})"
         if length.type.kind == "pointer":
             count = f"{count} ? *{count} : 0"
         elif buffer.terminated and item.kind == "char" and item.const:
-            count = f"{count} == decltype({count})(-1) ? 0 : {count}"
-        checked = [f'"{buffer.python}"', word_of(buffer), size, f'"{length.python}"', count]
-        self._body.add(Call("bindweed::check_length", checked))
+            count = f"{count} == ({length.type.plain})-1 ? 0 : {count}"
+        given = self.raw(buffer) if buffer.array else f"slots_[{self._slots[buffer]}].buffer"
+        checked = [f'"{buffer.python}"', given, size, f'"{length.python}"', count]
+        return Call("bindweed::check_length", checked)
+
+
+def _is_counted_in_numbers(item: Type) -> bool:
+    """Text that is only read may be shorter than its array."""
+    return item.kind not in ("record", "pointer", "array") and str(item) != "const char"
 
 
 def is_indexable(record: Record, subscript: Function) -> bool:
@@ -154,7 +171,3 @@ def is_indexable(record: Record, subscript: Function) -> bool:
     methods = (each for holder in record.lineage for each in holder.functions)
     sized = any(f.name == "size" and f.const and f.public and not f.parameters for f in methods)
     return sized and subscript.parameters[0].type.plain.kind == "integer"
-
-
-def _is_given_away(parameter: Parameter) -> bool:
-    return parameter.consumed or parameter.type.has_unique_ptr

@@ -1,84 +1,67 @@
-"""The C++ of one shim function: with its arguments taken, make the call and give the result."""
+"""The second half of a shim function: make the call, and put the results into their slots."""
 
-from dataclasses import dataclass
-
-from bindweed.emit import shim_hooks
-from bindweed.emit.layout import Call
-from bindweed.emit.model import ShimFunction, Unbindable, symbol_for
-from bindweed.emit.shim_arguments import Arguments, Body, local_of
+from bindweed.emit import handles, shim_hooks
+from bindweed.emit.layout import Call, Code, after
+from bindweed.emit.output import ShimFunction, Unbindable, symbol_for
+from bindweed.emit.overload import TEXT
+from bindweed.emit.shim_arguments import Arguments, local_of, spelled
 from bindweed.ir import VOID, Function, Library, Parameter, Record, Type
 from bindweed.preset import hooks
 
-_SELF_BOX = "bindweed::box_of(self_word)"
+_BOXED = "bindweed::Boxed"
+_COPIED_TEXT = "std::optional<std::string>"
+_SELF_BOX = "slots_[0].box"
 
-
-@dataclass(frozen=True)
-class Given:
-    """An expression for one result: a word, or a box that still owns itself."""
-
-    text: str
-    boxed: bool = False
-
-    @property
-    def word(self) -> str:
-        return f"bindweed::to_word({self.text}.release())" if self.boxed else self.text
-
-
-_THE_BOX = Given("std::move(box_)", boxed=True)
-
-
-def owns_output(library: Library, function: Function, of: Type) -> bool:
-    record = library.record(of)
-    return of.kind == "pointer" and bool(function.free or (record and record.free))
-
-
-def returns_self(library: Library, function: Function) -> bool:
-    """Whether the result may be `*this`."""
-    record, of = function.parent, function.result
-    if not record or function.kind != "method" or of.kind != "reference" or function.outputs:
-        return False
-    is_related = library.record(of) in record.lineage
-    return is_related and of.item.kind == "record" and not function.variable
+# A result: the type whose caster takes it, and the expression.
+Given = tuple[str, str]
+_THE_BOX: Given = _BOXED, "std::move(box_)"
 
 
 class ShimWriter:
     def __init__(self, library: Library, function: Function, trampoline: str = "") -> None:
         self._library, self._function, self._trampoline = library, function, trampoline
-        self._body = Body()
-        self._arguments = Arguments(library, function, self._body)
-
-    def write(self) -> ShimFunction:
-        function = self._function
-        self._arguments.take_all()
-        for hook in function.before:
-            self._body.add(self._hook(hook))
-        given = self._run()
-        for hook in function.after:
-            self._body.add(self._hook(hook))
-        given += map(self._output, function.outputs)
-        results = [each.text for each in given]
-        if len(given) > 1:
-            results = [f"bindweed::pack({{{', '.join(each.word for each in given)}}})"]
-        self._body.add(Call("call_.result", results), "return ")
-
+        self._arguments = Arguments(library, function)
         types = ", ".join(str(each.type) for each in function.parameters)
         const = " const" if function.const else ""
         signature = f"{function.spelling}({types}){const}{function.operator}"
-        words = self._arguments.words + (["overrides_"] if self._trampoline else [])
-        called = [hooks.parse(hook)[0] for hook in function.hooks]
-        return ShimFunction(symbol_for(function.path, signature), words, self._body, hooks=called)
+        self._shim = ShimFunction(symbol_for(function.path, signature))
+        self._add = self._shim.statements.append
+
+    def write(self) -> ShimFunction:
+        function, shim = self._function, self._shim
+        if function.parent and function.kind == "constructor":
+            caster = "Subclass" if self._trampoline else "New"
+            shim.takes.append(f"bindweed::{caster}<{function.parent.spelling}>")
+        if handles.is_copy(function):
+            shim.takes.append(f"const {function.parameters[0].type.plain} &")
+            self._give(_BOXED, f"{_BOXED}(slots_[1].box)")
+            return shim
+        self._arguments.add_to(shim)
+        shim.hooks = [hooks.parse(hook)[0] for hook in function.hooks]
+        shim.statements += map(self._hook, function.before)
+        results = self._run()
+        shim.statements += map(self._hook, function.after)
+        for each in [*results, *map(self._output, function.outputs)]:
+            self._give(*each)
+        return shim
+
+    def _give(self, caster: str, value: str) -> None:
+        slot = f"slots_[{len(self._shim.takes) + len(self._shim.gives)}]"
+        how = f"put<{caster.removesuffix(' &')}>" if caster.endswith(" &") else f"store<{caster}>"
+        self._shim.gives.append(caster)
+        self._add(Call(f"{slot}.{how}", [value]))
 
     def _hook(self, hook: str) -> Call:
-        return shim_hooks.expand(self._library, self._function, hook)
+        return shim_hooks.expand(self._function, self._arguments, hook)
 
-    def _passed(self) -> list[Call | str]:
+    def _passed(self) -> list[Code]:
         replaced = self._function.replace
         return [
             self._hook(replaced[p.name]) if p.name in replaced else self._arguments.passed(p)
             for p in self._function.parameters
         ]
 
-    def _expression(self) -> Call | str:
+    def _expression(self) -> Code:
         function, record = self._function, self._function.parent
         if function.instead:
             return self._hook(function.instead)
@@ -89,100 +72,124 @@ class ShimWriter:
         scope = f"{record.spelling.removeprefix('struct ')}::" if record else ""
         return Call(scope + function.spelling, self._passed())
 
-    def _method_call(self, record: Record) -> Call | str:
+    def _method_call(self, record: Record) -> Code:
         """On an object of a Python subclass this is `super()`, which must not call back."""
         function = self._function
         virtual = Call(f"self_.{function.spelling}", self._passed())
         if function.pure:
             refusal = f'bindweed::wrong_type("{function.path} is abstract")'
-            self._body.add(f"if ({_SELF_BOX}->overridden) throw {refusal}")
+            self._add(f"if ({_SELF_BOX}->overridden) throw {refusal}")
         if function.pure or not function.virtual:
             return virtual
-        self._body.add(f"using own_class_ = {record.spelling}")
+        self._add(f"using own_class_ = {record.spelling}")
         direct = Call(f"self_.own_class_::{function.spelling}", self._passed())
         return f"({_SELF_BOX}->overridden ? {direct} : {virtual})"
 
     def _run(self) -> list[Given]:
-        function, of = self._function, self._function.result
-        if function.parent and function.kind == "constructor":
-            self._construct(function.parent)
+        function, record, of = self._function, self._function.parent, self._function.result
+        if record and function.kind == "constructor":
+            self._construct(record)
+            return [_THE_BOX]
+        if record and handles.works_on_a_copy(function):
+            self._shim.statements += handles.on_a_copy(record, function.spelling, self._passed())
             return [_THE_BOX]
         expression = self._expression()
-        if function.sharing == "reset":
-            self._body.add(expression)
-            return [Given("bindweed::reidentified(std::move(box_))", boxed=True)]
         if of.plain == VOID:
-            self._body.add(expression)
+            self._add(expression)
             return []
         stored = function.variable and function.variable.kind != "macro"
         if stored and of.plain.kind in ("record", "array"):
-            return [self._in_place()]
+            readonly = f"{_SELF_BOX}->readonly" if function.kind == "method" else "false"
+            field = spelled(of.item if of.kind == "reference" else of)
+            return [(f"bindweed::InPlace<{field}>", f"{{std::addressof{expression}, {readonly}}}")]
         if of.kind == "record":
-            made = Call("bindweed::own", [Call(f"new {of.plain}", [expression])])
-            self._body.add(made, "bindweed::Boxed box_ = ")
+            self._add(
+                Call(f"{_BOXED} box_ = bindweed::own", [Call(f"new {of.plain}", [expression])])
+            )
             self._name_result(of.plain)
             return [_THE_BOX]
-        by_reference = of.kind in ("reference", "rvalue") or bool(stored and of.kind == "std")
+        is_in_place = of.kind in ("reference", "rvalue") or stored
+        by_reference = bool(is_in_place) and of.plain.kind in ("record", "mapped")
         declared = "auto &&" if by_reference else f"{of.plain.decayed} "
-        self._body.add(expression, f"{declared}result_ = ")
-        return [self._result(of, by_reference)]
+        self._add(after(f"{declared}result_ = ", expression))
+        return [self._referred(of.plain) if by_reference else self._result(of.plain.decayed)]
 
-    def _in_place(self) -> Given:
+    def _referred(self, of: Type) -> Given:
         function, record = self._function, self._function.parent
-        if not record or function.kind != "method":
-            return Given(f"bindweed::give_in_place({function.operator}, false)")
-        field = function.operator.format(f"const_cast<{record.spelling} &>(self_)")
-        return Given(f"bindweed::give_in_place({field}, {_SELF_BOX}->readonly)")
+        if of.kind == "record":
+            borrowed = "bindweed::borrow(std::addressof(result_))"
+            is_method = record and function.kind == "method" and not function.outputs
+            if record and is_method and self._library.record(of) in record.lineage:
+                self._add("const bool is_self_ = std::addressof(result_) == std::addressof(self_)")
+                return _BOXED, f"is_self_ ? {_BOXED}({_SELF_BOX}) : {borrowed}"
+            return _BOXED, borrowed
+        # The caster runs after the lock is gone, and a hook may have returned a temporary.
+        if (self._shim.locks or function.instead) and not of.has_unique_ptr:
+            return self._result(of, "result_")
+        return f"const {of} &", "result_"
 
-    def _result(self, of: Type, by_reference: bool) -> Given:
+    def _result(self, of: Type, value: str = "std::move(result_)") -> Given:
         function = self._function
-        if by_reference and of.plain.kind == "record":
-            if returns_self(self._library, function):
-                self._body.append("if (std::addressof(result_) == std::addressof(self_))")
-                self._body.append("    return call_.result(bindweed::same_object);")
-            return Given("bindweed::borrow(std::addressof(result_))", boxed=True)
-        if of.kind == "pointer" and function.owned:
+        if of.kind == "pointer" and function.owned and function.result.kind == "pointer":
             return self._owning(of, "result_")
-        if of.kind == "pointer" and function.text_result:
-            return Given("bindweed::give_text(result_)")
-        moved = of.kind == "std" and not by_reference
-        return Given(f"bindweed::give({'std::move(result_)' if moved else 'result_'})")
+        if of.kind == "pointer" and (function.text_result or of.item.kind == "char"):
+            if self._shim.locks:
+                return _COPIED_TEXT, "bindweed::copy_text(result_)"
+            return str(TEXT), f"({TEXT})result_"
+        if self._shim.locks and of.map and of.map.is_text:
+            return "std::string", f"std::string({value})"
+        return self._plain(of, value if of.kind == "mapped" else "result_")
+
+    def _plain(self, of: Type, value: str) -> Given:
+        if of.kind == "record":
+            return _BOXED, f"bindweed::own(new {of}({value}))"
+        if of.kind == "pointer" and self._library.record(of):  # it may be locked now
+            return _BOXED, f"bindweed::borrow({value})"
+        return ("void *", f"(void *){value}") if of.points_to("function") else (str(of), value)
 
     def _output(self, parameter: Parameter) -> Given:
         of, local = parameter.type.item.plain, local_of(parameter)
-        if owns_output(self._library, self._function, of):
+        record = self._library.record(of)
+        if of.kind == "pointer" and (self._function.free or (record and record.free)):
             return self._owning(of, local)
-        return Given(f"bindweed::give(std::move({local}))")
+        if of.kind == "pointer" and self._function.text_result:
+            return str(TEXT), f"({TEXT}){local}"
+        return self._plain(of, f"std::move({local})")
 
     def _owning(self, of: Type, value: str) -> Given:
         free = self._function.free
         if self._library.record(of):
             own = f"own_with<{of.item}, ::{free}>" if free else "own"
-            return Given(f"bindweed::{own}({value})", boxed=True)
+            return _BOXED, f"bindweed::{own}({value})"
         if not free:
             raise Unbindable("the preset says that its result is owned, but names no `free`")
-        is_text = of.item.kind == "char" or self._function.text_result
-        own = "give_owned_text" if is_text else "own_memory"
-        return Given(f"bindweed::{own}<{of.item}, ::{free}>({value})")
+        if of.item.kind == "char" or self._function.text_result:
+            return _COPIED_TEXT, f"bindweed::copy_text<::{free}>({value})"
+        return (
+            f"bindweed::Allocated<{of.item}>",
+            f"bindweed::allocated<{of.item}, ::{free}>({value})",
+        )
 
     def _construct(self, record: Record) -> None:
-        function, body = self._function, self._body
+        function = self._function
         arguments = [self._expression()] if function.instead else self._passed()
         plain = Call("bindweed::own", [Call(f"new {record.spelling}", arguments)])
         if not self._trampoline:
-            body.add(plain, "bindweed::Boxed box_ = ")
+            self._add(after(f"{_BOXED} box_ = ", plain))
         else:
-            made = Call(f"new {self._trampoline}", arguments)
-            overriding = Call(f"bindweed::own_overriding<{record.spelling}>", [made, "overrides_"])
-            body.add("bindweed::Boxed box_")
-            body.add(overriding, "if (overrides_) box_ = ")
+            made = [Call(f"new {self._trampoline}", arguments), "methods_"]
+            overriding = Call(f"bindweed::own_overriding<{record.spelling}>", made)
+            self._add(f"const auto &methods_ = slots_[0].get<{self._shim.takes[0]}>().methods")
+            self._add(f"{_BOXED} box_")
+            self._add(after("if (!methods_.empty()) box_ = ", overriding))
             if "abstract" in record.traits or not function.public:
-                refusal = f'bindweed::wrong_type("only a subclass can make {record.path}")'
-                body.add(f"else throw {refusal}")
+                self._add(
+                    f'else throw bindweed::wrong_type("only a subclass can make {record.path}")'
+                )
             else:
-                body.add(plain, "else box_ = ")
+                self._add(after("else box_ = ", plain))
         self._name_result(record.type)
 
     def _name_result(self, of: Type) -> None:
         if any({"self", "result"} & set(hooks.parse(hook)[1]) for hook in self._function.after):
-            self._body.add(f"auto &result_ = bindweed::get<{of}>(box_.get())")
+            self._add(f"auto &result_ = bindweed::get<{of}>(box_.get())")

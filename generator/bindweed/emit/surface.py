@@ -1,4 +1,4 @@
-"""Collect the surface of what is planned: the `Api` behind api.json, stubs and docs."""
+"""Collect the surface of what is emitted: the `Api` behind api.json, stubs and docs."""
 
 from typing import Any
 
@@ -96,15 +96,15 @@ class Surface:
 
 def _signature(overload: Overload, returns: str) -> api.Signature:
     function = overload.function
-    inputs = list(overload.inputs.items())
+    inputs = list(overload.accepts.items())
     parameters = tuple(
         api.Parameter(
             each.python,
-            "object" if each.untyped else converter.accepts,
+            "object" if each.untyped else accepts,
             each.default,
             positional_only=any(later.positional for later, _ in inputs[index:]),
         )
-        for index, (each, converter) in enumerate(inputs)
+        for index, (each, accepts) in enumerate(inputs)
     )
     origin = _origin(function) | {"cpp_name": function.declared_as or function.qualified}
     outputs = tuple(each.python for each in function.outputs)

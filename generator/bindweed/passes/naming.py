@@ -8,7 +8,8 @@ from bindweed.preset import Preset
 
 # What generated code and the runtime use in the same scopes.
 _OURS = frozenset({
-    "_t", "_rt", "_lib", "_package", "_cell", "_converter_", "_last_hash", "_types", "_enums",
+    "_t", "_rt", "_lib", "_package", "_cell", "_converter_", "_binding_",
+    "_last_hash", "_types", "_enums",
     "_shim", "_docs", "_link", "_about", "_extras", "_runtime", "_c_types", "_libs", "_build",
 })  # fmt: skip
 

@@ -54,5 +54,5 @@ static inline bool flip(bool b) { return !b; }
 // raises OverflowError: m.narrow(1e39)
 // raises OverflowError: m.wide(-1)
 // true: m.narrow(float("inf")) > 0 and m.narrow(np.float32(2)) == m.narrow(2) == 2 and m.wide(2**64 - 1) == 2**64 - 1
-// true: all(m.echo(x) == x for x in (-1, -2**63, rt._native.FAILED)) and m.flip(np.True_) is False
+// true: all(m.echo(x) == x for x in (-1, -2**63, 2**63 - 1)) and m.flip(np.True_) is False
 // raises TypeError: m.flip("yes")

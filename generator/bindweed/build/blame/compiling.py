@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from bindweed.emit import Plan
+from bindweed.emit import Output
 from bindweed.errors import BindweedError
 from bindweed.support import toolchain
 
@@ -19,13 +19,13 @@ _FOLDERS = re.compile(r"""(?<=[\s'"(<])/[^\s'":][^'":]*/""")
 
 
 def not_compiling(
-    error: toolchain.CompileError, shim: Path, flags: Sequence[str], plan: Plan, strict: bool
+    error: toolchain.CompileError, shim: Path, flags: Sequence[str], emitted: Output, strict: bool
 ) -> dict[str, str]:
     """Returns why, by symbol. With `strict`, that is an error."""
     _require_casters(error.output)
     text = shim.read_text(encoding="utf-8")
-    culprits = _named_in(error.output, shim, text) or _by_halving(text, flags, plan)
-    if not culprits or any(plan.functions[c].hooks for c in culprits if c in plan.functions):
+    culprits = _named_in(error.output, shim, text) or _by_halving(text, flags, emitted)
+    if not culprits or any(emitted.functions[c].hooks for c in culprits if c in emitted.functions):
         raise error  # a fault of the headers or of the preset's own C++
     if strict:
         lines = [f"{symbol}: {message}" for symbol, message in culprits.items()]
@@ -64,11 +64,11 @@ def _named_in(output: str, shim: Path, text: str) -> dict[str, str]:
     return culprits
 
 
-def _by_halving(text: str, flags: Sequence[str], plan: Plan) -> dict[str, str]:
+def _by_halving(text: str, flags: Sequence[str], emitted: Output) -> dict[str, str]:
     """An error in an implicit member, such as a copy constructor, names no line of the shim."""
 
     def refusal(symbols: Sequence[str]) -> str | None:
-        left_out = plan.functions.keys() - symbols
+        left_out = emitted.functions.keys() - symbols
         with tempfile.NamedTemporaryFile("w", suffix=".cpp", encoding="utf-8") as trial:
             trial.write(_PIECE.sub(lambda piece: "" if piece[1] in left_out else piece[0], text))
             trial.flush()
@@ -86,4 +86,4 @@ def _by_halving(text: str, flags: Sequence[str], plan: Plan) -> dict[str, str]:
             return dict.fromkeys(symbols, message)
         return failing(symbols[:middle]) | failing(symbols[middle:])
 
-    return failing(list(plan.functions)) if refusal([]) is None else {}
+    return failing(list(emitted.functions)) if refusal([]) is None else {}

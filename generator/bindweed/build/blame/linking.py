@@ -4,23 +4,23 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-from bindweed.emit import Plan
+from bindweed.emit import Output
 from bindweed.errors import BindweedError
 from bindweed.support.graphs import reachable
 from bindweed.support.programs import output_of
 
 
-def not_linking(missing: set[str], objects: list[Path], plan: Plan) -> dict[str, str]:
+def not_linking(missing: set[str], objects: list[Path], emitted: Output) -> dict[str, str]:
     """Follow the relocations back from each missing symbol to the shim functions that need it."""
     users = _users_by_section(objects)
-    hooks = {hook for function in plan.functions.values() for hook in function.hooks}
+    hooks = {hook for function in emitted.functions.values() for hook in function.hooks}
     in_shim = _users_by_section(objects[:1]).keys()  # the others are the preset's own faults
-    hooked = {symbol for symbol, function in plan.functions.items() if function.hooks}
+    hooked = {symbol for symbol, function in emitted.functions.items() if function.hooks}
     names = output_of(["c++filt", *sorted(missing)], "cannot name symbols").splitlines()
     failed: dict[str, str] = {}
     for symbol, name in zip(sorted(missing), names, strict=True):
         reached = reachable(users, symbol)
-        needing = {each.removeprefix(".text.") for each in reached} & plan.functions.keys()
+        needing = {each.removeprefix(".text.") for each in reached} & emitted.functions.keys()
         plain = re.sub(r"\[abi:\w+\]", "", name.partition("(")[0])
         if not needing or plain in hooks or (needing & hooked and symbol not in in_shim):
             raise BindweedError(f"cannot link: no library has {name}")

@@ -1,0 +1,1 @@
+"""Native memory as Python sees it: pointers, their elements, and scopes."""

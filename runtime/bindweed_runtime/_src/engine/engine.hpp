@@ -1,0 +1,52 @@
+// What the files of the engine share. Each package links a copy of the engine.
+#pragma once
+
+#include <runtime.hpp>
+// Python's headers must come first.
+#include <pthread.h>
+
+#include <algorithm>
+
+#include <bindweed/bindweed.hpp>
+
+namespace bindweed {
+
+inline Value package;  // the `Package` in Python
+inline Value kinds;    // the `python::Kind` of each class
+
+// Calls a method of the package.
+inline Ref ask(const char *method, std::initializer_list<Value> arguments) {
+    return python::call(python::attribute(package, method), arguments);
+}
+
+inline Ref str(std::string_view text) { return cast_text(text); }
+inline Value item(Value tuple, Py_ssize_t index) { return PyTuple_GetItem(tuple, index); }
+inline Ref cell_in(Value object) { return Ref(object_of(cell_of(object))); }
+
+// text.cpp
+bool is_buffer(Value value);
+std::string_view text_in(Value text);  // of bytes or a str; null for a str that is no UTF-8
+
+// pointers.cpp
+char format_in(Value buffer_or_pointer);
+void *use_span(Ref span, Call &call);
+
+// objects.cpp
+Ref adopt(Boxed box, Call &call);  // gives the cell
+std::string name_in_package(const char *path);
+
+// threads.cpp
+void *run(ShimFunction function, Slot *slots, Call &call, bool releases_gil);
+inline std::atomic<pthread_t> exiting_thread;
+
+// Whether Python is ending this daemon thread, which then has no GIL.
+inline bool is_dying() {
+    return exiting_thread && !Py_IsInitialized() && exiting_thread != pthread_self();
+}
+
+// errors.cpp
+Ref take_error();  // for a `catch (...)`: the exception, as Python's
+void set_exception(Value error);
+[[noreturn]] void raise(Value error);
+
+}  // namespace bindweed

@@ -1,0 +1,140 @@
+// The casters of objects.
+#include "engine.hpp"
+
+namespace bindweed {
+namespace {
+
+// How many steps lead from the box's class to the wanted one; negative if none do.
+int distance(const Box &box, const void *tag) {
+    for (int steps = 0; box.type->lineage[steps]; ++steps)
+        if (box.type->lineage[steps] == tag) return steps;
+    return -1;
+}
+
+// A closed object has no box, so only Python knows its class.
+bool is_instance(Value value, Value cell, const Wanted &wanted) {
+    if (const Box *box = as<Cell>(cell)->box) return distance(*box, wanted.tag) >= 0;
+    return ask("is_instance", {value, str(wanted.path)}) == Py_True;
+}
+
+bool converts(Value value, const Parameter *const *sources) {
+    for (; sources && *sources; ++sources)
+        if ((*sources)->fit(value, true) >= exact) return true;
+    return false;
+}
+
+Value class_of(const Type &type) {
+    if (!type.python_class) type.python_class = ask("class_at", {str(type.path)}).release();
+    return static_cast<Value>(type.python_class.load());
+}
+
+// The cell, among `thing` and what that needs, which wraps the same C handle as the box.
+Ref find_handle(Value thing, const Box &box, int depth) {
+    if (is_cell(thing)) {
+        const Box *other = as<Cell>(thing)->box;
+        if (other && other->identity == box.identity && other->type == box.type) return Ref::to(thing);
+        return depth > 0 ? find_handle(Ref(runtime->needs(thing, true)), box, depth - 1) : Ref();
+    }
+    if (Py_TYPE(thing) == runtime->span_type) return find_handle(as<Span>(thing)->owner, box, depth);
+    for (Py_ssize_t i = 0; PyTuple_CheckExact(thing) && i < Py_SIZE(thing); ++i)
+        if (Ref found = find_handle(item(thing, i), box, depth)) return found;
+    return Ref();
+}
+
+}  // namespace
+
+std::string name_in_package(const char *path) {
+    return std::string(text_in(python::attribute(package, "name"))) + "." + path;
+}
+
+std::string Wanted::name() const { return name_in_package(path); }
+
+int Wanted::fit(Value value) const {
+    if (is_object(value)) {
+        const Ref cell = cell_in(value);
+        const Box *box = as<Cell>(cell)->box;
+        if (box && for_writing && box->readonly) return no_fit;
+        const int steps = box ? distance(*box, tag) : is_instance(value, cell, *this) - 1;
+        if (steps >= 0) return exact + std::max(20 - steps, 2) + for_writing;
+    }
+    return converts(value, sources) ? converted : no_fit;
+}
+
+void *Wanted::load(Value value, Call &call) const {
+    Ref cell = is_object(value) ? cell_in(value) : Ref();
+    if (!cell || !is_instance(value, cell, *this)) {
+        if (!converts(value, sources)) python::mismatch(name(), value);
+        cell = cell_in(python::call(ask("class_at", {str(path)}), {value}));
+    }
+    Box *const box = as<Cell>(cell)->box;
+    if (!box) python::raise(python::Error::value, "the " + name() + " object is closed");
+    call.held.add(std::move(cell));
+    call.slot->box = box;
+    call.slot->buffer = {box->object, Buffer::unknown, box->readonly};
+    return object_in(box, tag, for_writing);
+}
+
+void *Wanted::take_over(Value value, Call &call, Overrides *(*overrides_of)(void *)) const {
+    if (value == Py_None) return nullptr;
+    if (!fit(value)) python::mismatch(name() + " | None", value);
+    void *const object = load(value, call);
+    Box &box = *call.slot->box;
+    if (!box.owned)
+        python::raise(python::Error::value, "this " + name() + " is not Python's to give away");
+    if (as<Cell>(box.cell)->keepers)
+        python::raise(python::Error::value, "this " + name() + " is still needed by another object");
+    if (call.is_dry_run) return nullptr;
+    box.owned = false;
+    if (Overrides *overrides = overrides_of(object))
+        overrides->python_half = python::share(static_cast<Value>(box.cell));
+    else box.object = nullptr;
+    return object;
+}
+
+void require_object(Value value) {
+    if (!is_object(value)) python::mismatch("a bound object", value);
+}
+
+Box *Caster<Box *>::load(Value cell, Call &call) {
+    call.held.add(Ref::to(cell));
+    return as<Cell>(cell)->box;
+}
+
+void python::hold(Box *box, const char *name, Value thing) {
+    if (!box->cell) {
+        const Value cls = class_of(*box->type);
+        const auto destroy = std::exchange(box->destroy, [](Box *) {});  // it is still the caller's
+        box->owns_cell = runtime->new_cell(box, cls);
+        box->destroy = destroy;
+        if (!box->owns_cell) throw python_error();
+    }
+    runtime->hold(as<Cell>(box->cell), name, thing, runtime->clock);
+}
+
+void drop_cell(Box *box) {
+    python::with_gil([&] { python::drop(static_cast<Value>(box->cell)); });
+}
+
+Ref adopt(Boxed box, Call &call) {
+    if (box->cell && !std::exchange(box->owns_cell, false)) return Ref::to(static_cast<Value>(box.release()->cell));
+    const Value cls = class_of(*box->type);
+    const auto link = is_borrowed(box.get()) ? runtime->borrow_from : runtime->keep;
+    Box *const given = box.release();
+    Ref cell(object_of(given->cell ? as<Cell>(given->cell) : runtime->new_cell(given, cls)));
+    for (Value owner : call.owners) link(as<Cell>(cell), owner);
+    return cell;
+}
+
+Ref Caster<Boxed>::cast(Boxed box, Call &call) {
+    if (!box) return python::none();
+    if (box->cell && !box->owns_cell) return Ref::to(call.self);                 // a method returned `*this`
+    if (box->wrapper) return Ref::to(static_cast<Value>(box->wrapper));  // of a Python subclass
+    const Value cls = class_of(*box->type);
+    Ref cell;
+    for (std::size_t i = 0; box->identity && !cell && i < call.owners.size(); ++i)
+        cell = find_handle(call.owners[i], *box, 3);
+    if (!cell) cell = adopt(std::move(box), call);
+    return Ref(runtime->new_object(cls, as<Cell>(cell)));
+}
+
+}  // namespace bindweed

@@ -1,0 +1,247 @@
+// The one way that every call takes: load the arguments, run the shim function, cast the results.
+#include "overload.hpp"
+
+namespace bindweed {
+namespace {
+
+// Where an argument's share of `Call::held` lies.
+struct Share {
+    std::size_t start, end;
+};
+
+// The state of one call.
+class Frame : Call {
+public:
+    Frame(const Overload &overload, const Value *places, Slot *slots, Share *shares)
+        : overload_(overload), places_(places), slots_(slots), shares_(shares),
+          count_(overload.arguments.size()), end_(slots + count_ + overload.results.size()) {
+        for (Slot *each = slots; each != end_; ++each) each->value = nullptr, each->destroy = nullptr;
+        if (count_) self = places[0];
+    }
+
+    ~Frame() {
+        for (Slot *each = slots_; each != end_; ++each)
+            if (each->destroy) each->destroy(each->value);
+        // A None in its place tells a later callback that no call waits for its failure.
+        if (failures && !is_dying()) {
+            PyList_SetSlice(failures, 0, PY_SSIZE_T_MAX, nullptr);
+            PyList_Append(failures, Py_None);
+        }
+    }
+
+    void load_arguments() {
+        is_dry_run = true;
+        for (std::size_t i = 0; i < count_; ++i) load(i);
+        is_dry_run = false;
+        // An object is given away last, when nothing else can be refused.
+        for (std::size_t i = 0; overload_.gives_away && i < count_; ++i) {
+            if (!overload_.arguments[i].gives_away) continue;
+            if (const auto destroy = std::exchange(slots_[i].destroy, nullptr)) destroy(slots_[i].value);
+            load(i);
+        }
+    }
+
+    Ref finish() {
+        const bool has_lifetimes = !overload_.lifetimes.empty();
+        if (has_lifetimes) keep_before();
+        const std::uint64_t start = runtime->clock;
+        void *const error = run(overload_.function, slots_, *this, overload_.releases_gil);
+        const bool has_failed = error || (failures && Py_SIZE(Value(failures)));
+        Refs kept;
+        if (has_lifetimes) keep_after(has_failed, start, kept);
+        for (std::size_t i = 0; overload_.gives_away && i < count_; ++i)
+            if (overload_.arguments[i].gives_away) close_if_taken(i);
+        if (has_failed) fail(static_cast<std::exception_ptr *>(error));
+        owners = kept;
+        return overload_.constructs ? construct(start) : cast_results();
+    }
+
+private:
+    Ref tell(const char *method, std::initializer_list<Value> arguments) const {
+        return python::call(python::attribute(overload_.declaration, method), arguments);
+    }
+
+    void load(std::size_t index) {
+        const Overload::Argument &argument = overload_.arguments[index];
+        slot = &slots_[index];
+        slot->box = nullptr, slot->buffer = {};
+        shares_[index].start = held.size();
+        try {
+            if (argument.refuses_none && places_[index] == Py_None)
+                python::raise(python::Error::type, "it must not be None");
+            if (places_[index] != runtime->omitted || argument.default_value != runtime->omitted)
+                argument.caster->load(places_[index], *this);
+        } catch (...) {
+            const Ref error = take_error();
+            raise(tell("in_argument", {error, cast_integer(index, 'Q'), python::tuple_of({count_, places_})}));
+        }
+        shares_[index].end = held.size();
+    }
+
+    Items<Value> held_for(int index) const {
+        return {shares_[index].end - shares_[index].start, held.begin() + shares_[index].start};
+    }
+
+    // An object stands for its cell, and any other argument for the objects and buffers in it.
+    Ref thing_for(const Lifetime &lifetime) const {
+        const Items<Value> all = held_for(lifetime.kept);
+        const bool is_one = all.size() == 1 && (!is_cell(all[0]) || is_object(places_[lifetime.kept]));
+        Ref thing = is_one ? Ref::to(all[0]) : python::tuple_of(all);
+        if (lifetime.how == Lifetime::reads)
+            return Ref(runtime->held(as<Cell>(thing), lifetime.name.c_str()));
+        if (lifetime.how != Lifetime::inherits && lifetime.how != Lifetime::copies) return thing;
+        return Ref(runtime->needs(thing, lifetime.how == Lifetime::copies));
+    }
+
+    template <class Visit> void for_each_cell(int index, const Visit &visit) const {
+        for (Value each : held_for(index))
+            if (is_cell(each)) visit(as<Cell>(each));
+    }
+
+    // Before the call, as one that fails may have stored the pointer all the same.
+    void keep_before() {
+        for (const Lifetime &each : overload_.lifetimes) {
+            if (each.keeper == the_module) ask("keep_forever", {thing_for(each)});
+            if (each.keeper < 0 || each.how >= Lifetime::holds) continue;
+            for_each_cell(each.keeper, [&](Cell *cell) { runtime->keep(cell, thing_for(each)); });
+        }
+    }
+
+    // Gives what the results must keep.
+    void keep_after(bool has_failed, std::uint64_t start, Refs &kept) {
+        for (const Lifetime &each : overload_.lifetimes) {
+            const bool holds = each.how == Lifetime::holds;
+            if (each.how == Lifetime::invalidates) for_each_cell(each.kept, runtime->invalidate);
+            else if (each.keeper == the_result && !(holds && overload_.constructs))
+                kept.add(thing_for(each));
+            else if (each.keeper >= 0 && holds && (!has_failed || failures))
+                for_each_cell(each.keeper, [&](Cell *cell) {
+                    runtime->hold(cell, each.name.c_str(), thing_for(each), has_failed ? 0 : start);
+                });
+        }
+    }
+
+    // Once a function has taken an object, what the object needed may go too.
+    void close_if_taken(std::size_t index) {
+        if (slots_[index].box && !slots_[index].box->object && is_object(places_[index]))
+            set_cell(places_[index], runtime->closed_cell);
+    }
+
+    [[noreturn]] void fail(std::exception_ptr *caught) {
+        const std::unique_ptr<std::exception_ptr> owned(caught);
+        if (failures && Py_SIZE(Value(failures))) raise(PyList_GetItem(failures, 0));
+        const Ref arguments = python::tuple_of({count_, places_});
+        try {
+            std::rethrow_exception(*caught);
+        } catch (const refusal &) {
+            raise(tell("failed", {take_error(), arguments, Py_True}));
+        } catch (...) {
+            raise(tell("failed", {take_error(), arguments, Py_False}));
+        }
+    }
+
+    Ref construct(std::uint64_t start) {
+        Boxed &box = slots_[count_].get<Boxed>();
+        const bool is_overridden = box->overridden && !box->cell;
+        const Ref cell = adopt(std::move(box), *this);
+        if (is_overridden) as<Cell>(cell)->box->wrapper = Py_NewRef(self);
+        for (const Lifetime &each : overload_.lifetimes)
+            if (each.keeper == the_result && each.how == Lifetime::holds)
+                runtime->hold(as<Cell>(cell), each.name.c_str(), thing_for(each), start);
+        set_cell(self, as<Cell>(cell));
+        return python::none();
+    }
+
+    Ref cast_results() {
+        const std::vector<Result> &results = overload_.results;
+        const std::vector<word> &success = overload_.success;
+        if (results.size() == 1 && success.empty()) return results[0](slots_[count_], *this);
+        Refs all;
+        for (std::size_t i = 0; i < results.size(); ++i) all.add(results[i](slots_[count_ + i], *this));
+        if (!success.empty() && !is_success(all[0]))
+            raise(tell("bad_status", {all[0], python::tuple_of({count_, places_})}));
+        const std::size_t first = success.size() == 1;  // the only good status would say nothing
+        const Items<Value> returned{all.size() - first, all.begin() + first};
+        if (returned.size() > 1) return python::tuple_of(returned);
+        return Ref::to(returned.size() ? returned[0] : Py_None);
+    }
+
+    bool is_success(Value status) const {
+        int overflow = 1;
+        const word code = PyLong_Check(status) ? PyLong_AsLongLongAndOverflow(status, &overflow) : 0;
+        return !overflow && std::count(overload_.success.begin(), overload_.success.end(), code);
+    }
+
+    const Overload &overload_;
+    const Value *const places_;
+    Slot *const slots_;
+    Share *const shares_;
+    const std::size_t count_;
+    Slot *const end_;
+};
+
+Value unless_none(Value value) { return value == Py_None ? nullptr : value; }
+
+}  // namespace
+
+Overload::Overload(Value description) {
+    Value given, rules, statuses;
+    int releases, makes;
+    if (!PyArg_ParseTuple(description, "OOKOOOpp", &declaration, &wrapper, &function, &given, &rules,
+                          &statuses, &releases, &makes))
+        throw python_error();
+    wrapper = unless_none(wrapper), releases_gil = releases, constructs = makes;
+    const Signature &signature = *static_cast<Signature *>(function(nullptr));
+    for (const Parameter *const *each = signature.parameters; *each; ++each) {
+        const Value row = Ref(PySequence_GetItem(given, arguments.size()));
+        const Value fallback = Py_SIZE(item(row, 1)) ? item(item(row, 1), 0) : nullptr;
+        arguments.push_back({*each, unless_none(item(row, 0)), fallback, item(row, 2) == Py_True,
+                             item(row, 3) == Py_True});
+        gives_away |= arguments.back().gives_away;
+    }
+    for (const Result *each = signature.results; *each; ++each) results.push_back(*each);
+    for (Value row : Snapshot(rules)) {
+        const auto number = [&](int index) { return int(PyLong_AsLong(item(row, index))); };
+        lifetimes.push_back({number(0), number(1), number(2), std::string(text_in(item(row, 3)))});
+    }
+    for (Value status : Snapshot(statuses)) success.push_back(load_integer(status, 'q'));
+    Py_INCREF(description);
+}
+
+bool Overload::arrange(const Value *given, std::size_t count, Value keywords, Value *places) const {
+    const std::size_t size = arguments.size(), named = keywords ? Py_SIZE(keywords) : 0;
+    if (count + named > size) return false;
+    for (std::size_t i = 0; i < size; ++i) places[i] = i < count ? given[i] : nullptr;
+    for (std::size_t k = 0; k < named; ++k) {
+        const Value name = item(keywords, k);
+        std::size_t i = count;
+        while (i < size && arguments[i].name != name) ++i;
+        if (i == size) return false;
+        places[i] = given[count + k];
+    }
+    for (std::size_t i = count; i < size; ++i)
+        if (!places[i] && !arguments[i].default_value) return false;
+    return true;
+}
+
+long Overload::rank(const Value *places, bool deep) const {
+    constexpr long conversion = 1 << 20;  // fewer conversions outweigh any sum of fits
+    long rank = conversion * conversion;
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+        if (!places[i] || places[i] == runtime->omitted) continue;
+        const int fit = arguments[i].caster->fit(places[i], deep);
+        if (fit == no_fit) return 0;
+        rank += fit - (fit < exact) * conversion;
+    }
+    return rank;
+}
+
+Ref Overload::call(const Value *places, bool &has_loaded) const {
+    auto *slots = static_cast<Slot *>(alloca((arguments.size() + results.size()) * sizeof(Slot)));
+    Frame frame(*this, places, slots, static_cast<Share *>(alloca(arguments.size() * sizeof(Share))));
+    frame.load_arguments();
+    has_loaded = true;
+    return frame.finish();
+}
+
+}  // namespace bindweed

@@ -1,0 +1,123 @@
+// The functions of python.hpp.
+#include "engine.hpp"
+
+namespace bindweed {
+namespace python {
+
+// Python ends a daemon thread by unwinding its stack, which a destructor cannot let through.
+void drop(Value value) noexcept try {
+    if (!is_dying()) Py_DECREF(value);
+} catch (...) {
+    for (;;) pause();
+}
+
+unsigned kind_of(Value value) {
+    if (PyLong_CheckExact(value)) return integer | scalar | 'i' << 16;
+    if (PyList_CheckExact(value) || PyTuple_CheckExact(value)) return sequence | list_or_tuple;
+    if (PyFloat_CheckExact(value)) return real | scalar | 'd' << 16;
+    if (PyDict_CheckExact(value)) return mapping;
+    if (PyUnicode_CheckExact(value) || value == Py_None) return 0;
+    return PyLong_AsLong(Ref(PyObject_GetItem(kinds, object_of(Py_TYPE(value)))));
+}
+
+bool is_none(Value value) { return value == Py_None; }
+bool has_attribute(Value value, const char *name) { return PyObject_HasAttrString(value, name); }
+Ref none() { return Ref::to(Py_None); }
+Ref attribute(Value value, const char *name) { return Ref(PyObject_GetAttrString(value, name)); }
+
+Ref import(const char *module, const char *name) {
+    return attribute(Ref(PyImport_ImportModule(module)), name);
+}
+
+Ref call(Value callable, std::initializer_list<Value> arguments) {
+    return Ref(PyObject_CallObject(callable, tuple_of({arguments.size(), arguments.begin()})));
+}
+
+Ref list_of(Items<Value> items) {
+    Ref list(PyList_New(items.size()));
+    for (std::size_t i = 0; i < items.size(); ++i) PyList_SetItem(list, i, Py_NewRef(items[i]));
+    return list;
+}
+
+Ref tuple_of(Items<Value> items) {
+    Ref tuple(PyTuple_New(items.size()));
+    for (std::size_t i = 0; i < items.size(); ++i) PyTuple_SetItem(tuple, i, Py_NewRef(items[i]));
+    return tuple;
+}
+
+Ref set_of(Items<Value> items) { return Ref(PySet_New(tuple_of(items))); }
+
+Ref dict_of(Items<Value> items) {
+    Ref dict(PyDict_New());
+    for (std::size_t i = 0; i < items.size(); i += 2)
+        if (PyDict_SetItem(dict, items[i], items[i + 1]) < 0) throw python_error();
+    return dict;
+}
+
+void with_gil(const std::function<void()> &work) {
+    if (!Py_IsInitialized()) return;
+    struct Scope {
+        PyGILState_STATE state = PyGILState_Ensure();
+        ~Scope() {
+            if (!is_dying()) PyGILState_Release(state);
+        }
+    } scope;
+    work();
+}
+
+Ref span_of(const Buffer &buffer, Value owner) { return Ref(runtime->new_span(buffer, owner)); }
+const Buffer &buffer_in(Value span) { return as<Span>(span)->buffer; }
+
+Ref allocate_span(std::size_t bytes, std::size_t alignment) {
+    if (Value span = runtime->allocate_span(bytes, alignment)) return Ref(span);
+    PyErr_Clear();
+    throw std::bad_alloc();
+}
+
+std::shared_ptr<void> share(Value value) {
+    return std::shared_ptr<void>(Py_NewRef(value), [](Value kept) {
+        try {
+            with_gil([&] { Py_DECREF(kept); });
+        } catch (...) {
+            for (;;) pause();  // as in `drop`
+        }
+    });
+}
+
+}  // namespace python
+
+Ref Ref::to(Value borrowed) { return Ref(Py_NewRef(borrowed)); }
+
+Refs::~Refs() {
+    for (Value each : *this) python::drop(each);
+    if (first != few_) delete[] first;
+}
+
+void Refs::add(Ref value) {
+    if (count >= std::size(few_) && (count & (count - 1)) == 0) {  // full at each power of 2
+        Value *const more = new Value[2 * count];
+        std::copy_n(first, count, more);
+        if (first != few_) delete[] first;
+        first = more;
+    }
+    const_cast<Value &>(first[count++]) = value.release();
+}
+
+Snapshot::Snapshot(Value container, bool is_mapping) {
+    const Exclusive guard(container);
+    if (is_mapping) {
+        const Ref dict = PyDict_CheckExact(container)
+                             ? Ref::to(container)
+                             : python::call(object_of(&PyDict_Type), {Ref(PyMapping_Items(container))});
+        Value key, value;
+        for (Py_ssize_t place = 0; PyDict_Next(dict, &place, &key, &value);)
+            add(Ref::to(key)), add(Ref::to(value));
+    } else if (PyList_CheckExact(container)) {
+        for (Py_ssize_t i = 0; i < Py_SIZE(container); ++i) add(Ref::to(PyList_GetItem(container, i)));
+    } else {
+        const Ref tuple(PySequence_Tuple(container));
+        for (Py_ssize_t i = 0; i < Py_SIZE(Value(tuple)); ++i) add(Ref::to(item(tuple, i)));
+    }
+}
+
+}  // namespace bindweed
