@@ -1,5 +1,6 @@
 """The Python declaration of one overload: its names and defaults, and its policy as data."""
 
+import functools
 import re
 
 from bindweed.emit import defaults, handles
@@ -9,26 +10,23 @@ from bindweed.emit.overload import Overload
 from bindweed.emit.python_types import PythonTypes
 from bindweed.ir import MODULE, RESULT, SELF, VOID, Function, pointer_to
 
+_MODULES_OF_ANNOTATIONS = ("collections.abc", "_typeshed", "typing")
+
 
 def define(types: PythonTypes, overload: Overload, symbol: str, overrides: bool) -> Definition:
     """With `overrides`, it is a constructor of a class whose methods Python may override."""
     function = overload.function
-    prefixes = "|".join(map(re.escape, [types.runtime, types.package]))
-
-    def short(annotation: str) -> str:
-        return re.sub(
-            rf"(?<![\w.])({prefixes}|collections\.abc|_typeshed|typing)\.(_typing\.)?",
-            "",
-            annotation,
-        )
-
+    modules = map(
+        re.escape,
+        [f"{types.runtime}._typing", types.runtime, types.package, *_MODULES_OF_ANNOTATIONS],
+    )
+    short = functools.partial(re.compile(rf"(?<![\w.])({'|'.join(modules)})\.").sub, "")
     parameters = ["self"] if function.has_self else []
     last_unnamed = next((p for p in reversed(function.inputs) if p.positional), None)
     for each in function.inputs:
-        default = "" if each.default is None else defaults.python_default(each) or "_rt.OMITTED"
-        parameters.append(
-            f"{each.python}: {short(overload.accepts[each])}{default and ' = '}{default}"
-        )
+        parameters.append(f"{each.python}: {short(overload.accepts[each])}")
+        if each.default is not None:
+            parameters[-1] += f" = {defaults.python_default(each) or '_rt.OMITTED'}"
         if each is last_unnamed:
             parameters.append("/")
     policy = _policy(types, overload, overrides)

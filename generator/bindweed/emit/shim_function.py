@@ -177,7 +177,7 @@ class ShimWriter:
         if not self._trampoline:
             self._add(after(f"{_BOXED} box_ = ", plain))
         else:
-            made = [Call(f"new {self._trampoline}", arguments), "methods_"]
+            made: list[Code] = [Call(f"new {self._trampoline}", arguments), "methods_"]
             overriding = Call(f"bindweed::own_overriding<{record.spelling}>", made)
             self._add(f"const auto &methods_ = slots_[0].get<{self._shim.takes[0]}>().methods")
             self._add(f"{_BOXED} box_")

@@ -75,7 +75,7 @@ class Declaration:
     def _wrapped(self) -> Callable[..., Any] | None:
         if not (wrapper := self.wrapper):
             return None
-        policy = self._policy | {"wrapper": None}
+        policy: dict[str, Any] = self._policy | {"wrapper": None}
         inner = Overloads(self._package)._overload(self._symbol, **policy)(self._stub)
         return lambda *arguments: wrapper(inner, *arguments)
 
