@@ -9,18 +9,22 @@ namespace {
 // Filled during import, and never destroyed: objects may still be boxed at exit.
 auto &polymorphic_types = *new std::unordered_map<std::type_index, const Type *>;
 
-}  // namespace
-
-void *object_in(Box *box, const void *tag, bool for_writing) {
+[[gnu::noinline]] void *checked(Box *box, const void *tag, bool for_writing) {
     if (!box) throw wrong_type("expected an object, got None");
     const auto about = [&](const char *what) { return box->type->path + std::string(what); };
     if (box->expired()) {
         throw std::invalid_argument(about(" object has expired: it was freed or given away"));
     }
     if (for_writing && box->readonly) throw wrong_type(about(" object is const"));
-    if (box->type->tag == tag) return box->object;
     if (void *object = box->type->upcast(box->object, tag)) return object;
     throw wrong_type(about(" object is not of the class that this call needs"));
+}
+
+}  // namespace
+
+void *object_in(Box *box, const void *tag, bool for_writing) {
+    const bool is_plain = box && box->object && !box->root && box->type->tag == tag;
+    return is_plain && !(for_writing && box->readonly) ? box->object : checked(box, tag, for_writing);
 }
 
 Boxed make_box(const void *object, const Type &type, void (*destroy)(Box *), bool readonly) {

@@ -36,7 +36,7 @@ Ref adopt(Boxed box, Call &call);  // gives the cell
 std::string name_in_package(const char *path);
 
 // threads.cpp
-void *run(ShimFunction function, Slot *slots, Call &call, bool releases_gil);
+void *run_in_flight(ShimFunction function, Slot *slots, Call &call, bool releases_gil);
 inline std::atomic<pthread_t> exiting_thread;
 
 // Whether Python is ending this daemon thread, which then has no GIL.

@@ -12,7 +12,8 @@ constexpr unsigned has_vectorcall = 1U << 11;
 struct Table {
     std::vector<Overload> overloads;
     std::size_t most_arguments = 0;
-    bool is_operator;  // so even one overload is ranked, as an operand that fits none is no error
+    bool is_operator;
+    bool is_ranked;  // also a lone operator, as an operand that does not fit it is no error
 };
 
 // It lasts as long as its module.
@@ -25,14 +26,14 @@ struct Function {
 
 Value method_type;
 
-const Table &table_of(Function &self) {
-    if (const Table *known = self.table.load(std::memory_order_acquire)) return *known;
+[[gnu::cold]] const Table &read_table(Function &self) {
     auto table = std::make_unique<Table>();
     for (Value each : Snapshot(python::call(python::attribute(self.overloads, "describe"), {}))) {
         const Overload &overload = table->overloads.emplace_back(each);
-        table->most_arguments = std::max(table->most_arguments, overload.arguments.size());
+        table->most_arguments = std::max(table->most_arguments, overload.size);
     }
     table->is_operator = python::attribute(self.overloads, "is_operator") == Py_True;
+    table->is_ranked = table->is_operator || table->overloads.size() > 1;
     return *(self.table = table.release());
 }
 
@@ -48,34 +49,30 @@ struct Given {
 };
 
 // Items are looked at only if that takes more than a glance to decide.
-const Overload *choose(const Table &table, const Given &given, Value *places) {
+const Overload *choose(const Table &table, const Given &given, Value *places, bool deep = false) {
     const Overload *best = nullptr;
-    for (const bool deep : {false, true}) {
-        long best_rank = 0, candidates = 0;
-        best = nullptr;
-        for (const Overload &each : table.overloads) {
-            const long rank = given.suit(each, places) ? each.rank(places, deep) : 0;
-            candidates += rank > 0;
-            if (rank > best_rank) best = &each, best_rank = rank;
-        }
-        if (candidates < 2) break;
+    Value *const trial = places + table.most_arguments;
+    long best_rank = 0, candidates = 0;
+    for (const Overload &each : table.overloads) {
+        const long rank = given.suit(each, trial) ? each.rank(trial, deep) : 0;
+        candidates += rank > 0;
+        if (rank <= best_rank) continue;
+        best = &each, best_rank = rank;
+        for (std::size_t i = 0; i < each.size; ++i) places[i] = trial[i];
     }
-    return best;
+    return candidates > 1 && !deep ? choose(table, given, places, true) : best;
 }
 
-Ref call_overload(const Overload &overload, Value *places, bool &has_loaded) {
-    for (std::size_t i = 0; i < overload.arguments.size(); ++i)
-        if (!places[i]) places[i] = overload.arguments[i].default_value;
+[[gnu::always_inline]] inline Ref call_overload(const Overload &overload, const Value *places, bool &has_loaded) {
     if (!overload.wrapper) return overload.call(places, has_loaded);
     has_loaded = true;
-    return Ref(PyObject_CallObject(overload.wrapper,
-                                   python::tuple_of({overload.arguments.size(), places})));
+    return Ref(PyObject_CallObject(overload.wrapper, python::tuple_of({overload.size, places})));
 }
 
 Value vectorcall(Value self, const Value *values, std::size_t flags, Value keywords);
 
 // Raises, unless it is an operator or the keywords were only spelled with other str objects.
-Ref no_match(Function &self, const Table &table, const Given &given, Value nearest_error) {
+[[gnu::cold]] Ref no_match(Function &self, const Table &table, const Given &given, Value nearest_error) {
     Refs names, signatures;
     bool was_interned = true;
     for (Py_ssize_t i = 0; given.keywords && i < Py_SIZE(given.keywords); ++i) {
@@ -97,24 +94,33 @@ Ref no_match(Function &self, const Table &table, const Given &given, Value neare
                        {values, keywords, python::tuple_of(signatures), nearest_error}));
 }
 
-Value vectorcall(Value object, const Value *values, std::size_t flags, Value keywords) try {
-    Function &self = *as<Function>(object);
-    const Table &table = table_of(self);
-    const Given given{values, flags & (SIZE_MAX >> 1), keywords};
-    Value *const places = static_cast<Value *>(alloca(table.most_arguments * sizeof(Value)));
-    const bool is_ranked = table.overloads.size() > 1 || table.is_operator;
-    const Overload *overload = is_ranked ? choose(table, given, places) : &table.overloads[0];
-    if (!overload || !given.suit(*overload, places))
-        return no_match(self, table, given, Py_None).release();
+[[gnu::noinline]] Ref choose_and_call(Function &self, const Table &table, const Given &given) {
+    Value *const places = static_cast<Value *>(alloca(2 * table.most_arguments * sizeof(Value)));
+    const Overload *overload = table.is_ranked ? choose(table, given, places) : &table.overloads[0];
+    if (table.is_ranked ? !overload : !given.suit(*overload, places))
+        return no_match(self, table, given, Py_None);
+    for (std::size_t i = given.count; i < overload->size; ++i)
+        if (!places[i]) places[i] = overload->arguments[i].default_value;
     bool has_loaded = false;
     try {
-        return call_overload(*overload, places, has_loaded).release();
+        return call_overload(*overload, places, has_loaded);
     } catch (const python_error &) {
-        if (has_loaded || !is_ranked) throw;
+        if (has_loaded || !table.is_ranked) throw;
         const Ref error = take_error();
         if (given.suit(*overload, places) && overload->rank(places, true)) raise(error);
-        return no_match(self, table, given, error).release();
+        return no_match(self, table, given, error);
     }
+}
+
+Value vectorcall(Value object, const Value *values, std::size_t flags, Value keywords) try {
+    Function &self = *as<Function>(object);
+    const Table *known = self.table.load(std::memory_order_acquire);
+    const Table &table = known ? *known : read_table(self);
+    const std::size_t count = flags & (SIZE_MAX >> 1);
+    if (keywords || table.is_ranked || count != table.most_arguments)
+        return choose_and_call(self, table, {values, count, keywords}).release();
+    bool has_loaded;
+    return call_overload(table.overloads[0], values, has_loaded).release();
 } catch (...) {
     return set_exception(take_error()), nullptr;
 }

@@ -23,7 +23,7 @@ constexpr std::pair<int, int> width_and_rank(char format) {
 }
 
 // Whether the int is in range.
-bool read_integer(Value number, char format, word &value) {
+inline bool read_integer(Value number, char format, word &value) {
     int overflow;
     value = PyLong_AsLongLongAndOverflow(number, &overflow);
     const int unused = 64 - width_and_rank(format).first;
@@ -52,15 +52,20 @@ int fit_integer(Value value, char format) {
     return level + (char(kind >> 16) == format ? 10 : width_and_rank(format).second);
 }
 
-word load_integer(Value value, char format) {
+[[gnu::noinline]] word load_rare_integer(Value value, char format) {
     word result;
-    if (PyLong_CheckExact(value) && read_integer(value, format, result)) return result;
     if (value == Py_True || value == Py_False) return value == Py_True;
     if (!fit_integer(value, format)) python::mismatch(format == '?' ? "bool" : "int", value);
     if (python::kind_of(value) & python::boolean) return PyObject_IsTrue(value) > 0;
     const Ref number(PyNumber_Index(value));
     if (!read_integer(number, format, result)) out_of_range(number, format);
     return result;
+}
+
+word load_integer(Value value, char format) {
+    word result;
+    if (PyLong_CheckExact(value) && read_integer(value, format, result)) return result;
+    return load_rare_integer(value, format);
 }
 
 Ref cast_integer(word value, char format) {

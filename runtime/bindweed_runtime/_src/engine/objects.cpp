@@ -12,15 +12,23 @@ int distance(const Box &box, const void *tag) {
 }
 
 // A closed object has no box, so only Python knows its class.
-bool is_instance(Value value, Value cell, const Wanted &wanted) {
-    if (const Box *box = as<Cell>(cell)->box) return distance(*box, wanted.tag) >= 0;
-    return ask("is_instance", {value, str(wanted.path)}) == Py_True;
+bool is_closed(Value value, const Wanted &wanted) {
+    return is_object(value) && !as<Cell>(cell_in(value))->box
+           && ask("is_instance", {value, str(wanted.path)}) == Py_True;
 }
 
 bool converts(Value value, const Parameter *const *sources) {
     for (; sources && *sources; ++sources)
         if ((*sources)->fit(value, true) >= exact) return true;
     return false;
+}
+
+// The cell of an object that is made from the value.
+[[gnu::cold]] Ref convert(Value value, const Wanted &wanted) {
+    if (is_closed(value, wanted))
+        python::raise(python::Error::value, "the " + wanted.name() + " object is closed");
+    if (!converts(value, wanted.sources)) python::mismatch(wanted.name(), value);
+    return cell_in(python::call(ask("class_at", {str(wanted.path)}), {value}));
 }
 
 Value class_of(const Type &type) {
@@ -54,7 +62,7 @@ int Wanted::fit(Value value) const {
         const Ref cell = cell_in(value);
         const Box *box = as<Cell>(cell)->box;
         if (box && for_writing && box->readonly) return no_fit;
-        const int steps = box ? distance(*box, tag) : is_instance(value, cell, *this) - 1;
+        const int steps = box ? distance(*box, tag) : is_closed(value, *this) - 1;
         if (steps >= 0) return exact + std::max(20 - steps, 2) + for_writing;
     }
     return converts(value, sources) ? converted : no_fit;
@@ -62,12 +70,9 @@ int Wanted::fit(Value value) const {
 
 void *Wanted::load(Value value, Call &call) const {
     Ref cell = is_object(value) ? cell_in(value) : Ref();
-    if (!cell || !is_instance(value, cell, *this)) {
-        if (!converts(value, sources)) python::mismatch(name(), value);
-        cell = cell_in(python::call(ask("class_at", {str(path)}), {value}));
-    }
+    if (!cell || !as<Cell>(cell)->box || distance(*as<Cell>(cell)->box, tag) < 0)
+        cell = convert(value, *this);
     Box *const box = as<Cell>(cell)->box;
-    if (!box) python::raise(python::Error::value, "the " + name() + " object is closed");
     call.held.add(std::move(cell));
     call.slot->box = box;
     call.slot->buffer = {box->object, Buffer::unknown, box->readonly};

@@ -14,7 +14,7 @@ class Frame : Call {
 public:
     Frame(const Overload &overload, const Value *places, Slot *slots, Share *shares)
         : overload_(overload), places_(places), slots_(slots), shares_(shares),
-          count_(overload.arguments.size()), end_(slots + count_ + overload.results.size()) {
+          count_(overload.size), end_(slots + overload.slot_count) {
         for (Slot *each = slots; each != end_; ++each) each->value = nullptr, each->destroy = nullptr;
         if (count_) self = places[0];
     }
@@ -22,46 +22,70 @@ public:
     ~Frame() {
         for (Slot *each = slots_; each != end_; ++each)
             if (each->destroy) each->destroy(each->value);
-        // A None in its place tells a later callback that no call waits for its failure.
-        if (failures && !is_dying()) {
-            PyList_SetSlice(failures, 0, PY_SSIZE_T_MAX, nullptr);
-            PyList_Append(failures, Py_None);
-        }
+        if (failures) close_failures();
     }
 
     void load_arguments() {
         is_dry_run = true;
         for (std::size_t i = 0; i < count_; ++i) load(i);
         is_dry_run = false;
-        // An object is given away last, when nothing else can be refused.
-        for (std::size_t i = 0; overload_.gives_away && i < count_; ++i) {
+        if (overload_.gives_away) give_away();
+    }
+
+    Ref finish() {
+        const bool has_lifetimes = overload_.gives_away || !overload_.lifetimes.empty();
+        return has_lifetimes ? finish_with_lifetimes() : results_of(run_shim(), 0);
+    }
+
+private:
+    void *run_shim() {
+        // Only a callback needs to know of a call that keeps the GIL.
+        if (!overload_.releases_gil && !runtime->callbacks_exist) return overload_.function(slots_);
+        return run_in_flight(overload_.function, slots_, *this, overload_.releases_gil);
+    }
+
+    bool has_failed(void *error) const { return error || (failures && Py_SIZE(Value(failures))); }
+
+    [[gnu::always_inline]] Ref results_of(void *error, std::uint64_t start) {
+        if (has_failed(error)) fail(static_cast<std::exception_ptr *>(error));
+        if (overload_.constructs) return construct(start);
+        if (end_ != slots_ + count_ + 1 || !overload_.success.empty()) return cast_results();
+        return overload_.results[0](slots_[count_], *this);
+    }
+
+    [[gnu::noinline]] Ref finish_with_lifetimes() {
+        keep_before();
+        const std::uint64_t start = runtime->clock;
+        void *const error = run_shim();
+        Refs kept;
+        keep_after(has_failed(error), start, kept);
+        for (std::size_t i = 0; i < count_; ++i)
+            if (overload_.arguments[i].gives_away) close_if_taken(i);
+        owners = kept;
+        return results_of(error, start);
+    }
+
+    // An object is given away last, when nothing else can be refused.
+    [[gnu::cold]] void give_away() {
+        for (std::size_t i = 0; i < count_; ++i) {
             if (!overload_.arguments[i].gives_away) continue;
             if (const auto destroy = std::exchange(slots_[i].destroy, nullptr)) destroy(slots_[i].value);
             load(i);
         }
     }
 
-    Ref finish() {
-        const bool has_lifetimes = !overload_.lifetimes.empty();
-        if (has_lifetimes) keep_before();
-        const std::uint64_t start = runtime->clock;
-        void *const error = run(overload_.function, slots_, *this, overload_.releases_gil);
-        const bool has_failed = error || (failures && Py_SIZE(Value(failures)));
-        Refs kept;
-        if (has_lifetimes) keep_after(has_failed, start, kept);
-        for (std::size_t i = 0; overload_.gives_away && i < count_; ++i)
-            if (overload_.arguments[i].gives_away) close_if_taken(i);
-        if (has_failed) fail(static_cast<std::exception_ptr *>(error));
-        owners = kept;
-        return overload_.constructs ? construct(start) : cast_results();
+    // A None in their place tells a later callback that no call waits for its failure.
+    [[gnu::cold]] void close_failures() {
+        if (is_dying()) return;
+        PyList_SetSlice(failures, 0, PY_SSIZE_T_MAX, nullptr);
+        PyList_Append(failures, Py_None);
     }
 
-private:
     Ref tell(const char *method, std::initializer_list<Value> arguments) const {
         return python::call(python::attribute(overload_.declaration, method), arguments);
     }
 
-    void load(std::size_t index) {
+    [[gnu::always_inline]] void load(std::size_t index) {
         const Overload::Argument &argument = overload_.arguments[index];
         slot = &slots_[index];
         slot->box = nullptr, slot->buffer = {};
@@ -140,7 +164,7 @@ private:
         }
     }
 
-    Ref construct(std::uint64_t start) {
+    [[gnu::noinline]] Ref construct(std::uint64_t start) {
         Boxed &box = slots_[count_].get<Boxed>();
         const bool is_overridden = box->overridden && !box->cell;
         const Ref cell = adopt(std::move(box), *this);
@@ -152,10 +176,10 @@ private:
         return python::none();
     }
 
-    Ref cast_results() {
+    [[gnu::noinline]] Ref cast_results() {
         const std::vector<Result> &results = overload_.results;
         const std::vector<word> &success = overload_.success;
-        if (results.size() == 1 && success.empty()) return results[0](slots_[count_], *this);
+        if (results.empty()) return python::none();
         Refs all;
         for (std::size_t i = 0; i < results.size(); ++i) all.add(results[i](slots_[count_ + i], *this));
         if (!success.empty() && !is_success(all[0]))
@@ -205,11 +229,12 @@ Overload::Overload(Value description) {
         lifetimes.push_back({number(0), number(1), number(2), std::string(text_in(item(row, 3)))});
     }
     for (Value status : Snapshot(statuses)) success.push_back(load_integer(status, 'q'));
+    size = arguments.size(), slot_count = size + results.size();
     Py_INCREF(description);
 }
 
 bool Overload::arrange(const Value *given, std::size_t count, Value keywords, Value *places) const {
-    const std::size_t size = arguments.size(), named = keywords ? Py_SIZE(keywords) : 0;
+    const std::size_t named = keywords ? Py_SIZE(keywords) : 0;
     if (count + named > size) return false;
     for (std::size_t i = 0; i < size; ++i) places[i] = i < count ? given[i] : nullptr;
     for (std::size_t k = 0; k < named; ++k) {
@@ -227,7 +252,7 @@ bool Overload::arrange(const Value *given, std::size_t count, Value keywords, Va
 long Overload::rank(const Value *places, bool deep) const {
     constexpr long conversion = 1 << 20;  // fewer conversions outweigh any sum of fits
     long rank = conversion * conversion;
-    for (std::size_t i = 0; i < arguments.size(); ++i) {
+    for (std::size_t i = 0; i < size; ++i) {
         if (!places[i] || places[i] == runtime->omitted) continue;
         const int fit = arguments[i].caster->fit(places[i], deep);
         if (fit == no_fit) return 0;
@@ -237,8 +262,8 @@ long Overload::rank(const Value *places, bool deep) const {
 }
 
 Ref Overload::call(const Value *places, bool &has_loaded) const {
-    auto *slots = static_cast<Slot *>(alloca((arguments.size() + results.size()) * sizeof(Slot)));
-    Frame frame(*this, places, slots, static_cast<Share *>(alloca(arguments.size() * sizeof(Share))));
+    auto *slots = static_cast<Slot *>(alloca(slot_count * sizeof(Slot)));
+    Frame frame(*this, places, slots, static_cast<Share *>(alloca(size * sizeof(Share))));
     frame.load_arguments();
     has_loaded = true;
     return frame.finish();

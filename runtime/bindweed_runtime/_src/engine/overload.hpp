@@ -33,6 +33,7 @@ struct Overload {
 
     Ref call(const Value *places, bool &has_loaded) const;
 
+    std::size_t size = 0, slot_count = 0;  // the arguments, and those with the results
     Value declaration;
     Value wrapper;  // if the call goes through Python first
     ShimFunction function;

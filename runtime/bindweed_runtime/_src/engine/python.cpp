@@ -88,19 +88,16 @@ std::shared_ptr<void> share(Value value) {
 
 Ref Ref::to(Value borrowed) { return Ref(Py_NewRef(borrowed)); }
 
-Refs::~Refs() {
+void Refs::clear() {
     for (Value each : *this) python::drop(each);
     if (first != few_) delete[] first;
 }
 
-void Refs::add(Ref value) {
-    if (count >= std::size(few_) && (count & (count - 1)) == 0) {  // full at each power of 2
-        Value *const more = new Value[2 * count];
-        std::copy_n(first, count, more);
-        if (first != few_) delete[] first;
-        first = more;
-    }
-    const_cast<Value &>(first[count++]) = value.release();
+void Refs::grow() {
+    Value *const more = new Value[room_ *= 2];
+    std::copy_n(first, count, more);
+    if (first != few_) delete[] first;
+    first = more;
 }
 
 Snapshot::Snapshot(Value container, bool is_mapping) {

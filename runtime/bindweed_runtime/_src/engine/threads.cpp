@@ -43,9 +43,7 @@ Thread leave() {
     return std::exchange(this_thread, {});
 }
 
-void *run(ShimFunction function, Slot *slots, Call &call, bool releases_gil) {
-    // Only a callback needs to know of a call that keeps the GIL.
-    if (!releases_gil && !runtime->callbacks_exist) return function(slots);
+void *run_in_flight(ShimFunction function, Slot *slots, Call &call, bool releases_gil) {
     PyThreadState *const state = releases_gil ? PyEval_SaveThread() : nullptr;
     const Thread outer = this_thread;
     enter({&call, releases_gil});
@@ -68,7 +66,7 @@ void python::without_gil(const std::function<void()> &work) {
     Call call;
     slot.put(work);
     const Thread outer = this_thread.call ? leave() : Thread{};  // a fork must not wait for the GIL
-    const std::unique_ptr<std::exception_ptr> error(as<std::exception_ptr>(run(do_work, &slot, call, true)));
+    const std::unique_ptr<std::exception_ptr> error(as<std::exception_ptr>(run_in_flight(do_work, &slot, call, true)));
     if (outer.call) enter(outer);
     if (error) std::rethrow_exception(*error);
 }

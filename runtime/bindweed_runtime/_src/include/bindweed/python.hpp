@@ -52,10 +52,19 @@ class Refs : public Items<Value> {
 public:
     Refs() : Items{0, few_} {}
     Refs(const Refs &) = delete;
-    ~Refs();
-    void add(Ref value);
+    ~Refs() {
+        if (count) clear();
+    }
+    void add(Ref value) {
+        if (count == room_) grow();
+        const_cast<Value &>(first[count++]) = value.release();
+    }
 
 private:
+    void clear();
+    void grow();
+
+    std::size_t room_ = 16;
     Value few_[16];
 };
 
