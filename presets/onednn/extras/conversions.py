@@ -5,18 +5,31 @@ from __future__ import annotations
 from typing import Any
 
 import dnnl
+from dnnl import _native
 
-from . import foreign, matching, storage
-from .errors import GuardError, blaming
+from . import storage
+from .errors import GuardError
+from .reporting import with_call
+
+# What a constructor takes as plain bytes, though it knows the type of its items.
+_PLAIN_BYTES = (dnnl._rt.Object, dnnl._rt.Pointer)  # type: ignore[attr-defined]
 
 
-def from_array(cls: Any, array: object, engine: dnnl.engine) -> Any:
-    with blaming("array", "memory.from_array", {"array": array, "engine": engine}):
+def from_array(cls: Any, array: Any, engine: dnnl.engine) -> Any:
+    source = array
+    if isinstance(array, _PLAIN_BYTES):
         if isinstance(array, dnnl.memory):
             return cls(array.get_desc(), engine, array)
-        found = foreign.read(array.view() if isinstance(array, storage.Pointer) else array)
-        md = matching.desc_for(found)
-    return cls(md, engine, storage.of_array(found).pointer())
+        if hasattr(array, "_span_"):  # a graph tensor
+            source = array.__array__()
+        elif not isinstance(array, _PLAIN_BYTES[0]):
+            source = array.view()
+    try:
+        made = _native.from_array(source, engine)
+    except dnnl.error as error:
+        with_call(error, "memory.from_array", {"array": array, "engine": engine})
+        raise
+    return made if cls is dnnl.memory else cls(made.get_desc(), engine, made)
 
 
 def reordered(source: dnnl.memory, desc: dnnl.memory.desc) -> dnnl.memory:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+import dnnl
+
 if TYPE_CHECKING:
     import numpy
 
@@ -28,7 +30,6 @@ _IN_ML_DTYPES = {
     "f4_e2m1": ("float4_e2m1fn", 4),
 }
 _KNOWN = _IN_NUMPY | _IN_ML_DTYPES
-_BY_DTYPE = {dtype: data_type for data_type, (dtype, _) in _KNOWN.items()}
 
 
 def bits_of(data_type: str) -> int:
@@ -37,12 +38,10 @@ def bits_of(data_type: str) -> int:
     return 4 if data_type.startswith("f4") else 8
 
 
-def data_type_for(dtype_name: str) -> str | None:
-    return _BY_DTYPE.get(dtype_name)
-
-
-def dtype_name_for(data_type: str) -> str | None:
-    return _KNOWN[data_type][0] if data_type in _KNOWN else None
+def table() -> list[tuple[str, str, int]]:
+    """For guards/arrays.cpp: both names of each type, and its number if a memory can have it."""
+    numbers = dnnl.memory.data_type.__members__
+    return [(name, dtype, int(numbers.get(name, 0))) for name, (dtype, _) in _KNOWN.items()]
 
 
 def dtype_for(data_type: str) -> numpy.dtype[Any]:

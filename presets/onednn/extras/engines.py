@@ -12,11 +12,8 @@ def get_engine(generated: Callable[..., Any], self: Any, /, *args: Any, **kwargs
     """A borrowed engine would keep `self`, so `m = memory(md, m.get_engine())` would free none."""
     engine = generated(self, *args, **kwargs)
     wanted = engine._cell.identity
-    pending = [self._cell.needs(False)]
-    while pending:
-        link = pending.pop()
+    for link in self._cell.needs(False):
         if getattr(link, "cls", None) is dnnl.engine and link.identity == wanted:
             engine._cell = link
             break
-        pending += getattr(link, "refs", ())
     return engine

@@ -32,11 +32,9 @@ def _through(module: str, name: str) -> Callable[[_Function], _Function]:
     return decorate
 
 
-new_memory = _through("handles", "new_memory")
-new_tensor = _through("handles", "new_tensor")
-new_scalar_tensor = _through("handles", "new_scalar_tensor")
-set_data_handle = _through("handles", "set_data_handle")
-get_data_handle = _through("handles", "get_data_handle")
+new_tensor = _through("tensors", "new_tensor")
+new_scalar_tensor = _through("tensors", "new_scalar_tensor")
+get_data_handle = _through("storage", "get_data_handle")
 get_engine = _through("engines", "get_engine")
 record_constructor = _through("recipes", "record_constructor")
 record_change = _through("recipes", "record_change")
@@ -44,6 +42,6 @@ record_result = _through("recipes", "record_result")
 
 
 def finish_error(exception: BaseException, call: Any) -> BaseException:
-    from .errors import finish
+    from .reporting import finish
 
     return finish(exception, call)

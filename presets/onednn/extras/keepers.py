@@ -23,45 +23,43 @@ _lent: dict[int, weakref.WeakValueDictionary[int, Keeper]] = {}
 
 
 class Keeper:
-    __slots__ = ("__weakref__", "_end", "_is_sure", "_owner", "_start")
+    __slots__ = ("__weakref__", "end", "is_sure", "span", "start")
 
-    def __init__(self, owner: object, address: int, nbytes: int, *, is_sure: bool) -> None:
-        """It `is_sure` if the bytes last as long as `owner`. Only then may it replace another."""
-        self._owner, self._is_sure = owner, is_sure
-        self._start, self._end = address, address + nbytes
-
-    def lend(self) -> None:
-        """From now on the bytes may return inside something opaque, such as a PyTorch tensor."""
-        if self._is_sure and self._end > self._start:
-            power = (self._end - self._start).bit_length() - 1
-            if power not in _lent:
-                _lent[power] = weakref.WeakValueDictionary()
-            _lent[power][self._start >> power] = self
+    def __init__(self, span: _rt.Span, *, is_sure: bool) -> None:
+        """It `is_sure` if the bytes last as long as `span`. Only then may it replace another."""
+        self.span, self.is_sure = span, is_sure
+        self.start, self.end = span.address, span.address + span.nbytes
 
 
-class Kept:
-    """A base for what lends bytes that have a keeper."""
-
-    __slots__ = ()
-    keeper: Keeper | None
-
-
-def keeper_for(owner: object, address: int, nbytes: int) -> Keeper | None:
-    """For the bytes that `owner` shows."""
-    source = _source_of(owner)
-    if isinstance(source, Kept):
-        return source.keeper
+def keeper_for(span: _rt.Span) -> Keeper:
+    """For bytes that come in. guards/storage.cpp asks, unless NumPy allocated them."""
+    source = _source_of(span)
+    if isinstance(source, Keeper):
+        return source
     if _has_its_own_bytes(source):
-        return Keeper(owner, address, nbytes, is_sure=True)
-    lender = _lender_of(address, nbytes)
-    return lender or Keeper(owner, address, nbytes, is_sure=not _is_raw_address(source))
+        return Keeper(span, is_sure=True)
+    return _lender_of(span) or Keeper(span, is_sure=not _is_raw_address(source))
+
+
+def lend(span: _rt.Span) -> _rt.Span:
+    """For bytes that go out. They may return inside something opaque, such as a PyTorch tensor."""
+    keeper = span.owner
+    if not isinstance(keeper, Keeper):  # the bytes are its own, or NumPy's
+        keeper = _lender_of(span) or Keeper(span, is_sure=True)
+        span = _rt.Span(span.address, span.nbytes, span.readonly, keeper)
+    if keeper.is_sure and keeper.end > keeper.start:
+        power = (keeper.end - keeper.start).bit_length() - 1
+        if power not in _lent:
+            _lent[power] = weakref.WeakValueDictionary()
+        _lent[power][keeper.start >> power] = keeper
+    return span
 
 
 def _source_of(view: Any) -> object:
     numpy = sys.modules.get("numpy")
     while True:
-        if isinstance(view, _rt.Wire) and view.is_span and view.refs:
-            view = view.refs[0]
+        if isinstance(view, _rt.Span):
+            view = view.exporter if view.owner is None else view.owner
         elif isinstance(view, memoryview):
             view = view.obj
         elif numpy and isinstance(view, numpy.ndarray) and not view.flags.owndata:
@@ -76,18 +74,19 @@ def _has_its_own_bytes(source: object) -> bool:
 
 
 def _is_raw_address(source: Any) -> bool:
-    if isinstance(source, _rt.Wire):
-        return not source.is_span  # what a C function's result keeps
+    if type(source) is tuple:  # a DLPack capsule comes first; else what a C function's result keeps
+        return not source or type(source[0]).__name__ != "PyCapsule"
     if source is None or isinstance(source, _rt.Cell) or hasattr(source, "__array_interface__"):
         return True
     return any(cls.__module__ in ("_ctypes", "_cffi_backend") for cls in type(source).__mro__)
 
 
-def _lender_of(address: int, nbytes: int) -> Keeper | None:
+def _lender_of(span: _rt.Span) -> Keeper | None:
+    address, nbytes = span.address, span.nbytes
     for power, keepers in _lent.copy().items():  # another thread may add to it
         if keepers and nbytes >> power < 2:
             for back in range(3):  # a keeper has less than two units, from anywhere in its first
                 found = keepers.get((address >> power) - back)
-                if found and found._start <= address and address + nbytes <= found._end:
+                if found and found.start <= address and address + nbytes <= found.end:
                     return found
     return None

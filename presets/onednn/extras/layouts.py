@@ -1,25 +1,23 @@
-"""Where a tensor's elements lie, read alike from a `memory.desc` and a graph `logical_tensor`."""
+"""What guards/layout.hpp reads from a descriptor, as plain data for views, reprs and pickles."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
 from math import prod
-from typing import Any
+from typing import Any, NamedTuple
 
 import dnnl
+from dnnl import _native
 
 from .caching import cached
 from .elements import bits_of
 
 Sizes = tuple[int, ...]
-_AXES = "abcdefghijkl"
 
 
-@dataclass(slots=True)
-class Layout:
+class Layout(NamedTuple):
     """Types and kinds go by name, as their numbers differ between enums and between releases."""
 
-    kind: str  # a `memory.format_kind`; only a `blocked` one has the fields after `size`
+    kind: str  # a `memory.format_kind`; only a `blocked` one has strides, blocks, offset and tag
     data_type: str
     dims: Sizes
     size: int  # what oneDNN reports: it ignores the offset, and counts holes after the last element
@@ -27,10 +25,8 @@ class Layout:
     padded_dims: Sizes = ()
     blocks: tuple[tuple[int, int], ...] = ()  # (axis, length), outermost first
     offset: int = 0
-    reach: int = field(init=False)  # the bytes from the start that oneDNN may touch
-
-    def __post_init__(self) -> None:
-        self.reach = self._reach()
+    reaches: Sizes = (0,)  # for each buffer, the bytes from its start that oneDNN may touch
+    tag: str = ""  # in the spelling of `memory.format_tag`, such as `aBcd8b`
 
     @property
     def is_plain(self) -> bool:
@@ -57,19 +53,6 @@ class Layout:
         """Without those of the axes of length 1, which oneDNN's `==` ignores."""
         return tuple(s for s, d in zip(self.strides, self.padded_dims, strict=True) if d != 1)
 
-    def _reach(self) -> int:
-        if self.kind != "blocked" or 0 in self.dims:
-            return self.size
-        block = prod(length for _, length in self.blocks)
-        steps = list(zip(self.counts, self.strides, strict=True))
-        nominal = max([block, *(count * stride for count, stride in steps)])
-        if self.size > self.bytes_for(nominal):  # int8 weights carry compensation terms at the end
-            return self.bytes_for(self.offset) + self.size
-        return self.bytes_for(self.offset + block + sum((n - 1) * stride for n, stride in steps))
-
-    def bytes_for(self, elements: int) -> int:
-        return -(-elements * bits_of(self.data_type) // 8)
-
 
 @cached
 def dense_strides(dims: Sizes) -> Sizes:
@@ -77,53 +60,20 @@ def dense_strides(dims: Sizes) -> Sizes:
     return tuple(prod(max(d, 1) for d in dims[axis + 1 :]) for axis in range(len(dims)))
 
 
-def flat(data_type: str, size: int) -> Layout:
-    """`size` bytes of consecutive elements."""
-    dims = (size * 8 // bits_of(data_type),)
-    return Layout("blocked", data_type, dims, size, (1,), dims)
-
-
 def of_desc(md: dnnl.memory.desc) -> Layout:
-    if not hasattr(md, "get_dims"):
-        return _of_struct(md)
-    cell = md._cell
-    layout: Layout | None = cell.held("layout")
+    is_constant = hasattr(md, "get_dims")  # before oneDNN 3, its C struct could be changed
+    layout: Layout | None = md._cell.held("layout")
     if layout is None:
-        cell.hold("layout", layout := _of_handle(md))
+        kind, data_type, *rest = _native.layout_of(md)
+        fields: list[Any] = [
+            dnnl.memory.format_kind(kind).name,
+            dnnl.memory.data_type(data_type).name,
+        ]
+        fields += [tuple(each) if isinstance(each, list) else each for each in rest]
+        layout = Layout(*fields)
+        if is_constant:
+            md._cell.hold("layout", layout)
     return layout
-
-
-def _of_handle(md: dnnl.memory.desc) -> Layout:
-    head = md.get_format_kind().name, md.get_data_type().name, tuple(md.get_dims()), md.get_size()
-    if head[0] != "blocked":
-        return Layout(*head)
-    blocks = tuple(zip(md.get_inner_idxs(), md.get_inner_blks(), strict=True))
-    strides, padded_dims = tuple(md.get_strides()), tuple(md.get_padded_dims())
-    return Layout(*head, strides, padded_dims, blocks, md.get_submemory_offset())
-
-
-def _of_struct(md: Any) -> Layout:
-    """Before oneDNN 3, a descriptor was a public C struct."""
-    data = md.data
-    kind = dnnl.memory.format_kind(int(data.format_kind)).name
-    head = kind, md.data_type().name, tuple(md.dims()), md.get_size()
-    if kind != "blocked":
-        return Layout(*head)
-    blocking = data.format_desc.blocking
-    blocks = tuple(zip(blocking.inner_idxs, blocking.inner_blks, strict=True))
-    strides, padded_dims = (tuple(s)[: data.ndims] for s in (blocking.strides, data.padded_dims))
-    return Layout(*head, strides, padded_dims, blocks[: blocking.inner_nblks], data.offset0)
-
-
-def of_buffers(md: dnnl.memory.desc) -> list[Layout]:
-    """One for each buffer of a memory. A sparse one has its values, then their indices."""
-    layout = of_desc(md)
-    if layout.kind != "sparse":
-        return [layout]
-    if md.get_sparse_encoding().name == "packed":
-        return [Layout("opaque", "u8", (), md.get_size(index)) for index in range(3)]
-    indexes = range(md.get_num_handles())
-    return [flat(md.get_data_type(index).name, md.get_size(index)) for index in indexes]
 
 
 def of_logical_tensor(lt: dnnl.graph.logical_tensor) -> Layout:
@@ -133,20 +83,17 @@ def of_logical_tensor(lt: dnnl.graph.logical_tensor) -> Layout:
     except dnnl.error:  # the only way to learn that the rank is unknown
         return Layout("any", data_type, (), 0)
     if layout_type == "opaque":
-        return Layout("opaque", data_type, dims, lt.get_mem_size())
+        return Layout("opaque", data_type, dims, lt.get_mem_size(), reaches=(lt.get_mem_size(),))
     strides = tuple(lt.get_strides()) if layout_type == "strided" else (-1,)
     if min(dims + strides, default=0) < 0 or data_type == "undef":
         return Layout("any", data_type, dims, 0)
-    return Layout("blocked", data_type, dims, lt.get_mem_size(), strides, dims)
+    places = 1 + sum((n - 1) * stride for n, stride in zip(dims, strides, strict=True))
+    reach = 0 if 0 in dims else _bytes_for(places, data_type)
+    return Layout("blocked", data_type, dims, lt.get_mem_size(), strides, dims, reaches=(reach,))
 
 
-def tag_of(layout: Layout) -> str:
-    """A blocked layout's order in the spelling of `memory.format_tag`, such as `aBcd8b`."""
-    letters = list(_AXES)
-    for axis, _ in layout.blocks:
-        letters[axis] = letters[axis].upper()
-    outer = "".join(letters[axis] for axis in axes_by_stride(layout))
-    return outer + "".join(f"{length}{_AXES[axis]}" for axis, length in layout.blocks)
+def _bytes_for(elements: int, data_type: str) -> int:
+    return -(-elements * bits_of(data_type) // 8)
 
 
 def axes_by_stride(layout: Layout) -> list[int]:
@@ -158,7 +105,7 @@ def axes_by_stride(layout: Layout) -> list[int]:
 def is_dense(layout: Layout) -> bool:
     """Whether a blocked layout has no holes, so that its tag says all."""
     elements = prod(layout.counts) * prod(length for _, length in layout.blocks)
-    return layout.size == layout.bytes_for(elements)
+    return layout.size == _bytes_for(elements, layout.data_type)
 
 
 def is_empty_handle(md: dnnl.memory.desc) -> bool:

@@ -10,6 +10,8 @@ if TYPE_CHECKING:
 
     import dnnl
 
+_conversions: Any = None
+
 
 class Described:
     __slots__ = ()
@@ -20,8 +22,14 @@ class Described:
         return describe(self)
 
 
-class Array(Described):
+class Viewable(Described):
     __slots__ = ()
+
+    def _span_(self: Any) -> object:
+        """Its bytes in any layout, for a parameter that takes an array."""
+        from .storage import span_of
+
+        return span_of(self)
 
     def __array__(
         self: Any, dtype: Any = None, copy: bool | None = None
@@ -50,7 +58,7 @@ class Array(Described):
         return CPU
 
 
-class Memory(Array):
+class Memory(Viewable):
     __slots__ = ()
 
     @classmethod
@@ -59,9 +67,12 @@ class Memory(Array):
 
         `array` is any buffer or DLPack object. The descriptor gets its shape, dtype and strides.
         """
-        from .conversions import from_array
+        global _conversions
+        if _conversions is None:  # an import statement takes a third of the call
+            from . import conversions
 
-        memory: Self = from_array(cls, array, engine)
+            _conversions = conversions
+        memory: Self = _conversions.from_array(cls, array, engine)
         return memory
 
     def to(self: Any, desc: dnnl.memory.desc) -> dnnl.memory:
@@ -93,9 +104,9 @@ class HostScalar:
 
     def set_host_scalar_value(self: Any, value: float) -> None:
         """Sets the value of a host scalar, converted to its descriptor's data type."""
-        from .scalars import bits_for
+        from .scalars import bits_for, data_type_of
 
-        self._set_scalar_bits(bits_for(self.get_desc(), value))
+        self._set_scalar_bits(bits_for(data_type_of(self.get_desc()), value))
 
 
 class Desc(Described):
@@ -114,7 +125,7 @@ class Desc(Described):
     def __deepcopy__(self: Any, memo: Any) -> Any:
         from . import subclasses
 
-        return subclasses.deep_copy(self, memo, self._converter_.cls)
+        return subclasses.deep_copy(self, memo, self._binding_.cls)
 
 
 class Error:

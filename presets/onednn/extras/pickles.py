@@ -120,14 +120,14 @@ def _parts(memory: dnnl.memory) -> list[Any]:
     import numpy
 
     parts: list[Any] = []
-    for index, layout in enumerate(layouts.of_buffers(memory.get_desc())):
-        held = storage.of(memory, index)
-        if not held.address:
+    layout = storage.layout_of(memory)
+    for index, reach in enumerate(layout.reaches):
+        if not storage.span_of(memory, index).address:
             parts.append(None)
-        elif index == 0 and storage.layout_of(memory).is_plain and bits_of(layout.data_type) > 4:
+        elif layout.is_plain and bits_of(layout.data_type) > 4:
             parts.append(numpy.asarray(memory))
         else:
-            parts.append(numpy.asarray(held)[: layout.reach])
+            parts.append(storage.as_bytes(memory, index)[:reach])
     return parts
 
 
@@ -149,15 +149,12 @@ def load_memory(version: int, fields: Fields | None, contents: Any) -> dnnl.memo
 
 def duplicate(memory: dnnl.memory) -> dnnl.memory:
     """Unlike a pickle, it stays on its engine, and its layout may be opaque."""
-    import numpy
-
     if not memory or storage.layout_of(memory).kind == "host_scalar":
         return load_memory(*reduce_memory(memory)[1])
     copy = dnnl.memory(memory.get_desc(), memory.get_engine())
-    for index, layout in enumerate(layouts.of_buffers(memory.get_desc())):
-        if storage.of(memory, index).address and layout.reach:
-            source, target = (numpy.asarray(storage.of(each, index)) for each in (memory, copy))
-            target[: layout.reach] = source[: layout.reach]
+    for index, reach in enumerate(storage.layout_of(memory).reaches):
+        if storage.span_of(memory, index).address and reach:
+            storage.as_bytes(copy, index)[:reach] = storage.as_bytes(memory, index)[:reach]
     return copy
 
 

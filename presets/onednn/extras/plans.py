@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import dnnl
 from dnnl import _native
 
-from .errors import called_as, with_call
+from .reporting import called_as, with_call
 
 if TYPE_CHECKING:
     from bindweed_runtime import Object

@@ -41,7 +41,7 @@ def of_call(path: str, arguments: Mapping[str, object]) -> Recipe | None:
 def record_constructor(generated: Callable[..., Any], self: Any, /, *args: Any, **kw: Any) -> None:
     generated(self, *args, **kw)
     if self._cell.held("recipe") is None:  # a copy of a handle has the original's
-        self._cell.hold("recipe", _extended(None, self._converter_.path, args, kw))
+        self._cell.hold("recipe", _extended(None, self._binding_.path, args, kw))
 
 
 def record_change(generated: Callable[..., Any], self: Any, /, *args: Any, **kw: Any) -> Any:

@@ -21,7 +21,7 @@ _describing = ContextVar("describing", default=False)
 def describe(obj: Any) -> str:
     cls: Any = type(obj)
     name = f"{cls.__module__}.{cls.__qualname__}"
-    paths = (base._converter_.path for base in cls.__mro__ if "_converter_" in vars(base))
+    paths = (base._binding_.path for base in cls.__mro__ if "_binding_" in vars(base))
     details = next(_DETAILS[path] for path in paths if path in _DETAILS)
     try:
         is_empty = hasattr(obj, "get") and not obj
@@ -94,7 +94,7 @@ def _desc(md: Any) -> str:
         words.append(layout.kind)
     else:
         if layout.is_concrete:
-            words.append(layouts.tag_of(layout))
+            words.append(layout.tag)
         if not (layout.is_concrete and layouts.is_dense(layout)):
             words.append(f"strides={_sizes(layout.strides)}")
         if layout.offset:
@@ -103,8 +103,8 @@ def _desc(md: Any) -> str:
 
 
 def _bytes_of(owner: Any) -> str:
-    held = storage.attached(owner, 0)
-    if held and not held.address and storage.layout_of(owner).reach:
+    held = storage.held(owner)
+    if held and not held.address and storage.layout_of(owner).reaches[0]:
         return " no buffer"
     return " read-only" if held and held.readonly else ""
 

@@ -30,17 +30,18 @@ def encode(value: Any, data_type: str) -> bytes:
     raise OverflowError(f"{value!r} is out of range for {data_type}")
 
 
-def bits_for(md: dnnl.memory.desc, value: object) -> int:
-    return int.from_bytes(encode(value, _data_type_of(md)), "little")
+def bits_for(data_type: str, value: object) -> int:
+    """native/scalars.hpp calls it too."""
+    return int.from_bytes(encode(value, data_type), "little")
 
 
 def as_array(memory: dnnl.memory) -> numpy.ndarray[Any, Any]:
-    dtype = elements.dtype_for(_data_type_of(memory.get_desc()))
+    dtype = elements.dtype_for(data_type_of(memory.get_desc()))
     bits: int = memory._get_scalar_bits()
     return numpy.frombuffer(bits.to_bytes(8, "little"), dtype, 1).copy()
 
 
-def _data_type_of(md: dnnl.memory.desc) -> str:
+def data_type_of(md: dnnl.memory.desc) -> str:
     layout = layouts.of_desc(md)
     if layout.kind != "host_scalar":
         raise GuardError(f"expected a descriptor from memory.desc.host_scalar, got {md!r}")

@@ -15,7 +15,7 @@ else:
 
 
 def reduce(instance: Any, reduce_base: Callable[[Any], tuple[Any, ...]]) -> tuple[Any, ...]:
-    bound = instance._converter_.cls
+    bound = instance._binding_.cls
     if type(instance) is bound:
         return reduce_base(instance)
     return load_subclass, (type(instance), bound(instance)), instance.__getstate__()
@@ -27,7 +27,7 @@ def load_subclass(cls: type, base: object) -> Any:
 
 
 def deep_copy(instance: Any, memo: dict[int, object], copy_base: Callable[[Any], Any]) -> Any:
-    bound = instance._converter_.cls
+    bound = instance._binding_.cls
     if type(instance) is bound:
         return copy_base(instance)
     made = load_subclass(type(instance), copy_base(bound(instance)))

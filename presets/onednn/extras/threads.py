@@ -5,7 +5,8 @@ import os
 
 from dnnl import _native
 
-from .errors import GuardError, called_as
+from .errors import GuardError
+from .reporting import called_as
 
 
 def set_num_threads(n: int) -> None:

@@ -42,7 +42,7 @@ def read(owner: storage.Owner) -> tuple[Array, bool]:
     dtype = elements.dtype_for(layout.data_type)
     if 0 in layout.dims:
         return numpy.empty(layout.dims, dtype), True
-    data = numpy.asarray(storage.of(owner))
+    data = storage.as_bytes(owner)
     is_packed = elements.bits_of(layout.data_type) == 4
     if is_packed:
         data = numpy.stack([data & 15, data >> 4], axis=-1)

@@ -6,7 +6,7 @@
 #include <variant>
 #include <vector>
 
-#include <bindweed/box.hpp>
+#include <bindweed/casters/array.hpp>
 #include <oneapi/dnnl/dnnl_graph.hpp>
 
 namespace dnnl::graph_guards {
@@ -56,13 +56,14 @@ logical_tensor query_port(const compiled_partition &self, std::size_t id);
 
 // execute.cpp
 void execute(const compiled_partition &self, stream &queue, bindweed::Items<bindweed::Box *> inputs,
-             bindweed::Items<bindweed::Box *> outputs, const tensor &scratchpad = tensor());
+             bindweed::Items<bindweed::Box *> outputs, bindweed::Box *scratchpad = nullptr);
 
 // tensor.cpp
-tensor make_tensor(const logical_tensor &lt, const engine &owner, bindweed::Buffer buffer);
+tensor make_tensor(const logical_tensor &lt, const engine &owner, bindweed::Array &handle);
+void hold_data(bindweed::Box *self, const bindweed::Array &handle);
 tensor allocate_tensor(const logical_tensor &lt, const engine &owner);
-tensor make_scalar(const logical_tensor &lt, bindweed::Buffer scalar);
-void set_data(tensor &self, bindweed::Buffer buffer);
+tensor make_scalar(const logical_tensor &lt, bindweed::Array &scalar);
+void set_data(bindweed::Box *self, bindweed::Array &handle);
 
 // allocator.cpp
 graph::allocator make_allocator(dnnl_graph_host_allocate_f allocate,

@@ -121,11 +121,14 @@ void run(const compiled_partition &self, stream &queue, const std::vector<tensor
 }  // namespace
 
 void execute(const compiled_partition &self, stream &queue, Boxes input_boxes, Boxes output_boxes,
-             const tensor &scratchpad) {
+             bindweed::Box *scratchpad_box) {
     bindweed::Lock lock;  // against set_data_handle
     for (const Boxes &boxes : {input_boxes, output_boxes})
         for (bindweed::Box *box : boxes) lock.add(box, false);
+    lock.add(scratchpad_box, false);
     lock.acquire();
+    const tensor scratchpad =
+        scratchpad_box ? bindweed::get<const tensor>(scratchpad_box) : tensor();
     _native::apply_thread_count();
 
     const auto compiled = notes_of<CompiledNotes>(self);

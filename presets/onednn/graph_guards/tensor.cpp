@@ -1,6 +1,7 @@
 // Giving a tensor its data.
 #include <cstring>
 
+#include "../guards/storage.hpp"
 #include "../native/release.hpp"
 #include "logical_tensor.hpp"
 
@@ -12,13 +13,17 @@ std::shared_ptr<TensorNotes> new_notes(const logical_tensor &lt) {
     return std::make_shared<TensorNotes>(TensorNotes{lt, reach_of(lt)});
 }
 
-// A null handle passes: the data may come later, and `execute` refuses a tensor without it.
-void check_buffer(const char *name, const TensorNotes &notes, bindweed::Buffer buffer) {
-    if (buffer.data == DNNL_MEMORY_ALLOCATE) refuse(name, "a buffer", "DNNL_MEMORY_ALLOCATE");
-    if (buffer.data && buffer.bytes < notes.reach)
-        refuse(name, text("at least ", notes.reach, " bytes for ", describe(notes.described)),
-               buffer.bytes);
+guards::Layout layout_for_arrays(const TensorNotes &notes) {
+    const logical_tensor &lt = notes.described;
+    return guards::bare_layout(lt.data.data_type, dims_of(lt), strides_of(lt), notes.reach);
 }
+
+// Of a tensor from the C API. Early releases cannot say what it holds, so nothing is checked.
+template <class T>
+auto adopted_layout(const T &self, int) -> decltype(self.get_logical_tensor(), guards::Layout()) {
+    return layout_for_arrays(*new_notes(self.get_logical_tensor()));
+}
+template <class T> guards::Layout adopted_layout(const T &, long) { return guards::Layout(); }
 
 void bind(TensorNotes &notes, bool readonly) {
     notes.readonly = readonly;
@@ -38,34 +43,53 @@ tensor allocate_tensor(const logical_tensor &lt, const engine &owner) {
     return made;
 }
 
-tensor make_tensor(const logical_tensor &lt, const engine &owner, bindweed::Buffer buffer) {
-    if (ONEDNN_AT_LEAST(3, 4) && buffer.data == DNNL_MEMORY_ALLOCATE)
-        return allocate_tensor(lt, owner);
+// A null handle passes: the data may come later, and `execute` refuses a tensor without it.
+tensor make_tensor(const logical_tensor &lt, const engine &owner, bindweed::Array &handle) {
+    if (handle.data == DNNL_MEMORY_ALLOCATE) {
+        if (ONEDNN_AT_LEAST(3, 4)) return allocate_tensor(lt, owner);
+        refuse("handle", "a buffer", "DNNL_MEMORY_ALLOCATE");
+    }
     const auto notes = new_notes(lt);
-    check_buffer("handle", *notes, buffer);
-    tensor made(lt, owner, buffer.data);
-    bind(*notes, buffer.readonly);
+    guards::check_array("handle", handle, layout_for_arrays(*notes));
+    tensor made(lt, owner, handle.data);
+    bind(*notes, handle.readonly);
     attach(made, notes);
     return made;
 }
 
+void hold_data(bindweed::Box *self, const bindweed::Array &handle) {
+    if (handle.data != DNNL_MEMORY_ALLOCATE) guards::hold_span(self, 0, guards::span_for(handle));
+}
+
 #if ONEDNN_AT_LEAST(3, 9)
-tensor make_scalar(const logical_tensor &lt, bindweed::Buffer scalar) {
+tensor make_scalar(const logical_tensor &lt, bindweed::Array &scalar) {
     const auto notes = new_notes(lt);
-    check_buffer("scalar", *notes, scalar);
+    if (!scalar.data || scalar.data == DNNL_MEMORY_ALLOCATE)
+        refuse("scalar", "a number or an array", "no bytes");
+    const std::size_t bytes = std::min(notes->reach, sizeof notes->scalar);
+    guards::check_array("scalar", scalar,
+                        guards::bare_layout(lt.data.data_type, {1}, {1}, notes->reach));
     tensor made = tensor::make_scalar_tensor(lt, scalar.data);
     notes->is_scalar = true;
-    std::memcpy(&notes->scalar, scalar.data, std::min(notes->reach, sizeof notes->scalar));
+    std::memcpy(&notes->scalar, scalar.data, bytes);
     attach(made, notes);
     return made;
 }
 #endif
 
-void set_data(tensor &self, bindweed::Buffer buffer) {
+void set_data(bindweed::Box *box, bindweed::Array &handle) {
+    tensor &self = bindweed::get<tensor>(box);
     const auto notes = notes_of<TensorNotes>(self);
-    if (notes) check_buffer("handle", *notes, buffer);
-    self.set_data_handle(buffer.data);
-    if (notes) bind(*notes, buffer.readonly);
+    if (handle.data == DNNL_MEMORY_ALLOCATE && self.get_engine().get_kind() != engine::kind::cpu)
+        refuse("handle", "a buffer", "DNNL_MEMORY_ALLOCATE");
+    const guards::Layout layout = notes ? layout_for_arrays(*notes) : adopted_layout(self, 0);
+    guards::replace_span(
+        box, 0, guards::checked_span("handle", handle, layout),
+        [&](const bindweed::Buffer &buffer) {
+            self.set_data_handle(buffer.data);
+            if (notes) bind(*notes, buffer.readonly);
+        },
+        [&] { return self.get_data_handle(); });
 }
 
 }  // namespace dnnl::graph_guards

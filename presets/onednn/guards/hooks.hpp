@@ -20,24 +20,6 @@ using bindweed::Buffer;
 using bindweed::Entry;
 using bindweed::Items;
 
-// memories.cpp
-void check_new_memory(const memory::desc &md, Items<Buffer> handles);
-void note_new_memory(Box *self, Items<Buffer> handles = {});
-void set_part(Box *self, const Buffer &handle, int index);
-
-inline void check_new_memory(const memory::desc &md, const Buffer &handle) {
-    check_new_memory(md, {1, &handle});
-}
-inline void note_new_memory(Box *self, const Buffer &handle) {
-    note_new_memory(self, {1, &handle});
-}
-
-// Releases without sparse memory have no index.
-template <class Handle, class... Index>
-void set_buffer(Box *self, const Buffer &handle, const Handle &, const Index &...index) {
-    set_part(self, handle, (0 + ... + index.value));
-}
-
 // attributes.cpp. The setters' parameters grow with each release, so they are taken by name.
 struct Setting {
     std::map<std::string, std::int64_t> numbers;

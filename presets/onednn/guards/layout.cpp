@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <numeric>
 #include <string_view>
 
 #include <oneapi/dnnl/dnnl.hpp>
@@ -32,24 +33,65 @@ bool has_runtime_value(const Dims &values) {
     return std::count(values.begin(), values.end(), DNNL_RUNTIME_DIM_VAL) != 0;
 }
 
-void read_strided(Layout &layout, const memory::desc &desc) {
+#if ONEDNN_AT_LEAST(3, 0)
+template <class T> T queried(DescHandle handle, dnnl_query_t what) {
+    T result{};
+    error::wrap_c_api(dnnl_memory_desc_query(handle, what, &result), "could not read a descriptor");
+    return result;
+}
+
+void read_fields(Layout &layout) {
+    const DescHandle handle = layout.handle;
+    const auto read = [&](Dims &values, dnnl_query_t what, int count) {
+        const dnnl_dim_t *first = *queried<const dnnl_dims_t *>(handle, what);
+        values.assign(first, first + count);
+    };
+    const int rank = queried<int>(handle, dnnl_query_ndims_s32);
+    if (rank == 0) return;
+    read(layout.dims, dnnl_query_dims, rank);
+    layout.type = queried<dnnl_data_type_t>(handle, dnnl_query_data_type);
+    layout.kind = queried<dnnl_format_kind_t>(handle, dnnl_query_format_kind);
+    if (layout.kind != dnnl_blocked) return;
+    read(layout.padded_dims, dnnl_query_padded_dims, rank);
+    read(layout.strides, dnnl_query_strides, rank);
+    layout.offset = queried<dnnl_dim_t>(handle, dnnl_query_submemory_offset_s64);
+    if (const int blocks = queried<int>(handle, dnnl_query_inner_nblks_s32)) {
+        read(layout.block_sizes, dnnl_query_inner_blks, blocks);
+        read(layout.block_dims, dnnl_query_inner_idxs, blocks);
+    }
+}
+#else
+void read_fields(Layout &layout) {
+    const dnnl_memory_desc_t &md = *layout.handle;
+    if (md.ndims == 0) return;
+    layout.dims.assign(md.dims, md.dims + md.ndims);
+    layout.type = md.data_type;
+    layout.kind = md.format_kind;
+    if (layout.kind != dnnl_blocked) return;
+    const dnnl_blocking_desc_t &blocking = md.format_desc.blocking;
+    layout.padded_dims.assign(md.padded_dims, md.padded_dims + md.ndims);
+    layout.strides.assign(blocking.strides, blocking.strides + md.ndims);
+    layout.offset = md.offset0;
+    layout.block_sizes.assign(blocking.inner_blks, blocking.inner_blks + blocking.inner_nblks);
+    layout.block_dims.assign(blocking.inner_idxs, blocking.inner_idxs + blocking.inner_nblks);
+}
+#endif
+
+void measure_strided(Layout &layout) {
     layout.format = Layout::Format::strided;
-    layout.padded_dims = desc.get_padded_dims();
-    layout.strides = desc.get_strides();
-    layout.block_sizes = desc.get_inner_blks();
-    layout.block_dims = desc.get_inner_idxs();
-    layout.offset = desc.get_submemory_offset();
     layout.is_runtime |= has_runtime_value(layout.strides);
     if (layout.is_runtime || layout.is_empty()) return;
 
-    Dims outer = layout.padded_dims;
+    dnnl_dims_t outer;
+    std::copy(layout.padded_dims.begin(), layout.padded_dims.end(), outer);
+    layout.axes.reserve(layout.dims.size());
     for (std::size_t index = 0; index < layout.block_sizes.size(); ++index) {
-        outer.at(layout.block_dims[index]) /= layout.block_sizes[index];
+        outer[layout.block_dims[index]] /= layout.block_sizes[index];
         layout.block *= layout.block_sizes[index];
     }
     std::size_t end = plus(layout.offset, layout.block);
     std::size_t with_gaps = layout.block;
-    for (std::size_t dim = 0; dim < outer.size(); ++dim) {
+    for (std::size_t dim = 0; dim < layout.dims.size(); ++dim) {
         if (outer[dim] > 1) layout.axes.push_back({outer[dim], layout.strides[dim]});
         end = plus(end, times(outer[dim] - 1, layout.strides[dim]));
         with_gaps = std::max(with_gaps, times(outer[dim], layout.strides[dim]));
@@ -85,27 +127,26 @@ auto read_sparse(Layout &layout, const Desc &desc, int) -> decltype(void(desc.ge
 #endif
 }
 
-template <class Desc>
-void read_sparse(Layout &, const Desc &, long) {}
+template <class Desc> void read_sparse(Layout &, const Desc &, long) {}
 
 }  // namespace
 
-Layout::Layout(const_dnnl_memory_desc_t descriptor) : handle(descriptor) {
+Layout::Layout(DescHandle descriptor) : handle(descriptor) {
     parts.push_back({type, 0, 0});
     if (!handle) return;
-    const memory::desc desc(const_cast<dnnl_memory_desc_t>(handle), /*weak=*/true);
-    dims = desc.get_dims();
+    read_fields(*this);
     if (dims.empty()) return;
-    type = memory::convert_to_c(desc.get_data_type());
     is_runtime = has_runtime_value(dims);
-    const std::size_t size = desc.get_size();
+    const std::size_t size = dnnl_memory_desc_get_size(handle);
     parts[0] = {type, size, size};
 
-    const auto kind = static_cast<dnnl_format_kind_t>(desc.get_format_kind());
     format = Format::opaque;
-    if (kind == dnnl_blocked) read_strided(*this, desc);
+    if (kind == dnnl_blocked) measure_strided(*this);
     if (kind == dnnl_format_kind_any) format = Format::any;
-    if (std::string_view(dnnl_fmt_kind2str(kind)) == "sparse") read_sparse(*this, desc, 0);
+#if ONEDNN_AT_LEAST(3, 0)
+    if (format == Format::opaque && std::string_view(dnnl_fmt_kind2str(kind)) == "sparse")
+        read_sparse(*this, memory::desc(const_cast<dnnl_memory_desc_t>(handle), /*weak=*/true), 0);
+#endif
 #if ONEDNN_AT_LEAST(3, 10)
     if (kind == dnnl_format_kind_host_scalar) format = Format::host_scalar;
 #endif
@@ -128,9 +169,7 @@ bool Layout::has_gaps() const {
     return false;
 }
 
-bool Layout::is_dense() const {
-    return format == Format::strided && !is_padded() && !has_gaps();
-}
+bool Layout::is_dense() const { return format == Format::strided && !is_padded() && !has_gaps(); }
 
 bool Layout::overlaps_itself() const {
     std::size_t inner = block;
@@ -160,10 +199,36 @@ bool same_layout(const Layout &left, const Layout &right) {
 }
 
 int bits_of(dnnl_data_type_t type) {
-    if (type == dnnl_data_type_undef) return 8;
-    const std::string_view name = dnnl_dt2str(type);
+    const std::string_view name = name_of(type);
+    if (type == dnnl_data_type_undef || name == "boolean") return 8;
     if (name == "s4" || name == "u4" || name.substr(0, 3) == "f4_") return 4;
     return 8 * dnnl_data_type_size(type);
+}
+
+const char *name_of(dnnl_data_type_t type) {
+#if ONEDNN_AT_LEAST(3, 2)
+    if (type == dnnl_boolean) return "boolean";  // only the graph API has it
+#endif
+    return dnnl_dt2str(type);
+}
+
+std::string tag_of(const Layout &layout) {
+    Dims counts = layout.padded_dims, axes(layout.strides.size());
+    std::string letters = "abcdefghijkl", outer, inner;
+    for (std::size_t index = 0; index < layout.block_sizes.size(); ++index) {
+        const dnnl_dim_t axis = layout.block_dims[index];
+        counts[axis] /= layout.block_sizes[index];
+        letters[axis] = char('A' + axis);
+        inner += std::to_string(layout.block_sizes[index]) + char('a' + axis);
+    }
+    // Equal strides mean an axis of one step, which may stand anywhere.
+    std::iota(axes.begin(), axes.end(), 0);
+    std::stable_sort(axes.begin(), axes.end(), [&](dnnl_dim_t left, dnnl_dim_t right) {
+        return std::pair(layout.strides[left], counts[left])
+               > std::pair(layout.strides[right], counts[right]);
+    });
+    for (const dnnl_dim_t axis : axes) outer += letters[axis];
+    return outer + inner;
 }
 
 std::string describe(const Dims &dims) {

@@ -5,11 +5,20 @@
 #include <string>
 #include <vector>
 
-#include <oneapi/dnnl/dnnl_types.h>
+#include <oneapi/dnnl/dnnl.hpp>
 
 namespace dnnl::guards {
 
 using Dims = std::vector<dnnl_dim_t>;
+
+// Before oneDNN 3, a descriptor was a public C struct.
+#if DNNL_VERSION_MAJOR >= 3
+using DescHandle = const_dnnl_memory_desc_t;
+inline DescHandle descriptor_in(const memory::desc &md) { return md.get(); }
+#else
+using DescHandle = const dnnl_memory_desc_t *;
+inline DescHandle descriptor_in(const memory::desc &md) { return &md.data; }
+#endif
 
 struct Layout {
     enum class Format { none, any, strided, csr, coo, host_scalar, opaque };
@@ -21,9 +30,10 @@ struct Layout {
     };
 
     // Borrows the descriptor. Null reads as the zero descriptor.
-    explicit Layout(const_dnnl_memory_desc_t descriptor = nullptr);
+    explicit Layout(DescHandle descriptor = nullptr);
 
-    const_dnnl_memory_desc_t handle;
+    DescHandle handle;
+    dnnl_format_kind_t kind = dnnl_format_kind_undef;
     Format format = Format::none;
     dnnl_data_type_t type = dnnl_data_type_undef;
     Dims dims;
@@ -67,6 +77,10 @@ struct Layout {
 bool same_layout(const Layout &left, const Layout &right);
 
 int bits_of(dnnl_data_type_t type);
+const char *name_of(dnnl_data_type_t type);
+
+// A strided layout's order in the spelling of `memory::format_tag`, such as `aBcd8b`.
+std::string tag_of(const Layout &layout);
 
 // As in `[2, 3]`, with `*` for a run-time value.
 std::string describe(const Dims &dims);

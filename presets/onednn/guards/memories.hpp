@@ -1,4 +1,4 @@
-// What the guards know about a memory object, and the checks on the buffers put under one.
+// What the guards know about a memory object.
 #pragma once
 
 #include <cstdint>
@@ -24,8 +24,7 @@ struct Memory {
     char *data(int part = 0) const;
 };
 
-template <class Handle>
-Handle handle_of(const bindweed::Box *box) {
+template <class Handle> Handle handle_of(const bindweed::Box *box) {
     return box ? reinterpret_cast<Handle>(box->identity) : nullptr;
 }
 

@@ -3,11 +3,26 @@
 
 #include <cstdint>
 
+#include <bindweed/casters/numbers.hpp>
+#include <bindweed/casters/text.hpp>
 #include <oneapi/dnnl/dnnl.hpp>
+
+#include "../guards/layout.hpp"
+#include "number.hpp"
 
 namespace dnnl::scalars {
 
-inline memory make(const memory::desc &md, std::uint64_t bits) {
+// It needs the GIL.
+inline memory make(const memory::desc &md, _native::number value) {
+    namespace python = bindweed::python;
+    const guards::Layout layout(md.get());
+    if (layout.format != guards::Layout::Format::host_scalar)
+        throw bindweed::refusal("expected a descriptor from memory.desc.host_scalar, got "
+                                + describe(layout));
+    const auto encoded =
+        python::call(python::import("dnnl._extras.scalars", "bits_for"),
+                     {bindweed::cast_text(guards::name_of(layout.type)), value.value_});
+    std::uint64_t bits = bindweed::load_integer(encoded, 'Q');
     dnnl_memory_t made;
     error::wrap_c_api(dnnl_memory_create_host_scalar(&made, md.get(), &bits),
                       "could not create a host scalar");

@@ -40,7 +40,7 @@ memory::desc with_zeros_restored(const primitive_desc_base &pd, const memory::de
 void restore_zeros(const primitive_desc_base &pd, bindweed::Box *md) {
     memory::desc &held = bindweed::get<memory::desc>(md);
     held = with_zeros_restored(pd, held);
-    md->identity = md->type->identify(md->object);
+    md->identity = bindweed::word(held.get(/*allow_empty=*/true));
 }
 
 }  // namespace dnnl::workarounds

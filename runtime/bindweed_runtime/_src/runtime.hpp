@@ -15,8 +15,7 @@ namespace bindweed {
 // The owner of one Box. A C++ object lives as long as its cell, which the Python object, each
 // call in flight and each object that needs it refer to. So `close()` only drops a reference.
 struct Cell {
-    PyObject_HEAD
-    Box *box;
+    PyObject_HEAD Box *box;
     PyObject *cls;
     struct Links *links;    // what it keeps alive
     Cell *root;             // among those; null unless its object is borrowed
@@ -26,16 +25,14 @@ struct Cell {
 
 // The base of every bound class.
 struct Object {
-    PyObject_HEAD
-    PyObject *cell;
+    PyObject_HEAD PyObject *cell;
     PyObject *weak_references;
     Py_hash_t last_hash;  // so that a closed object can still be found in a dict
 };
 
 // A range of bytes, with what keeps them alive.
 struct Span {
-    PyObject_HEAD
-    Buffer buffer;
+    PyObject_HEAD Buffer buffer;
     PyObject *owner;
     PyObject *hidden;  // kept from the collector, as C++ may call it while a cycle is torn down
     Py_buffer view;    // if the bytes are a Python buffer's

@@ -24,7 +24,8 @@ auto &polymorphic_types = *new std::unordered_map<std::type_index, const Type *>
 
 void *object_in(Box *box, const void *tag, bool for_writing) {
     const bool is_plain = box && box->object && !box->root && box->type->tag == tag;
-    return is_plain && !(for_writing && box->readonly) ? box->object : checked(box, tag, for_writing);
+    return is_plain && !(for_writing && box->readonly) ? box->object
+                                                       : checked(box, tag, for_writing);
 }
 
 Boxed make_box(const void *object, const Type &type, void (*destroy)(Box *), bool readonly) {

@@ -57,8 +57,8 @@ bool call_back(void *weak, const std::function<void(Refs &, Call &)> &write,
             const Ref error = take_error();
             if (outer.call && !outer.call->failures) outer.call->failures = Ref(PyList_New(0));
             if (outer.call) outer.call->skips_callbacks = true;
-            const Ref failures = outer.call ? Ref::to(outer.call->failures)
-                                            : python::attribute(target, "failures");
+            const Ref failures =
+                outer.call ? Ref::to(outer.call->failures) : python::attribute(target, "failures");
             // The call closes the list when it ends, with a None.
             if (PyList_Size(failures) > 0 && PyList_GetItem(failures, 0) == Py_None)
                 set_exception(error), PyErr_WriteUnraisable(python::attribute(target, "function"));
@@ -71,7 +71,9 @@ bool call_back(void *weak, const std::function<void(Refs &, Call &)> &write,
     return has_result;
 }
 
-int fit_callable(Value value) { return value == Py_None || PyCallable_Check(value) ? exact : no_fit; }
+int fit_callable(Value value) {
+    return value == Py_None || PyCallable_Check(value) ? exact : no_fit;
+}
 
 std::pair<std::shared_ptr<void>, void *> load_target(Value value, Call &call) {
     const Ref target = sent(ask("target_for", {value}), call);
@@ -88,7 +90,8 @@ void *load_closure(Value value, const std::string &c_type, Ref (*relay)(void *ta
     Ref closure = python::attribute(target, "closure");
     if (closure == Py_None) {
         const Ref self(PyTuple_Pack(2, Value(key), Value(python::attribute(target, "weak"))));
-        closure = ask("closure_for", {target, str(c_type), Ref(PyCFunction_New(&definition, self))});
+        closure =
+            ask("closure_for", {target, str(c_type), Ref(PyCFunction_New(&definition, self))});
     }
     return use_span(std::move(closure), call);
 }

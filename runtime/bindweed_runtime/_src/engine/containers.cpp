@@ -31,7 +31,8 @@ int fit_mapping(Value value, bool deep, int (*fit_key)(Value, bool), int (*fit_i
 }
 
 int fit_tuple(Value value, bool deep, std::initializer_list<int (*)(Value, bool)> fit_items) {
-    if (!(python::kind_of(value) & (deep ? python::list_or_tuple : python::sequence))) return no_fit;
+    if (!(python::kind_of(value) & (deep ? python::list_or_tuple : python::sequence)))
+        return no_fit;
     if (!deep) return exact;
     const Snapshot items(value);
     return items.size() == fit_items.size() ? worst_fit(items, fit_items, exact + 10) : no_fit;

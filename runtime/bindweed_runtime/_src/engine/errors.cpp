@@ -26,7 +26,8 @@ Ref make_exception(const char *path, const char *message, std::initializer_list<
 Ref take_error() {
     const auto set = [](Value kind, const char *message) {
         const std::string_view text = message ? message : "";
-        PyErr_SetObject(kind, Ref(PyUnicode_DecodeUTF8(text.data(), text.size(), "surrogateescape")));
+        PyErr_SetObject(kind,
+                        Ref(PyUnicode_DecodeUTF8(text.data(), text.size(), "surrogateescape")));
     };
     if (!std::current_exception()) throw;
     try {
@@ -80,7 +81,8 @@ void mismatch(const std::string &expected, Value given) {
 
 void blame(const char *part, std::size_t index, Value key) {
     const Ref error = take_error();
-    bindweed::raise(ask("in_item", {error, str(part), key ? Ref::to(key) : cast_integer(index, 'Q')}));
+    bindweed::raise(
+        ask("in_item", {error, str(part), key ? Ref::to(key) : cast_integer(index, 'Q')}));
 }
 
 }  // namespace python

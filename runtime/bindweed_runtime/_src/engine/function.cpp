@@ -18,8 +18,7 @@ struct Table {
 
 // It lasts as long as its module.
 struct Function {
-    PyObject_HEAD
-    Vectorcall vectorcall;
+    PyObject_HEAD Vectorcall vectorcall;
     Value overloads;
     std::atomic<const Table *> table;  // read at the first call, to keep the import quick
 };
@@ -63,7 +62,8 @@ const Overload *choose(const Table &table, const Given &given, Value *places, bo
     return candidates > 1 && !deep ? choose(table, given, places, true) : best;
 }
 
-[[gnu::always_inline]] inline Ref call_overload(const Overload &overload, const Value *places, bool &has_loaded) {
+[[gnu::always_inline]] inline Ref call_overload(const Overload &overload, const Value *places,
+                                                bool &has_loaded) {
     if (!overload.wrapper) return overload.call(places, has_loaded);
     has_loaded = true;
     return Ref(PyObject_CallObject(overload.wrapper, python::tuple_of({overload.size, places})));
@@ -72,7 +72,8 @@ const Overload *choose(const Table &table, const Given &given, Value *places, bo
 Value vectorcall(Value self, const Value *values, std::size_t flags, Value keywords);
 
 // Raises, unless it is an operator or the keywords were only spelled with other str objects.
-[[gnu::cold]] Ref no_match(Function &self, const Table &table, const Given &given, Value nearest_error) {
+[[gnu::cold]] Ref no_match(Function &self, const Table &table, const Given &given,
+                           Value nearest_error) {
     Refs names, signatures;
     bool was_interned = true;
     for (Py_ssize_t i = 0; given.keywords && i < Py_SIZE(given.keywords); ++i) {
@@ -82,11 +83,13 @@ Value vectorcall(Value self, const Value *values, std::size_t flags, Value keywo
         names.add(Ref(name));
     }
     const Ref keywords = python::tuple_of(names);
-    if (!was_interned) return Ref(vectorcall(object_of(&self), given.values, given.count, keywords));
+    if (!was_interned)
+        return Ref(vectorcall(object_of(&self), given.values, given.count, keywords));
     if (table.is_operator) return Ref::to(Py_NotImplemented);
     for (const Overload &overload : table.overloads) {
         Refs types;
-        for (const Overload::Argument &each : overload.arguments) types.add(str(each.caster->name()));
+        for (const Overload::Argument &each : overload.arguments)
+            types.add(str(each.caster->name()));
         signatures.add(python::tuple_of(types));
     }
     const Ref values = python::tuple_of({given.count + names.size(), given.values});
@@ -152,7 +155,8 @@ Value overloads_of(Value self) { return as<Function>(self)->overloads; }
 // For help() and inspect, its name, docstring and the rest are those of its declaration.
 Value get_attribute(Value self, Value name) {
     for (const char *own : {"__class__", "__call__", "__get__", "__reduce__", "__reduce_ex__"})
-        if (PyUnicode_CompareWithASCIIString(name, own) == 0) return PyObject_GenericGetAttr(self, name);
+        if (PyUnicode_CompareWithASCIIString(name, own) == 0)
+            return PyObject_GenericGetAttr(self, name);
     return PyObject_GetAttr(overloads_of(self), name);
 }
 
@@ -182,11 +186,16 @@ PyGetSetDef properties[] = {{"__doc__", get_doc}, {}};  // pydoc looks here
 PyMemberDef members[] = {
     {"__vectorcalloffset__", T_PYSSIZET, offsetof(Function, vectorcall), READONLY}, {}};
 PyType_Slot slots[] = {
-    {Py_tp_new, slot(function_new)},       {Py_tp_call, slot(call_with_tuple)},
-    {Py_tp_descr_get, slot(bind)},         {Py_tp_repr, slot(repr)},
-    {Py_tp_getattro, slot(get_attribute)}, {Py_tp_setattro, slot(set_attribute)},
-    {Py_tp_methods, methods},              {Py_tp_members, members},
-    {Py_tp_getset, properties},            {},
+    {Py_tp_new, slot(function_new)},
+    {Py_tp_call, slot(call_with_tuple)},
+    {Py_tp_descr_get, slot(bind)},
+    {Py_tp_repr, slot(repr)},
+    {Py_tp_getattro, slot(get_attribute)},
+    {Py_tp_setattro, slot(set_attribute)},
+    {Py_tp_methods, methods},
+    {Py_tp_members, members},
+    {Py_tp_getset, properties},
+    {},
 };
 PyType_Spec spec{"bindweed_runtime._native.Function", sizeof(Function), 0,
                  Py_TPFLAGS_IMMUTABLETYPE | Py_TPFLAGS_METHOD_DESCRIPTOR | has_vectorcall, slots};

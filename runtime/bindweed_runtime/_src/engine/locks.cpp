@@ -32,7 +32,11 @@ void Lock::wait() {
         };
         // The holder may need the GIL, for a callback.
         if (this_thread.has_released_gil || !PyGILState_GetThisThreadState()) rest();
-        else python::with_gil([&] { Py_BEGIN_ALLOW_THREADS rest(); Py_END_ALLOW_THREADS });
+        else
+            python::with_gil([&] {
+                Py_BEGIN_ALLOW_THREADS rest();
+                Py_END_ALLOW_THREADS
+            });
     }
 }
 

@@ -27,7 +27,8 @@ inline bool read_integer(Value number, char format, word &value) {
     int overflow;
     value = PyLong_AsLongLongAndOverflow(number, &overflow);
     const int unused = 64 - width_and_rank(format).first;
-    if (!overflow && is_signed(format)) return word(std::uint64_t(value) << unused) >> unused == value;
+    if (!overflow && is_signed(format))
+        return word(std::uint64_t(value) << unused) >> unused == value;
     if (!overflow) return value >= 0 && std::uint64_t(value) <= UINT64_MAX >> unused;
     if (format != 'Q') return false;
     value = PyLong_AsUnsignedLongLong(number);

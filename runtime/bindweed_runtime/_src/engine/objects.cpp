@@ -40,10 +40,12 @@ Value class_of(const Type &type) {
 Ref find_handle(Value thing, const Box &box, int depth) {
     if (is_cell(thing)) {
         const Box *other = as<Cell>(thing)->box;
-        if (other && other->identity == box.identity && other->type == box.type) return Ref::to(thing);
+        if (other && other->identity == box.identity && other->type == box.type)
+            return Ref::to(thing);
         return depth > 0 ? find_handle(Ref(runtime->needs(thing, true)), box, depth - 1) : Ref();
     }
-    if (Py_TYPE(thing) == runtime->span_type) return find_handle(as<Span>(thing)->owner, box, depth);
+    if (Py_TYPE(thing) == runtime->span_type)
+        return find_handle(as<Span>(thing)->owner, box, depth);
     for (Py_ssize_t i = 0; PyTuple_CheckExact(thing) && i < Py_SIZE(thing); ++i)
         if (Ref found = find_handle(item(thing, i), box, depth)) return found;
     return Ref();
@@ -87,7 +89,8 @@ void *Wanted::take_over(Value value, Call &call, Overrides *(*overrides_of)(void
     if (!box.owned)
         python::raise(python::Error::value, "this " + name() + " is not Python's to give away");
     if (as<Cell>(box.cell)->keepers)
-        python::raise(python::Error::value, "this " + name() + " is still needed by another object");
+        python::raise(python::Error::value,
+                      "this " + name() + " is still needed by another object");
     if (call.is_dry_run) return nullptr;
     box.owned = false;
     if (Overrides *overrides = overrides_of(object))
@@ -121,7 +124,8 @@ void drop_cell(Box *box) {
 }
 
 Ref adopt(Boxed box, Call &call) {
-    if (box->cell && !std::exchange(box->owns_cell, false)) return Ref::to(static_cast<Value>(box.release()->cell));
+    if (box->cell && !std::exchange(box->owns_cell, false))
+        return Ref::to(static_cast<Value>(box.release()->cell));
     const Value cls = class_of(*box->type);
     const auto link = is_borrowed(box.get()) ? runtime->borrow_from : runtime->keep;
     Box *const given = box.release();
@@ -132,7 +136,7 @@ Ref adopt(Boxed box, Call &call) {
 
 Ref Caster<Boxed>::cast(Boxed box, Call &call) {
     if (!box) return python::none();
-    if (box->cell && !box->owns_cell) return Ref::to(call.self);                 // a method returned `*this`
+    if (box->cell && !box->owns_cell) return Ref::to(call.self);  // a method returned `*this`
     if (box->wrapper) return Ref::to(static_cast<Value>(box->wrapper));  // of a Python subclass
     const Value cls = class_of(*box->type);
     Ref cell;

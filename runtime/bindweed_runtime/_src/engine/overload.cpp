@@ -13,9 +13,14 @@ struct Share {
 class Frame : Call {
 public:
     Frame(const Overload &overload, const Value *places, Slot *slots, Share *shares)
-        : overload_(overload), places_(places), slots_(slots), shares_(shares),
-          count_(overload.size), end_(slots + overload.slot_count) {
-        for (Slot *each = slots; each != end_; ++each) each->value = nullptr, each->destroy = nullptr;
+        : overload_(overload),
+          places_(places),
+          slots_(slots),
+          shares_(shares),
+          count_(overload.size),
+          end_(slots + overload.slot_count) {
+        for (Slot *each = slots; each != end_; ++each)
+            each->value = nullptr, each->destroy = nullptr;
         if (count_) self = places[0];
     }
 
@@ -69,7 +74,8 @@ private:
     [[gnu::cold]] void give_away() {
         for (std::size_t i = 0; i < count_; ++i) {
             if (!overload_.arguments[i].gives_away) continue;
-            if (const auto destroy = std::exchange(slots_[i].destroy, nullptr)) destroy(slots_[i].value);
+            if (const auto destroy = std::exchange(slots_[i].destroy, nullptr))
+                destroy(slots_[i].value);
             load(i);
         }
     }
@@ -97,7 +103,8 @@ private:
                 argument.caster->load(places_[index], *this);
         } catch (...) {
             const Ref error = take_error();
-            raise(tell("in_argument", {error, cast_integer(index, 'Q'), python::tuple_of({count_, places_})}));
+            raise(tell("in_argument",
+                       {error, cast_integer(index, 'Q'), python::tuple_of({count_, places_})}));
         }
         shares_[index].end = held.size();
     }
@@ -109,7 +116,8 @@ private:
     // An object stands for its cell, and any other argument for the objects and buffers in it.
     Ref thing_for(const Lifetime &lifetime) const {
         const Items<Value> all = held_for(lifetime.kept);
-        const bool is_one = all.size() == 1 && (!is_cell(all[0]) || is_object(places_[lifetime.kept]));
+        const bool is_one =
+            all.size() == 1 && (!is_cell(all[0]) || is_object(places_[lifetime.kept]));
         Ref thing = is_one ? Ref::to(all[0]) : python::tuple_of(all);
         if (lifetime.how == Lifetime::reads)
             return Ref(runtime->held(as<Cell>(thing), lifetime.name.c_str()));
@@ -181,7 +189,8 @@ private:
         const std::vector<word> &success = overload_.success;
         if (results.empty()) return python::none();
         Refs all;
-        for (std::size_t i = 0; i < results.size(); ++i) all.add(results[i](slots_[count_ + i], *this));
+        for (std::size_t i = 0; i < results.size(); ++i)
+            all.add(results[i](slots_[count_ + i], *this));
         if (!success.empty() && !is_success(all[0]))
             raise(tell("bad_status", {all[0], python::tuple_of({count_, places_})}));
         const std::size_t first = success.size() == 1;  // the only good status would say nothing
@@ -192,7 +201,8 @@ private:
 
     bool is_success(Value status) const {
         int overflow = 1;
-        const word code = PyLong_Check(status) ? PyLong_AsLongLongAndOverflow(status, &overflow) : 0;
+        const word code =
+            PyLong_Check(status) ? PyLong_AsLongLongAndOverflow(status, &overflow) : 0;
         return !overflow && std::count(overload_.success.begin(), overload_.success.end(), code);
     }
 
@@ -211,8 +221,8 @@ Value unless_none(Value value) { return value == Py_None ? nullptr : value; }
 Overload::Overload(Value description) {
     Value given, rules, statuses;
     int releases, makes;
-    if (!PyArg_ParseTuple(description, "OOKOOOpp", &declaration, &wrapper, &function, &given, &rules,
-                          &statuses, &releases, &makes))
+    if (!PyArg_ParseTuple(description, "OOKOOOpp", &declaration, &wrapper, &function, &given,
+                          &rules, &statuses, &releases, &makes))
         throw python_error();
     wrapper = unless_none(wrapper), releases_gil = releases, constructs = makes;
     const Signature &signature = *static_cast<Signature *>(function(nullptr));

@@ -8,7 +8,8 @@ namespace {
 constexpr char other_format = '-', void_format = 'v';
 
 Ref ask_addresses(const char *method, std::initializer_list<Value> arguments) {
-    return python::call(python::attribute(python::attribute(package, "addresses"), method), arguments);
+    return python::call(python::attribute(python::attribute(package, "addresses"), method),
+                        arguments);
 }
 
 // A span of a contiguous buffer, with its format if that is plain; otherwise null.
@@ -25,7 +26,8 @@ Ref export_simply(Value value, char &format) {
 int fit_format(char wanted, char given) {
     if (!wanted || given == wanted) return wanted ? exact + 5 : exact;
     // `char *` takes anything, `void *` goes anywhere, and uint8 stands for any kind of byte.
-    const bool are_bytes = (wanted == 'B' && std::strchr("bc", given)) || (given == 'B' && wanted == 'b');
+    const bool are_bytes =
+        (wanted == 'B' && std::strchr("bc", given)) || (given == 'B' && wanted == 'b');
     return wanted == 'c' || given == void_format || are_bytes ? converted : no_fit;
 }
 
@@ -60,8 +62,8 @@ char format_in(Value value) {
 std::string Pointee::name() const {
     if (format == 'c') return is_const ? "str | bytes | None" : "writable buffer | Pointer | None";
     const Ref items = format ? ask_addresses("name_of", {str({&format, 1})}) : Ref();
-    return (is_const ? "buffer" : "writable buffer") + (items ? " of " + std::string(text_in(items)) : "")
-           + " | Pointer | None";
+    return (is_const ? "buffer" : "writable buffer")
+           + (items ? " of " + std::string(text_in(items)) : "") + " | Pointer | None";
 }
 
 int Pointee::fit(Value value, bool deep) const {
@@ -111,7 +113,8 @@ int fit_objects(Value value, const char *path) {
 
 void *load_objects(Value value, const Wanted &wanted, Call &call) {
     if (!fit_objects(value, wanted.path)) python::mismatch(wanted.name() + " | None", value);
-    return use_span(ask_addresses("first_of", {value, wanted.for_writing ? Py_True : Py_False}), call);
+    return use_span(ask_addresses("first_of", {value, wanted.for_writing ? Py_True : Py_False}),
+                    call);
 }
 
 int fit_cdata(Value value, const char *c_type) {
@@ -129,8 +132,8 @@ void *load_cdata(Value value, const char *c_type, Call &call) {
 
 Ref cast_cdata(const volatile void *address, const char *c_type, Call &call) {
     if (!address) return python::none();
-    return ask_addresses("cdata", {str(c_type), cast_integer(word(address), 'Q'),
-                                   python::tuple_of(call.owners)});
+    return ask_addresses(
+        "cdata", {str(c_type), cast_integer(word(address), 'Q'), python::tuple_of(call.owners)});
 }
 
 Boxed own_memory(const void *address, void (*destroy)(Box *)) {

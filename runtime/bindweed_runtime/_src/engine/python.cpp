@@ -103,14 +103,16 @@ void Refs::grow() {
 Snapshot::Snapshot(Value container, bool is_mapping) {
     const Exclusive guard(container);
     if (is_mapping) {
-        const Ref dict = PyDict_CheckExact(container)
-                             ? Ref::to(container)
-                             : python::call(object_of(&PyDict_Type), {Ref(PyMapping_Items(container))});
+        const Ref dict =
+            PyDict_CheckExact(container)
+                ? Ref::to(container)
+                : python::call(object_of(&PyDict_Type), {Ref(PyMapping_Items(container))});
         Value key, value;
         for (Py_ssize_t place = 0; PyDict_Next(dict, &place, &key, &value);)
             add(Ref::to(key)), add(Ref::to(value));
     } else if (PyList_CheckExact(container)) {
-        for (Py_ssize_t i = 0; i < Py_SIZE(container); ++i) add(Ref::to(PyList_GetItem(container, i)));
+        for (Py_ssize_t i = 0; i < Py_SIZE(container); ++i)
+            add(Ref::to(PyList_GetItem(container, i)));
     } else {
         const Ref tuple(PySequence_Tuple(container));
         for (Py_ssize_t i = 0; i < Py_SIZE(Value(tuple)); ++i) add(Ref::to(item(tuple, i)));

@@ -24,8 +24,9 @@ std::string_view load_text(Value value, Call &call) {
     std::string_view text = is_str || PyBytes_Check(value) ? text_in(value) : std::string_view();
     Ref owner = Ref::to(value);
     if (!text.data()) {
-        owner = is_str ? Ref(PyUnicode_AsEncodedString(value, "utf-8", "surrogateescape"))
-                       : Ref(PyObject_CallMethod(Ref(PyMemoryView_FromObject(value)), "tobytes", 0));
+        owner = is_str
+                    ? Ref(PyUnicode_AsEncodedString(value, "utf-8", "surrogateescape"))
+                    : Ref(PyObject_CallMethod(Ref(PyMemoryView_FromObject(value)), "tobytes", 0));
         text = text_in(owner);
     }
     call.held.add(std::move(owner));
@@ -66,8 +67,7 @@ char Caster<char>::load(Value value, Call &call) {
 using Bytes = std::vector<unsigned char>;
 
 int Caster<Bytes>::fit(Value value, bool deep) {
-    if (is_buffer(value))
-        return !deep || std::strchr("bBc", format_in(value)) ? exact + 3 : no_fit;
+    if (is_buffer(value)) return !deep || std::strchr("bBc", format_in(value)) ? exact + 3 : no_fit;
     if (!(python::kind_of(value) & python::list_or_tuple) && !PyRange_Check(value)) return no_fit;
     return fit_sequence(value, deep, Caster<word>::fit, python::sequence, any_length) ? converted
                                                                                       : no_fit;
@@ -84,7 +84,8 @@ Bytes Caster<Bytes>::load(Value value, Call &call) {
 }
 
 Ref Caster<Bytes>::cast(const Bytes &bytes, Call &) {
-    return Ref(PyBytes_FromStringAndSize(reinterpret_cast<const char *>(bytes.data()), bytes.size()));
+    return Ref(
+        PyBytes_FromStringAndSize(reinterpret_cast<const char *>(bytes.data()), bytes.size()));
 }
 
 }  // namespace bindweed

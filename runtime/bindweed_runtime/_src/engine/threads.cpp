@@ -66,7 +66,8 @@ void python::without_gil(const std::function<void()> &work) {
     Call call;
     slot.put(work);
     const Thread outer = this_thread.call ? leave() : Thread{};  // a fork must not wait for the GIL
-    const std::unique_ptr<std::exception_ptr> error(as<std::exception_ptr>(run_in_flight(do_work, &slot, call, true)));
+    const std::unique_ptr<std::exception_ptr> error(
+        as<std::exception_ptr>(run_in_flight(do_work, &slot, call, true)));
     if (outer.call) enter(outer);
     if (error) std::rethrow_exception(*error);
 }

@@ -163,9 +163,12 @@ inline PyGetSetDef cell_properties[] = {
 };
 inline PyMemberDef cell_members[] = {{"cls", T_OBJECT, offsetof(Cell, cls), READONLY}, {}};
 inline PyType_Slot cell_slots[] = {
-    {Py_tp_dealloc, slot(cell_dealloc)}, {Py_tp_traverse, slot(cell_traverse)},
-    {Py_tp_clear, slot(cell_clear)},     {Py_tp_methods, cell_methods},
-    {Py_tp_getset, cell_properties},     {Py_tp_members, cell_members},
+    {Py_tp_dealloc, slot(cell_dealloc)},
+    {Py_tp_traverse, slot(cell_traverse)},
+    {Py_tp_clear, slot(cell_clear)},
+    {Py_tp_methods, cell_methods},
+    {Py_tp_getset, cell_properties},
+    {Py_tp_members, cell_members},
     {},
 };
 inline PyType_Spec cell_spec{"bindweed_runtime._native.Cell", sizeof(Cell), 0, internal,

@@ -4,9 +4,10 @@
 
 namespace {
 
-Runtime shared{{},       {},         {},         {},       {},            {},   {},
-               new_cell, new_anchor, new_object, new_span, export_buffer, keep, borrow_from,
-               hold,     held,       needs,      invalidate, allocate_span};
+Runtime shared{{},           {},          {},         {},         {},       {},
+               {},           new_cell,    new_anchor, new_object, new_span, export_buffer,
+               keep,         borrow_from, hold,       held,       needs,    invalidate,
+               allocate_span};
 
 // No format is asked for, so that types which the buffer protocol cannot name (bf16) work.
 PyObject *export_bytes(PyObject *, PyObject *exporter) { return export_buffer(exporter, PyBUF_ND); }

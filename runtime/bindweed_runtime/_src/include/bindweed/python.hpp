@@ -78,8 +78,18 @@ namespace python {
 
 // What a value can stand for. `kinds.py` decides it for each class.
 enum Kind : unsigned {
-    boolean = 1, enumerator = 2, integer = 4, real = 8, sequence = 16, mapping = 32, set = 64,
-    pointer = 128, cdata = 256, scalar = 512, list_or_tuple = 1024, complex = 2048,
+    boolean = 1,
+    enumerator = 2,
+    integer = 4,
+    real = 8,
+    sequence = 16,
+    mapping = 32,
+    set = 64,
+    pointer = 128,
+    cdata = 256,
+    scalar = 512,
+    list_or_tuple = 1024,
+    complex = 2048,
 };
 unsigned kind_of(Value value);  // with the format character of a number in the bits from 16 on
 

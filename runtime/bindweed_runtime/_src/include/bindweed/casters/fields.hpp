@@ -31,7 +31,8 @@ template <class T> struct Caster<InPlace<T>> {
         } else {
             Refs items;
             for (Item &item : value)
-                items.add(bindweed::cast(InPlace<Item>{std::addressof(item), field.readonly}, call));
+                items.add(
+                    bindweed::cast(InPlace<Item>{std::addressof(item), field.readonly}, call));
             return python::list_of(items);
         }
     }

@@ -56,9 +56,9 @@ template <class R, class... A> struct Callback<R(A...)> {
         if constexpr (std::is_void_v<R>) {
             if (call_back(target, write, nullptr)) return;
         } else {
-            using Kept = std::conditional_t<std::is_reference_v<R>,
-                                            std::reference_wrapper<std::remove_reference_t<R>>,
-                                            Plain<R>>;
+            using Kept =
+                std::conditional_t<std::is_reference_v<R>,
+                                   std::reference_wrapper<std::remove_reference_t<R>>, Plain<R>>;
             std::optional<Kept> result;
             const auto read = [&](Value value, Call &call) {
                 result.emplace(Caster<Taken<R>>::load(value, call));
@@ -159,7 +159,9 @@ template <class R, class... A> struct Caster<R (*)(A...)> {
         using Number = typename Passed<T>::Number;
         if constexpr (std::is_void_v<T>) return "void";
         else if constexpr (std::is_floating_point_v<T>) return sizeof(T) == 4 ? "float" : "double";
-        else return (std::is_signed_v<Number> ? "int" : "uint") + std::to_string(8 * sizeof(Number)) + "_t";
+        else
+            return (std::is_signed_v<Number> ? "int" : "uint") + std::to_string(8 * sizeof(Number))
+                   + "_t";
     }
 
     template <class T> static T from_number(Value value, Call &call) {
@@ -173,7 +175,9 @@ template <class R, class... A> struct Caster<R (*)(A...)> {
         const Snapshot numbers(raw);
         [[maybe_unused]] const Value *next = numbers.begin();
         std::tuple<A...> arguments{from_number<A>(*next++, call)...};
-        const auto run = [&](auto &...all) { return Callback<R(A...)>::call(target, false, all...); };
+        const auto run = [&](auto &...all) {
+            return Callback<R(A...)>::call(target, false, all...);
+        };
         if constexpr (std::is_void_v<R>) return std::apply(run, arguments), python::none();
         else return bindweed::cast((typename Passed<R>::Number)std::apply(run, arguments), call);
     }

@@ -48,6 +48,7 @@ template <class Map, class K, class V> struct MapCaster {
 template <class K, class V>
 struct Caster<std::map<K, V>> : MapCaster<std::map<K, V>, Plain<K>, Plain<V>> {};
 template <class K, class V>
-struct Caster<std::unordered_map<K, V>> : MapCaster<std::unordered_map<K, V>, Plain<K>, Plain<V>> {};
+struct Caster<std::unordered_map<K, V>> : MapCaster<std::unordered_map<K, V>, Plain<K>, Plain<V>> {
+};
 
 }  // namespace bindweed

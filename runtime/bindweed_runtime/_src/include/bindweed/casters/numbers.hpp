@@ -54,7 +54,7 @@ struct EnumClass {
     Ref cast(word value);
 };
 
-template <class T> struct Caster<T, std::enable_if_t<std::is_enum_v<T> && bool(enum_path<T>)>> {
+template <class T> struct Caster<T, std::enable_if_t<std::is_enum_v<T> &&bool(enum_path<T>)>> {
     static inline EnumClass python{enum_path<T>, format_of<T>()};
     static std::string name() { return python.name(); }
     static int fit(Value value, bool) { return python.has(value) ? exact + 20 : no_fit; }

@@ -75,7 +75,9 @@ template <class T> struct Caster<Subclass<T>> : Caster<New<T>> {
 // The base for pointers of any kind to an object.
 template <class T> struct OrNone {
     static std::string name() { return wanted<T>.name() + " | None"; }
-    static int fit(Value value, bool) { return python::is_none(value) ? exact : wanted<T>.fit(value); }
+    static int fit(Value value, bool) {
+        return python::is_none(value) ? exact : wanted<T>.fit(value);
+    }
     static T *load(Value value, Call &call) {
         return static_cast<T *>(python::is_none(value) ? nullptr : wanted<T>.load(value, call));
     }

@@ -22,7 +22,8 @@ template <> struct Caster<std::filesystem::path> {
     }
     static Ref cast(const std::filesystem::path &path, Call &call) {
         const std::vector<unsigned char> bytes(path.native().begin(), path.native().end());
-        const Ref text = python::call(python::import("os", "fsdecode"), {bindweed::cast(bytes, call)});
+        const Ref text =
+            python::call(python::import("os", "fsdecode"), {bindweed::cast(bytes, call)});
         return python::call(python::import("pathlib", "Path"), {text});
     }
 };

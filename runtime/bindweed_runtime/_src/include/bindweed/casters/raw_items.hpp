@@ -35,12 +35,15 @@ struct Caster<WithItems<Container, Item, IsUsed>> : Caster<Container> {
         call.slot->box = nullptr, call.slot->buffer = {};
         try {
             [[maybe_unused]] Loaded value = Caster<Loaded>::load(all[i], call);
-            if constexpr (std::is_floating_point_v<T>) return __builtin_bit_cast(word, double(value));
+            if constexpr (std::is_floating_point_v<T>)
+                return __builtin_bit_cast(word, double(value));
             else if constexpr (format_of<T>() != 0) return word(value);
             else return word(call.slot->box);
         } catch (...) {
-            python::blame(!is_map ? "item" : i % 2 ? "value at" : "key", i,
-                          is_map ? all[i - i % 2] : nullptr);
+            python::blame(!is_map ? "item"
+                          : i % 2 ? "value at"
+                                  : "key",
+                          i, is_map ? all[i - i % 2] : nullptr);
         }
     }
 
@@ -68,8 +71,8 @@ struct Caster<WithItems<Container, Item, IsUsed>> : Caster<Container> {
             }
         }
         if constexpr (IsUsed)
-            result.container = Caster<Container>::load(
-                is_map ? python::dict_of(all) : python::list_of(all), call);
+            result.container =
+                Caster<Container>::load(is_map ? python::dict_of(all) : python::list_of(all), call);
         return result;
     }
 };

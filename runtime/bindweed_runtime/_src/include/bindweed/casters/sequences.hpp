@@ -85,7 +85,8 @@ struct Caster<std::array<T, N>> : SequenceCaster<std::array<T, N>, T, false, N> 
     }
 
     template <std::size_t... I>
-    static std::array<T, N> load_each(const Snapshot &items, Call &call, std::index_sequence<I...>) {
+    static std::array<T, N> load_each(const Snapshot &items, Call &call,
+                                      std::index_sequence<I...>) {
         return {load_item<T>(items, I, call)...};
     }
 };
