@@ -4,7 +4,7 @@ import importlib
 
 from benchmarks.results import Findings
 
-DEFAULT = ["calls", "imports", "matmul", "resnet", "generation"]
+DEFAULT = ["small_library", "calls", "arrays", "imports", "matmul", "resnet", "generation"]
 ALL = [*DEFAULT, "scale", "workarounds"]
 
 

@@ -18,6 +18,8 @@ NEW_DESC = f"desc({DIMS}, f32, nchw)"
 EXECUTE = "relu.execute(stream, {SRC: src, DST: dst})"
 NEAR_PYBIND11 = Target("pybind11", 1.5)
 BEATS_CPPYY = Target("cppyy", 1.0)
+RELEASING = "nanobind, GIL released"
+TARGETS = [Target(RELEASING, 1.3), NEAR_PYBIND11, BEATS_CPPYY]
 
 Names = dict[str, Any]
 
@@ -31,9 +33,11 @@ class Calls:
         self.addresses = self.source.ctypes.data, self.destination.ctypes.data
         self.native = build.with_nanobind("native").Calls(*self.addresses)
         self.nanobind, pybind11 = build.with_nanobind("with_nanobind"), build.with_pybind11()
+        releasing = build.with_nanobind("with_nanobind", releases_gil=True)
         cppyy = build.with_cppyy()
         self.bindings = {
             "nanobind": self.peer_names(self.nanobind, self.nanobind),
+            RELEASING: self.peer_names(releasing, releasing),
             "pybind11": self.peer_names(pybind11, pybind11),
             "cppyy": self.peer_names(cppyy.dnnl, cppyy.peer),
             "dnnl": self.own_names(),
@@ -43,7 +47,7 @@ class Calls:
         names = _names(module)
         src, dst = (helpers.floats_at(names["engine"], address) for address in self.addresses)
         relu = helpers.relu(names["engine"])
-        return names | {"src": src, "dst": dst, "relu": relu, "identity": helpers.identity}
+        return names | {"src": src, "dst": dst, "relu": relu}
 
     def own_names(self) -> Names:
         names = _names(dnnl)
@@ -76,8 +80,7 @@ class Calls:
         self.check_relu("C++", "loop(1)", {"loop": self.native.execute})
         for name, names in self.bindings.items():
             self.check_relu(name, EXECUTE, names)
-        targets = [NEAR_PYBIND11, BEATS_CPPYY]
-        return self.row("`execute(stream, dict)`", EXECUTE, self.native.execute, targets)
+        return self.row("`execute(stream, dict)`", EXECUTE, self.native.execute, TARGETS)
 
     def planned(self) -> Row:
         own, peer = self.bindings["dnnl"], self.bindings["nanobind"]
@@ -96,14 +99,13 @@ class Calls:
         targets = [Target("C++", 1.1), Target("nanobind", 1.0)]
         return Row(f"a step of a plan of {PLAN_LENGTH}", interleave(samplers, ROUNDS), targets)
 
-    def floor(self) -> Row:
-        """`dnnl` calls through cffi, so no call that reaches C++ can take less than this."""
-        functions = {name: names.get("identity") for name, names in self.bindings.items()}
-        functions["cffi"] = build.with_cffi().lib.identity
-        called = {name: function for name, function in functions.items() if function}
-        check_agreement("identity", 7, {name: function(7) for name, function in called.items()})
-        samplers = {name: statement("f(7)", {"f": function}) for name, function in called.items()}
-        return Row("an empty `int f(int)`", interleave(samplers, ROUNDS), subject="cffi")
+    def with_keyword(self, size: int) -> Row:
+        own, work = self.bindings["dnnl"], "`memory.desc(...)` with a keyword"
+        codes = {"dnnl": f"desc({DIMS}, f32, aformat_tag=nchw)", "dnnl, positional": NEW_DESC}
+        sizes = {name: eval(code, own).get_size() for name, code in codes.items()}
+        check_agreement(work, size, sizes)
+        samplers = {name: statement(code, own) for name, code in codes.items()}
+        return Row(work, interleave(samplers, ROUNDS), [Target("dnnl, positional", 1.2)])
 
 
 def _names(module: Any) -> Names:
@@ -119,14 +121,14 @@ def measure() -> Findings:
     # run on this thread in the same OpenMP runtime, so the count holds for them too.
     dnnl.set_num_threads(1)
     calls = Calls()
-    cpp, cpu, size = calls.native, dnnl.engine.kind.cpu, 4 * np.prod(DIMS)
-    near, both = [NEAR_PYBIND11], [NEAR_PYBIND11, BEATS_CPPYY]
+    cpp, cpu, size = calls.native, dnnl.engine.kind.cpu, 4 * int(np.prod(DIMS))
+    near = [NEAR_PYBIND11]
     rows = [
         calls.query("`get_kind()`", "engine.get_kind()", cpp.get_kind, near, "int({})", cpu),
-        calls.query("`memory.desc(...)`", NEW_DESC, cpp.new_desc, both, "{}.get_size()", size),
-        calls.query("`get_dims()`", "md.get_dims()", cpp.get_dims, both, "list({})", DIMS),
+        calls.query("`memory.desc(...)`", NEW_DESC, cpp.new_desc, TARGETS, "{}.get_size()", size),
+        calls.with_keyword(size),
+        calls.query("`get_dims()`", "md.get_dims()", cpp.get_dims, TARGETS, "list({})", DIMS),
         calls.execute(),
         calls.planned(),
-        calls.floor(),
     ]
-    return Findings(rows, ["1 thread", *machine.versions("nanobind", "pybind11", "cppyy", "cffi")])
+    return Findings(rows, ["1 thread", *machine.versions("nanobind", "pybind11", "cppyy")])

@@ -36,14 +36,23 @@ def library() -> Path:
     return Path(dnnl.__file__).parent / _link.LIBRARIES[0]
 
 
-def with_nanobind(name: str) -> ModuleType:
-    """Load `NAME.cpp` of this folder, a nanobind module."""
+def with_bindweed() -> ModuleType:
+    """small.hpp, bound as a user would."""
+    command = [sys.executable, "-m", "bindweed", "generate", str(HERE / "small.hpp"), "--strict"]
+    output_of([*command, "--package", "small", "--out", str(BUILT)], "cannot bind small.hpp")
+    return _import("small")
+
+
+def with_nanobind(stem: str, *, releases_gil: bool = False) -> ModuleType:
+    """Load `STEM.cpp` of this folder, a nanobind module."""
     import nanobind
 
+    name = f"{stem}_releasing" if releases_gil else stem
     home = Path(nanobind.include_dir()).parent
     options = [f"-I{home / 'include'}", f"-I{home / 'ext/robin_map/include'}"]
     options += ["-DNB_COMPACT_ASSERTIONS", f"-DNB_DOMAIN={name}", "-fno-stack-protector"]
-    return _load(name, [HERE / f"{name}.cpp", home / "src" / "nb_combined.cpp"], options)
+    options += ["-DRELEASES_GIL"] if releases_gil else []
+    return _load(name, [HERE / f"{stem}.cpp", home / "src" / "nb_combined.cpp"], options)
 
 
 def with_pybind11() -> ModuleType:
@@ -53,14 +62,13 @@ def with_pybind11() -> ModuleType:
 
 
 def with_cffi() -> ModuleType:
-    """A C function that does nothing, in cffi's API mode."""
+    """`add` of small.hpp, in cffi's API mode."""
     source = BUILT / "with_cffi.cpp"
-    if not source.exists():
-        BUILT.mkdir(parents=True, exist_ok=True)
-        builder = cffi.FFI()
-        builder.cdef("int identity(int);")
-        builder.set_source("with_cffi", '#include "relu.hpp"\nusing peer::identity;')
-        builder.emit_c_code(str(source))
+    BUILT.mkdir(parents=True, exist_ok=True)
+    builder = cffi.FFI()
+    builder.cdef("int add(int, int);")
+    builder.set_source("with_cffi", '#include "small.hpp"', compiler_verbose=False)
+    builder.emit_c_code(str(source))
     return _load("with_cffi", [source], [])
 
 
@@ -81,13 +89,17 @@ def _load(name: str, files: list[Path], options: list[str]) -> ModuleType:
     command += [f"-I{folder}" for folder in (HERE, include_dir(), toolchain.python_include())]
     command += [*map(str, files), str(library()), "-o", str(module)]
     command += ["-Xlinker", "-rpath", "-Xlinker", str(library().parent)]
-    inputs = ascii([command, [file.read_bytes() for file in (*files, HERE / "relu.hpp")]])
+    inputs = ascii([command, [file.read_bytes() for file in (*files, *sorted(HERE.glob("*.hpp")))]])
     if not (module.exists() and record.exists() and record.read_text() == inputs):
         print(f"compiling the peer {name}", file=sys.stderr)
         BUILT.mkdir(parents=True, exist_ok=True)
         record.unlink(missing_ok=True)
         output_of(command, f"cannot compile the peer {name}")
         record.write_text(inputs)
+    return _import(name)
+
+
+def _import(name: str) -> ModuleType:
     if str(BUILT) not in sys.path:
         sys.path.append(str(BUILT))
     importlib.invalidate_caches()

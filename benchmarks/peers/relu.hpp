@@ -20,6 +20,4 @@ inline dnnl::primitive relu(const dnnl::engine &engine) {
             dnnl::algorithm::eltwise_relu, sixteen_floats(), sixteen_floats(), 0.f});
 }
 
-inline int identity(int value) { return value; }
-
 }  // namespace peer

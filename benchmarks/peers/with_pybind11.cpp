@@ -24,5 +24,5 @@ PYBIND11_MODULE(with_pybind11, m) {
 
     py::class_<primitive>(m, "primitive").def("execute", &primitive::execute);
 
-    m.def("floats_at", &peer::floats_at).def("relu", &peer::relu).def("identity", &peer::identity);
+    m.def("floats_at", &peer::floats_at).def("relu", &peer::relu);
 }
