@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 
+import pytest
 from support.child import run_python, run_source
 from support.generating import generate, write
 
@@ -19,11 +20,23 @@ inline std::vector<std::string_view> halves(const std::string &text = std::strin
 }
 typedef int getter, destructor;  // as Python.h has them too
 inline getter first(destructor value) { return value; }
+struct Pair { Pair(int a, int b = 2) : a(a), b(b) {} int a, b; };
+inline int digits(int a, int b, int c, int d, int e, int f, int g, int h, int i, int j = 0) {
+    int all = 0;
+    for (int each : {a, b, c, d, e, f, g, h, i, j}) all = all * 10 + each;
+    return all;
+}
 """
 
 
-def test_a_shim_function_can_be_called_through_cffi_and_takes_no_python(tmp_path):
-    generate(write(tmp_path / "lib.hpp", HEADER), "--strict", out=tmp_path)
+@pytest.fixture(scope="module")
+def out(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("call_path")
+    generate(write(folder / "lib.hpp", HEADER), "--strict", out=folder)
+    return folder
+
+
+def test_a_shim_function_can_be_called_through_cffi_and_takes_no_python(out):
     program = """
         import m
         from m._shim import ffi, lib
@@ -40,7 +53,52 @@ def test_a_shim_function_can_be_called_through_cffi_and_takes_no_python(tmp_path
         assert m.first(7) == 7
         assert m.halves() == ["x" * 20] * 2  # which point into the default argument
     """
-    run_source(program, imports_from=tmp_path, env={"MALLOC_PERTURB_": "165"})
+    run_source(program, imports_from=out, env={"MALLOC_PERTURB_": "165"})
+
+
+def test_no_python_code_runs_during_a_call(out):
+    program = """
+        import sys, m
+
+        def calls():
+            pair = m.Pair(b=4, a=3)
+            pair.a = m.add(pair.b, b=1)
+            return pair.a, m.Pair(pair).b, m.halves(text="y" * 21), m.digits(*range(1, 10), j=0)
+
+        calls()  # the first call reads the declarations
+        entered = []
+        sys.setprofile(lambda frame, event, _: event == "call" and entered.append(frame.f_code))
+        results = calls()
+        sys.setprofile(None)
+        assert results == (5, 4, ["y" * 20, "y"], 1234567890), results
+        assert entered == [calls.__code__], entered
+    """
+    run_source(program, imports_from=out)
+
+
+def test_a_class_is_called_as_any_python_class_is(out):
+    program = """
+        from unittest import mock
+        import m
+
+        fields = lambda pair: (pair.a, pair.b)
+        assert fields(m.Pair(*[1], **{"b": 7})) == (1, 7)
+        assert [fields(each) for each in map(m.Pair, [5])] == [(5, 2)]
+
+        plain = m.Pair.__init__
+        with mock.patch.object(m.Pair, "__init__", lambda self, a, b: plain(self, b, a)):
+            assert fields(m.Pair(1, b=9)) == (9, 1)
+        assert fields(m.Pair(1, b=9)) == (1, 9)
+
+        class Twice(m.Pair):
+            def __init__(self, a):
+                super().__init__(a, a)
+
+        assert type(Twice(6)) is Twice and fields(Twice(6)) == (6, 6)
+        m.Pair.__new__ = lambda cls, a: "made elsewhere"
+        assert m.Pair(1) == "made elsewhere"
+    """
+    run_source(program, imports_from=out)
 
 
 def test_a_row_without_its_caster_fails_the_run(tmp_path):

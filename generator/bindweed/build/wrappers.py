@@ -27,4 +27,5 @@ def _c_source(cdef: str, package: str) -> str:
     builder.set_source(f"{package}._shim", cdef, compiler_verbose=False)
     with contextlib.redirect_stdout(io.StringIO()):
         builder.emit_c_code(text)  # type: ignore[arg-type]
-    return text.getvalue()
+    # So `ffi.addressof` gives a shim function itself, and not a stub that calls it.
+    return text.getvalue().replace("(void *)_cffi_d_", "(void *)")

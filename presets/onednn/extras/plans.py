@@ -67,6 +67,10 @@ class plan(Object):
         except dnnl.error as error:
             with_call(error, "plan.run", {"self": self})
             raise
+        except TypeError:
+            if self._cell.object:
+                raise
+            raise ValueError("the dnnl.plan object is closed") from None
 
     def __len__(self) -> int:
         return self._length

@@ -52,7 +52,7 @@ class Class:
     def at(self, address: int, readonly: bool, *owners: object) -> Any:
         """The object at `address`, borrowed from `owners`."""
         self._type = self._type or self._find_type()
-        return self.package.Function.object_at(self._type, address, readonly, *owners)
+        return self.package.object_at(self._type, address, readonly, *owners)
 
     def place(self, address: int, construct: bool) -> None:
         """Construct, or else destroy, an object in the memory at `address`."""

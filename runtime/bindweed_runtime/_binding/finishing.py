@@ -19,6 +19,7 @@ _DOCUMENTED = ("function", "Function", "staticmethod", "property")
 
 def complete_class(package: Package, cls: Any, path: str) -> None:
     name_and_document(package, cls, path)
+    package.speed_up_class(cls)
     if "__hash__" in vars(cls) and cls.__hash__ is None:  # Python's doing, beside an __eq__
         mixins = [base for base in cls.__mro__[:-1] if not issubclass(base, _native.Object)]
         cls.__hash__ = next((m.__hash__ for m in mixins if "__hash__" in vars(m)), None)

@@ -27,7 +27,11 @@ PROTOCOL = 2
 class Package:
     """The engine in the package's shim calls back here, for what is simpler in Python."""
 
-    Function: Any  # the engine sets it
+    # The engine sets these three.
+    Function: Any
+    object_at: Callable[..., Any]
+    speed_up_class: Callable[[type], None]
+
     kinds = kinds.BY_CLASS
     mismatch, in_item = staticmethod(messages.mismatch), staticmethod(messages.in_item)
     out_of_range = staticmethod(numbers.out_of_range)

@@ -21,6 +21,7 @@ struct Cell {
     Cell *root;             // among those; null unless its object is borrowed
     Py_ssize_t keepers;     // how many cells link to it
     Cell *previous, *next;  // among all that have a box, for `live_objects`
+    bool is_tracked;        // by the collector
 };
 
 // The base of every bound class.

@@ -16,7 +16,7 @@ auto &polymorphic_types = *new std::unordered_map<std::type_index, const Type *>
         throw std::invalid_argument(about(" object has expired: it was freed or given away"));
     }
     if (for_writing && box->readonly) throw wrong_type(about(" object is const"));
-    if (void *object = box->type->upcast(box->object, tag)) return object;
+    if (void *object = box->as(tag)) return object;
     throw wrong_type(about(" object is not of the class that this call needs"));
 }
 

@@ -23,6 +23,19 @@ inline Ref str(std::string_view text) { return cast_text(text); }
 inline Value item(Value tuple, Py_ssize_t index) { return PyTuple_GetItem(tuple, index); }
 inline Ref cell_in(Value object) { return Ref(object_of(cell_of(object))); }
 
+// The vectorcall protocol (PEP 590). It joined the limited API in 3.12, unchanged from 3.11.
+using Vectorcall = Value (*)(Value, const Value *, std::size_t, Value);
+
+// python.cpp
+Ref look_up(Value dict, Value key);  // in a subclass of dict with a `__missing__`
+
+// function.cpp
+inline Value function_type;
+Value call_function(Value function, const Value *values, std::size_t flags, Value keywords);
+
+// construction.cpp
+Value speed_up_class(Value, Value cls);
+
 // text.cpp
 bool is_buffer(Value value);
 std::string_view text_in(Value text);  // of bytes or a str; null for a str that is no UTF-8

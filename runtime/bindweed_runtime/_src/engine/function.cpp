@@ -5,8 +5,6 @@
 namespace bindweed {
 namespace {
 
-// The vectorcall protocol (PEP 590). It joined the limited API in 3.12, unchanged from 3.11.
-using Vectorcall = Value (*)(Value, const Value *, std::size_t, Value);
 constexpr unsigned has_vectorcall = 1U << 11;
 
 struct Table {
@@ -14,9 +12,16 @@ struct Table {
     std::size_t most_arguments = 0;
     bool is_operator;
     bool is_ranked;  // also a lone operator, as an operand that does not fit it is no error
+
+    // For a count of arguments, the overload if no other takes so many; otherwise null.
+    std::array<const Overload *, 16> by_count{};
+
+    const Overload *only_one_for(std::size_t count) const {
+        return count < by_count.size() ? by_count[count] : nullptr;
+    }
 };
 
-// It lasts as long as its module.
+// It is never freed, as it and its `overloads` refer to each other unseen by the collector.
 struct Function {
     PyObject_HEAD Vectorcall vectorcall;
     Value overloads;
@@ -33,6 +38,12 @@ Value method_type;
     }
     table->is_operator = python::attribute(self.overloads, "is_operator") == Py_True;
     table->is_ranked = table->is_operator || table->overloads.size() > 1;
+    for (std::size_t count = 0; count < table->by_count.size() && !table->is_operator; ++count) {
+        std::vector<const Overload *> all;
+        for (const Overload &each : table->overloads)
+            if (each.required <= count && count <= each.size) all.push_back(&each);
+        if (all.size() == 1) table->by_count[count] = all[0];
+    }
     return *(self.table = table.release());
 }
 
@@ -41,35 +52,29 @@ struct Given {
     const Value *values;
     std::size_t count;
     Value keywords;
+    std::size_t total = count + (keywords ? Py_SIZE(keywords) : 0);
 
+    bool are_enough_for(const Overload &overload) const {
+        return overload.required <= total && total <= overload.size;
+    }
     bool suit(const Overload &overload, Value *places) const {
-        return overload.arrange(values, count, keywords, places);
+        return are_enough_for(overload) && overload.arrange(values, count, keywords, places);
     }
 };
 
 // Items are looked at only if that takes more than a glance to decide.
 const Overload *choose(const Table &table, const Given &given, Value *places, bool deep = false) {
     const Overload *best = nullptr;
-    Value *const trial = places + table.most_arguments;
     long best_rank = 0, candidates = 0;
     for (const Overload &each : table.overloads) {
-        const long rank = given.suit(each, trial) ? each.rank(trial, deep) : 0;
+        if (given.keywords ? !given.suit(each, places) : !given.are_enough_for(each)) continue;
+        const long rank = given.keywords ? each.rank({each.size, places}, deep)
+                                         : each.rank({given.count, given.values}, deep);
         candidates += rank > 0;
-        if (rank <= best_rank) continue;
-        best = &each, best_rank = rank;
-        for (std::size_t i = 0; i < each.size; ++i) places[i] = trial[i];
+        if (rank > best_rank) best = &each, best_rank = rank;
     }
     return candidates > 1 && !deep ? choose(table, given, places, true) : best;
 }
-
-[[gnu::always_inline]] inline Ref call_overload(const Overload &overload, const Value *places,
-                                                bool &has_loaded) {
-    if (!overload.wrapper) return overload.call(places, has_loaded);
-    has_loaded = true;
-    return Ref(PyObject_CallObject(overload.wrapper, python::tuple_of({overload.size, places})));
-}
-
-Value vectorcall(Value self, const Value *values, std::size_t flags, Value keywords);
 
 // Raises, unless it is an operator or the keywords were only spelled with other str objects.
 [[gnu::cold]] Ref no_match(Function &self, const Table &table, const Given &given,
@@ -84,12 +89,12 @@ Value vectorcall(Value self, const Value *values, std::size_t flags, Value keywo
     }
     const Ref keywords = python::tuple_of(names);
     if (!was_interned)
-        return Ref(vectorcall(object_of(&self), given.values, given.count, keywords));
+        return Ref(call_function(object_of(&self), given.values, given.count, keywords));
     if (table.is_operator) return Ref::to(Py_NotImplemented);
     for (const Overload &overload : table.overloads) {
         Refs types;
         for (const Overload::Argument &each : overload.arguments)
-            types.add(str(each.caster->name()));
+            types.add(str(each.caster.name()));
         signatures.add(python::tuple_of(types));
     }
     const Ref values = python::tuple_of({given.count + names.size(), given.values});
@@ -97,36 +102,60 @@ Value vectorcall(Value self, const Value *values, std::size_t flags, Value keywo
                        {values, keywords, python::tuple_of(signatures), nearest_error}));
 }
 
-[[gnu::noinline]] Ref choose_and_call(Function &self, const Table &table, const Given &given) {
-    Value *const places = static_cast<Value *>(alloca(2 * table.most_arguments * sizeof(Value)));
-    const Overload *overload = table.is_ranked ? choose(table, given, places) : &table.overloads[0];
-    if (table.is_ranked ? !overload : !given.suit(*overload, places))
-        return no_match(self, table, given, Py_None);
-    for (std::size_t i = given.count; i < overload->size; ++i)
-        if (!places[i]) places[i] = overload->arguments[i].default_value;
+// For a `catch`, where an argument could not be loaded. Then perhaps no overload fits at all.
+[[gnu::cold]] Ref not_loaded(Function &self, const Table &table, const Overload &overload,
+                             const Given &given) {
+    const Ref error = take_error();
+    std::vector<Value> places(overload.size);
+    given.suit(overload, places.data());
+    if (overload.rank({places.size(), places.data()}, true)) raise(error);
+    return no_match(self, table, given, error);
+}
+
+[[gnu::always_inline]] inline Ref call_overload(Function &self, const Table &table,
+                                                const Overload &overload, const Given &given,
+                                                const Value *places) {
+    if (overload.wrapper)
+        return Ref(
+            PyObject_CallObject(overload.wrapper, python::tuple_of({overload.size, places})));
     bool has_loaded = false;
     try {
-        return call_overload(*overload, places, has_loaded);
+        return overload.call(places, has_loaded);
     } catch (const python_error &) {
         if (has_loaded || !table.is_ranked) throw;
-        const Ref error = take_error();
-        if (given.suit(*overload, places) && overload->rank(places, true)) raise(error);
-        return no_match(self, table, given, error);
+        return not_loaded(self, table, overload, given);
     }
 }
 
-Value vectorcall(Value object, const Value *values, std::size_t flags, Value keywords) try {
+[[gnu::noinline]] Ref arrange_and_call(Function &self, const Table &table, const Given &given) {
+    Value *const places = as<Value>(alloca(table.most_arguments * sizeof(Value)));
+    const Overload *overload =
+        table.is_ranked ? table.only_one_for(given.total) : &table.overloads[0];
+    // A wrapper takes anything, so only the rank can tell that it does not fit.
+    if (table.is_ranked && (!overload || overload->wrapper))
+        overload = choose(table, given, places);
+    if (!overload || !given.suit(*overload, places)) return no_match(self, table, given, Py_None);
+    for (std::size_t i = given.count; i < overload->size; ++i)
+        if (!places[i]) places[i] = overload->arguments[i].default_value;
+    return call_overload(self, table, *overload, given, places);
+}
+
+}  // namespace
+
+Value call_function(Value object, const Value *values, std::size_t flags, Value keywords) try {
     Function &self = *as<Function>(object);
     const Table *known = self.table.load(std::memory_order_acquire);
     const Table &table = known ? *known : read_table(self);
     const std::size_t count = flags & (SIZE_MAX >> 1);
-    if (keywords || table.is_ranked || count != table.most_arguments)
-        return choose_and_call(self, table, {values, count, keywords}).release();
-    bool has_loaded;
-    return call_overload(table.overloads[0], values, has_loaded).release();
+    const Overload *overload = keywords ? nullptr : table.only_one_for(count);
+    if (!overload || count != overload->size || overload->wrapper)
+        return arrange_and_call(self, table, {values, count, keywords}).release();
+    return call_overload(self, table, *overload, {values, count, nullptr}, values).release();
 } catch (...) {
     return set_exception(take_error()), nullptr;
 }
+
+namespace {
 
 // Only `f.__call__(...)` comes this way.
 Value call_with_tuple(Value self, Value arguments, Value keywords) try {
@@ -134,14 +163,14 @@ Value call_with_tuple(Value self, Value arguments, Value keywords) try {
     const Ref names = keywords ? Ref(PySequence_Tuple(keywords)) : Ref();
     if (keywords)
         for (Value each : Snapshot(Ref(PyDict_Values(keywords)))) values.add(Ref::to(each));
-    return vectorcall(self, values.begin(), Py_SIZE(arguments), names);
+    return call_function(self, values.begin(), Py_SIZE(arguments), names);
 } catch (...) {
     return set_exception(take_error()), nullptr;
 }
 
 Value function_new(PyTypeObject *type, Value arguments, Value) {
     Function *self = as<Function>(PyType_GenericAlloc(type, 0));
-    if (self) self->vectorcall = vectorcall, self->overloads = PySequence_GetItem(arguments, 0);
+    if (self) self->vectorcall = call_function, self->overloads = PySequence_GetItem(arguments, 0);
     return self && self->overloads ? object_of(self) : nullptr;
 }
 
@@ -179,9 +208,9 @@ Value object_at(Value, const Value *values, Py_ssize_t count) try {
     return set_exception(take_error()), nullptr;
 }
 
-PyMethodDef methods[] = {{"__reduce__", reduce, METH_NOARGS},
-                         {"object_at", method(object_at), METH_FASTCALL | METH_STATIC},
-                         {}};
+PyMethodDef for_package[] = {{"object_at", method(object_at), METH_FASTCALL},
+                             {"speed_up_class", speed_up_class, METH_O}};
+PyMethodDef methods[] = {{"__reduce__", reduce, METH_NOARGS}, {}};
 PyGetSetDef properties[] = {{"__doc__", get_doc}, {}};  // pydoc looks here
 PyMemberDef members[] = {
     {"__vectorcalloffset__", T_PYSSIZET, offsetof(Function, vectorcall), READONLY}, {}};
@@ -219,7 +248,10 @@ extern "C" int bindweed_start(std::uintptr_t shared, std::uintptr_t owner) try {
         package = Py_NewRef(reinterpret_cast<Value>(owner));
         kinds = python::attribute(package, "kinds").release();
         method_type = python::import("types", "MethodType").release();
-        PyObject_SetAttrString(package, "Function", Ref(PyType_FromSpec(&spec)));
+        function_type = Ref(PyType_FromSpec(&spec)).release();
+        PyObject_SetAttrString(package, "Function", function_type);
+        for (PyMethodDef &each : for_package)
+            PyObject_SetAttrString(package, each.ml_name, Ref(PyCFunction_New(&each, nullptr)));
     });
     return 0;
 } catch (const bindweed::python_error &) {

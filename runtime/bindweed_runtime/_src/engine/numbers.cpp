@@ -56,8 +56,10 @@ int fit_integer(Value value, char format) {
 [[gnu::noinline]] word load_rare_integer(Value value, char format) {
     word result;
     if (value == Py_True || value == Py_False) return value == Py_True;
-    if (!fit_integer(value, format)) python::mismatch(format == '?' ? "bool" : "int", value);
-    if (python::kind_of(value) & python::boolean) return PyObject_IsTrue(value) > 0;
+    const unsigned kind = python::kind_of(value);
+    if (format == '?' ? !fit_integer(value, format) : !(kind & python::integer))
+        python::mismatch(format == '?' ? "bool" : "int", value);
+    if (kind & python::boolean) return PyObject_IsTrue(value) > 0;
     const Ref number(PyNumber_Index(value));
     if (!read_integer(number, format, result)) out_of_range(number, format);
     return result;
@@ -115,7 +117,7 @@ word EnumClass::load(Value value) {
 
 Ref EnumClass::cast(word value) {
     if (!members) members = python::attribute(ask("enum_at", {str(path)}), "members").release();
-    return Ref(PyObject_GetItem(members, cast_integer(value, format)));
+    return look_up(members, cast_integer(value, format));
 }
 
 }  // namespace bindweed

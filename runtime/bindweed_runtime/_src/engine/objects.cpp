@@ -14,7 +14,7 @@ int distance(const Box &box, const void *tag) {
 // A closed object has no box, so only Python knows its class.
 bool is_closed(Value value, const Wanted &wanted) {
     return is_object(value) && !as<Cell>(cell_in(value))->box
-           && ask("is_instance", {value, str(wanted.path)}) == Py_True;
+           && ask("is_instance", {value, str(wanted.type.path)}) == Py_True;
 }
 
 bool converts(Value value, const Parameter *const *sources) {
@@ -28,11 +28,15 @@ bool converts(Value value, const Parameter *const *sources) {
     if (is_closed(value, wanted))
         python::raise(python::Error::value, "the " + wanted.name() + " object is closed");
     if (!converts(value, wanted.sources)) python::mismatch(wanted.name(), value);
-    return cell_in(python::call(ask("class_at", {str(wanted.path)}), {value}));
+    return cell_in(python::call(ask("class_at", {str(wanted.type.path)}), {value}));
+}
+
+[[gnu::cold]] void find_class(const Type &type) {
+    type.python_class = ask("class_at", {str(type.path)}).release();
 }
 
 Value class_of(const Type &type) {
-    if (!type.python_class) type.python_class = ask("class_at", {str(type.path)}).release();
+    if (!type.python_class) find_class(type);
     return static_cast<Value>(type.python_class.load());
 }
 
@@ -57,28 +61,31 @@ std::string name_in_package(const char *path) {
     return std::string(text_in(python::attribute(package, "name"))) + "." + path;
 }
 
-std::string Wanted::name() const { return name_in_package(path); }
+std::string Wanted::name() const { return name_in_package(type.path); }
 
 int Wanted::fit(Value value) const {
     if (is_object(value)) {
         const Ref cell = cell_in(value);
         const Box *box = as<Cell>(cell)->box;
         if (box && for_writing && box->readonly) return no_fit;
-        const int steps = box ? distance(*box, tag) : is_closed(value, *this) - 1;
+        const int steps = box ? distance(*box, type.tag) : is_closed(value, *this) - 1;
         if (steps >= 0) return exact + std::max(20 - steps, 2) + for_writing;
     }
     return converts(value, sources) ? converted : no_fit;
 }
 
 void *Wanted::load(Value value, Call &call) const {
-    Ref cell = is_object(value) ? cell_in(value) : Ref();
-    if (!cell || !as<Cell>(cell)->box || distance(*as<Cell>(cell)->box, tag) < 0)
-        cell = convert(value, *this);
-    Box *const box = as<Cell>(cell)->box;
-    call.held.add(std::move(cell));
+    const bool is_exact = Py_TYPE(value) == type.python_class.load(std::memory_order_relaxed);
+    Cell *cell = is_exact || is_object(value) ? cell_of(value) : nullptr;
+    if (!cell || !cell->box || (cell->box->type != &type && distance(*cell->box, type.tag) < 0)) {
+        Py_XDECREF(object_of(cell));
+        cell = as<Cell>(convert(value, *this).release());
+    }
+    Box *const box = cell->box;
+    call.held.add(Ref(object_of(cell)));
     call.slot->box = box;
     call.slot->buffer = {box->object, Buffer::unknown, box->readonly};
-    return object_in(box, tag, for_writing);
+    return object_in(box, type.tag, for_writing);
 }
 
 void *Wanted::take_over(Value value, Call &call, Overrides *(*overrides_of)(void *)) const {
@@ -136,7 +143,7 @@ Ref adopt(Boxed box, Call &call) {
 
 Ref Caster<Boxed>::cast(Boxed box, Call &call) {
     if (!box) return python::none();
-    if (box->cell && !box->owns_cell) return Ref::to(call.self);  // a method returned `*this`
+    if (box->cell && !box->owns_cell) return Ref::to(call.given[0]);  // a method returned `*this`
     if (box->wrapper) return Ref::to(static_cast<Value>(box->wrapper));  // of a Python subclass
     const Value cls = class_of(*box->type);
     Ref cell;

@@ -4,46 +4,45 @@
 namespace bindweed {
 namespace {
 
-// Where an argument's share of `Call::held` lies.
-struct Share {
-    std::size_t start, end;
-};
-
 // The state of one call.
 class Frame : Call {
 public:
-    Frame(const Overload &overload, const Value *places, Slot *slots, Share *shares)
-        : overload_(overload),
-          places_(places),
-          slots_(slots),
-          shares_(shares),
-          count_(overload.size),
-          end_(slots + overload.slot_count) {
-        for (Slot *each = slots; each != end_; ++each)
-            each->value = nullptr, each->destroy = nullptr;
-        if (count_) self = places[0];
+    Frame(const Overload &overload, const Value *places, Slot *slots)
+        : overload_(overload), places_(places), slots_(slots), end_(slots) {
+        given = places, is_dry_run = true;
     }
 
-    ~Frame() {
+    [[gnu::always_inline]] ~Frame() {
         for (Slot *each = slots_; each != end_; ++each)
             if (each->destroy) each->destroy(each->value);
         if (failures) close_failures();
     }
 
-    void load_arguments() {
-        is_dry_run = true;
-        for (std::size_t i = 0; i < count_; ++i) load(i);
-        is_dry_run = false;
-        if (overload_.gives_away) give_away();
+    [[gnu::always_inline]] void load_arguments() {
+        const Value *place = places_;
+        Slot *next = slots_;
+        for (const Overload::Argument &argument : overload_.arguments)
+            end_ = next + 1, load(argument, *place++, *next++);
+        results_ = next, end_ = slots_ + overload_.slot_count;
+        for (; next != end_; ++next) next->destroy = nullptr;
     }
 
-    Ref finish() {
-        const bool has_lifetimes = overload_.gives_away || !overload_.lifetimes.empty();
-        return has_lifetimes ? finish_with_lifetimes() : results_of(run_shim(), 0);
+    [[gnu::always_inline]] Ref finish() {
+        is_dry_run = false;
+        return overload_.has_lifetimes ? finish_with_lifetimes() : results_of(run_shim(), 0);
+    }
+
+    // An object is given away last, when nothing else can be refused.
+    [[gnu::cold]] void give_away() {
+        for (std::size_t i = 0; i < overload_.size; ++i) {
+            if (!overload_.arguments[i].gives_away) continue;
+            if (slots_[i].destroy) slots_[i].destroy(slots_[i].value);
+            is_dry_run = false, load(overload_.arguments[i], places_[i], slots_[i]);
+        }
     }
 
 private:
-    void *run_shim() {
+    [[gnu::always_inline]] void *run_shim() {
         // Only a callback needs to know of a call that keeps the GIL.
         if (!overload_.releases_gil && !runtime->callbacks_exist) return overload_.function(slots_);
         return run_in_flight(overload_.function, slots_, *this, overload_.releases_gil);
@@ -53,9 +52,8 @@ private:
 
     [[gnu::always_inline]] Ref results_of(void *error, std::uint64_t start) {
         if (has_failed(error)) fail(static_cast<std::exception_ptr *>(error));
-        if (overload_.constructs) return construct(start);
-        if (end_ != slots_ + count_ + 1 || !overload_.success.empty()) return cast_results();
-        return overload_.results[0](slots_[count_], *this);
+        if (overload_.only_result) return overload_.only_result(*results_, *this);
+        return overload_.constructs ? construct(start) : cast_results();
     }
 
     [[gnu::noinline]] Ref finish_with_lifetimes() {
@@ -64,20 +62,10 @@ private:
         void *const error = run_shim();
         Refs kept;
         keep_after(has_failed(error), start, kept);
-        for (std::size_t i = 0; i < count_; ++i)
+        for (std::size_t i = 0; i < overload_.size; ++i)
             if (overload_.arguments[i].gives_away) close_if_taken(i);
         owners = kept;
         return results_of(error, start);
-    }
-
-    // An object is given away last, when nothing else can be refused.
-    [[gnu::cold]] void give_away() {
-        for (std::size_t i = 0; i < count_; ++i) {
-            if (!overload_.arguments[i].gives_away) continue;
-            if (const auto destroy = std::exchange(slots_[i].destroy, nullptr))
-                destroy(slots_[i].value);
-            load(i);
-        }
     }
 
     // A None in their place tells a later callback that no call waits for its failure.
@@ -91,26 +79,32 @@ private:
         return python::call(python::attribute(overload_.declaration, method), arguments);
     }
 
-    [[gnu::always_inline]] void load(std::size_t index) {
-        const Overload::Argument &argument = overload_.arguments[index];
-        slot = &slots_[index];
-        slot->box = nullptr, slot->buffer = {};
-        shares_[index].start = held.size();
+    Ref as_tuple() const { return python::tuple_of({overload_.size, places_}); }
+
+    [[gnu::always_inline]] void load(const Overload::Argument &argument, Value value, Slot &into) {
+        slot = &into;
+        into.value = nullptr, into.destroy = nullptr, into.box = nullptr, into.buffer = {};
+        into.held_start = held.size();
         try {
-            if (argument.refuses_none && places_[index] == Py_None)
-                python::raise(python::Error::type, "it must not be None");
-            if (places_[index] != runtime->omitted || argument.default_value != runtime->omitted)
-                argument.caster->load(places_[index], *this);
+            if (!argument.is_screened || passes(argument, value))
+                argument.caster.load(value, *this);
         } catch (...) {
             const Ref error = take_error();
-            raise(tell("in_argument",
-                       {error, cast_integer(index, 'Q'), python::tuple_of({count_, places_})}));
+            raise(tell("in_argument", {error, cast_integer(slot - slots_, 'Q'), as_tuple()}));
         }
-        shares_[index].end = held.size();
+        into.held_end = held.size();
+    }
+
+    // False for an argument that is left to its default in C++.
+    static bool passes(const Overload::Argument &argument, Value value) {
+        if (argument.refuses_none && value == Py_None)
+            python::raise(python::Error::type, "it must not be None");
+        return value != runtime->omitted || argument.default_value != runtime->omitted;
     }
 
     Items<Value> held_for(int index) const {
-        return {shares_[index].end - shares_[index].start, held.begin() + shares_[index].start};
+        const Slot &slot = slots_[index];
+        return {slot.held_end - slot.held_start, held.begin() + slot.held_start};
     }
 
     // An object stands for its cell, and any other argument for the objects and buffers in it.
@@ -162,7 +156,7 @@ private:
     [[noreturn]] void fail(std::exception_ptr *caught) {
         const std::unique_ptr<std::exception_ptr> owned(caught);
         if (failures && Py_SIZE(Value(failures))) raise(PyList_GetItem(failures, 0));
-        const Ref arguments = python::tuple_of({count_, places_});
+        const Ref arguments = as_tuple();
         try {
             std::rethrow_exception(*caught);
         } catch (const refusal &) {
@@ -173,7 +167,8 @@ private:
     }
 
     [[gnu::noinline]] Ref construct(std::uint64_t start) {
-        Boxed &box = slots_[count_].get<Boxed>();
+        const Value self = places_[0];
+        Boxed &box = results_->get<Boxed>();
         const bool is_overridden = box->overridden && !box->cell;
         const Ref cell = adopt(std::move(box), *this);
         if (is_overridden) as<Cell>(cell)->box->wrapper = Py_NewRef(self);
@@ -189,10 +184,9 @@ private:
         const std::vector<word> &success = overload_.success;
         if (results.empty()) return python::none();
         Refs all;
-        for (std::size_t i = 0; i < results.size(); ++i)
-            all.add(results[i](slots_[count_ + i], *this));
+        for (std::size_t i = 0; i < results.size(); ++i) all.add(results[i](results_[i], *this));
         if (!success.empty() && !is_success(all[0]))
-            raise(tell("bad_status", {all[0], python::tuple_of({count_, places_})}));
+            raise(tell("bad_status", {all[0], as_tuple()}));
         const std::size_t first = success.size() == 1;  // the only good status would say nothing
         const Items<Value> returned{all.size() - first, all.begin() + first};
         if (returned.size() > 1) return python::tuple_of(returned);
@@ -209,9 +203,8 @@ private:
     const Overload &overload_;
     const Value *const places_;
     Slot *const slots_;
-    Share *const shares_;
-    const std::size_t count_;
-    Slot *const end_;
+    Slot *results_;
+    Slot *end_;  // of the slots that are in use
 };
 
 Value unless_none(Value value) { return value == Py_None ? nullptr : value; }
@@ -229,9 +222,12 @@ Overload::Overload(Value description) {
     for (const Parameter *const *each = signature.parameters; *each; ++each) {
         const Value row = Ref(PySequence_GetItem(given, arguments.size()));
         const Value fallback = Py_SIZE(item(row, 1)) ? item(item(row, 1), 0) : nullptr;
-        arguments.push_back({*each, unless_none(item(row, 0)), fallback, item(row, 2) == Py_True,
-                             item(row, 3) == Py_True});
+        const bool refuses_none = item(row, 2) == Py_True;
+        arguments.push_back({**each, unless_none(item(row, 0)), fallback, refuses_none,
+                             item(row, 3) == Py_True,
+                             refuses_none || fallback == runtime->omitted});
         gives_away |= arguments.back().gives_away;
+        if (!fallback) required = arguments.size();
     }
     for (const Result *each = signature.results; *each; ++each) results.push_back(*each);
     for (Value row : Snapshot(rules)) {
@@ -240,12 +236,13 @@ Overload::Overload(Value description) {
     }
     for (Value status : Snapshot(statuses)) success.push_back(load_integer(status, 'q'));
     size = arguments.size(), slot_count = size + results.size();
+    has_lifetimes = gives_away || !lifetimes.empty();
+    only_result = results.size() == 1 && success.empty() && !constructs ? results[0] : nullptr;
     Py_INCREF(description);
 }
 
 bool Overload::arrange(const Value *given, std::size_t count, Value keywords, Value *places) const {
     const std::size_t named = keywords ? Py_SIZE(keywords) : 0;
-    if (count + named > size) return false;
     for (std::size_t i = 0; i < size; ++i) places[i] = i < count ? given[i] : nullptr;
     for (std::size_t k = 0; k < named; ++k) {
         const Value name = item(keywords, k);
@@ -259,12 +256,12 @@ bool Overload::arrange(const Value *given, std::size_t count, Value keywords, Va
     return true;
 }
 
-long Overload::rank(const Value *places, bool deep) const {
+long Overload::rank(Items<Value> places, bool deep) const {
     constexpr long conversion = 1 << 20;  // fewer conversions outweigh any sum of fits
     long rank = conversion * conversion;
-    for (std::size_t i = 0; i < size; ++i) {
+    for (std::size_t i = 0; i < places.size(); ++i) {
         if (!places[i] || places[i] == runtime->omitted) continue;
-        const int fit = arguments[i].caster->fit(places[i], deep);
+        const int fit = arguments[i].caster.fit(places[i], deep);
         if (fit == no_fit) return 0;
         rank += fit - (fit < exact) * conversion;
     }
@@ -272,9 +269,11 @@ long Overload::rank(const Value *places, bool deep) const {
 }
 
 Ref Overload::call(const Value *places, bool &has_loaded) const {
-    auto *slots = static_cast<Slot *>(alloca(slot_count * sizeof(Slot)));
-    Frame frame(*this, places, slots, static_cast<Share *>(alloca(size * sizeof(Share))));
+    Slot few[8];
+    const bool are_many = __builtin_expect(slot_count > std::size(few), false);
+    Frame frame(*this, places, are_many ? as<Slot>(alloca(slot_count * sizeof(Slot))) : few);
     frame.load_arguments();
+    if (gives_away) frame.give_away();
     has_loaded = true;
     return frame.finish();
 }

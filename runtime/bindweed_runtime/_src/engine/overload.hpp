@@ -16,10 +16,11 @@ struct Lifetime {
 
 struct Overload {
     struct Argument {
-        const Parameter *caster;
+        Parameter caster;
         Value name;           // null if it is positional only
         Value default_value;  // null if it has none
         bool refuses_none, gives_away;
+        bool is_screened;  // some values must not reach its caster
     };
 
     // Reads what `Declaration.describe()` gives. That is kept for good, as this borrows from it.
@@ -29,11 +30,13 @@ struct Overload {
     bool arrange(const Value *given, std::size_t count, Value keywords, Value *places) const;
 
     // Greater for a better fit; 0 for none.
-    long rank(const Value *places, bool deep) const;
+    long rank(Items<Value> places, bool deep) const;
 
-    Ref call(const Value *places, bool &has_loaded) const;
+    // The engine is compiled as one unit.
+    [[gnu::always_inline]] inline Ref call(const Value *places, bool &has_loaded) const;
 
-    std::size_t size = 0, slot_count = 0;  // the arguments, and those with the results
+    std::size_t required = 0, size = 0;  // how many arguments
+    std::size_t slot_count = 0;          // for the arguments and the results
     Value declaration;
     Value wrapper;  // if the call goes through Python first
     ShimFunction function;
@@ -42,6 +45,8 @@ struct Overload {
     std::vector<Lifetime> lifetimes;
     std::vector<word> success;  // the statuses that are no failure, if the first result is one
     bool releases_gil, constructs, gives_away = false;
+    bool has_lifetimes;
+    Result only_result;  // null unless it is simply returned
 };
 
 }  // namespace bindweed

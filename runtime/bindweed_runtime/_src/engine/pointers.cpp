@@ -112,7 +112,7 @@ int fit_objects(Value value, const char *path) {
 }
 
 void *load_objects(Value value, const Wanted &wanted, Call &call) {
-    if (!fit_objects(value, wanted.path)) python::mismatch(wanted.name() + " | None", value);
+    if (!fit_objects(value, wanted.type.path)) python::mismatch(wanted.name() + " | None", value);
     return use_span(ask_addresses("first_of", {value, wanted.for_writing ? Py_True : Py_False}),
                     call);
 }

@@ -17,7 +17,7 @@ unsigned kind_of(Value value) {
     if (PyFloat_CheckExact(value)) return real | scalar | 'd' << 16;
     if (PyDict_CheckExact(value)) return mapping;
     if (PyUnicode_CheckExact(value) || value == Py_None) return 0;
-    return PyLong_AsLong(Ref(PyObject_GetItem(kinds, object_of(Py_TYPE(value)))));
+    return PyLong_AsLong(look_up(kinds, object_of(Py_TYPE(value))));
 }
 
 bool is_none(Value value) { return value == Py_None; }
@@ -33,10 +33,9 @@ Ref call(Value callable, std::initializer_list<Value> arguments) {
     return Ref(PyObject_CallObject(callable, tuple_of({arguments.size(), arguments.begin()})));
 }
 
-Ref list_of(Items<Value> items) {
-    Ref list(PyList_New(items.size()));
-    for (std::size_t i = 0; i < items.size(); ++i) PyList_SetItem(list, i, Py_NewRef(items[i]));
-    return list;
+Ref new_list(std::size_t size) { return Ref(PyList_New(size)); }
+void set_item(Value list, std::size_t index, Ref item) {
+    PyList_SetItem(list, index, item.release());
 }
 
 Ref tuple_of(Items<Value> items) {
@@ -45,7 +44,7 @@ Ref tuple_of(Items<Value> items) {
     return tuple;
 }
 
-Ref set_of(Items<Value> items) { return Ref(PySet_New(tuple_of(items))); }
+Ref set_of(Value list) { return Ref(PySet_New(list)); }
 
 Ref dict_of(Items<Value> items) {
     Ref dict(PyDict_New());
@@ -88,13 +87,24 @@ std::shared_ptr<void> share(Value value) {
 
 Ref Ref::to(Value borrowed) { return Ref(Py_NewRef(borrowed)); }
 
-void Refs::clear() {
-    for (Value each : *this) python::drop(each);
+void Refs::clear() noexcept try {
+    if (is_dying()) return;
+    for (Value each : *this) Py_DECREF(each);
     if (first != few_) delete[] first;
+} catch (...) {
+    for (;;) pause();  // as in `drop`
 }
 
-void Refs::grow() {
-    Value *const more = new Value[room_ *= 2];
+Ref look_up(Value dict, Value key) {
+    const Exclusive guard(dict);
+    const Value found = PyDict_GetItemWithError(dict, key);
+    return found ? Ref::to(found) : Ref(PyObject_GetItem(dict, key));
+}
+
+void Refs::grow(std::size_t least) {
+    if (least <= room_) return;
+    Value *const more = new Value[std::max(least, 2 * room_)];
+    room_ = std::max(least, 2 * room_);
     std::copy_n(first, count, more);
     if (first != few_) delete[] first;
     first = more;
@@ -110,13 +120,16 @@ Snapshot::Snapshot(Value container, bool is_mapping) {
         Value key, value;
         for (Py_ssize_t place = 0; PyDict_Next(dict, &place, &key, &value);)
             add(Ref::to(key)), add(Ref::to(value));
-    } else if (PyList_CheckExact(container)) {
-        for (Py_ssize_t i = 0; i < Py_SIZE(container); ++i)
-            add(Ref::to(PyList_GetItem(container, i)));
-    } else {
-        const Ref tuple(PySequence_Tuple(container));
-        for (Py_ssize_t i = 0; i < Py_SIZE(Value(tuple)); ++i) add(Ref::to(item(tuple, i)));
+        return;
     }
+    const bool is_list = PyList_CheckExact(container);
+    const Ref all = is_list ? Ref::to(container) : Ref(PySequence_Tuple(container));
+    const auto get = is_list ? PyList_GetItem : PyTuple_GetItem;
+    const std::size_t size = Py_SIZE(Value(all));
+    grow(size);
+    Value *const items = const_cast<Value *>(first);
+    for (std::size_t i = 0; i < size; ++i) items[i] = Py_NewRef(get(all, i));
+    count = size;
 }
 
 }  // namespace bindweed

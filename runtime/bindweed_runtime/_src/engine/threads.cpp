@@ -28,15 +28,16 @@ void leave_if_busy(int status, void *) {
     _exit(status);
 }
 
-}  // namespace
-
-void enter(Thread state) {
+void count_in() {
     while (++calls_in_flight, calls_paused) {
         --calls_in_flight;
         while (calls_paused) nap();
     }
-    this_thread = state;
 }
+
+}  // namespace
+
+void enter(Thread state) { count_in(), this_thread = state; }
 
 Thread leave() {
     --calls_in_flight;
@@ -45,11 +46,12 @@ Thread leave() {
 
 void *run_in_flight(ShimFunction function, Slot *slots, Call &call, bool releases_gil) {
     PyThreadState *const state = releases_gil ? PyEval_SaveThread() : nullptr;
-    const Thread outer = this_thread;
-    enter({&call, releases_gil});
+    Thread &thread = this_thread;
+    const Thread outer = std::exchange(thread, {&call, releases_gil});
+    count_in();
     void *const error = function(slots);
     --calls_in_flight;
-    this_thread = outer;
+    thread = outer;
     if (state) PyEval_RestoreThread(state);
     return error;
 }

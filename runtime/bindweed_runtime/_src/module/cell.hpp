@@ -4,6 +4,7 @@
 #include "links.hpp"
 
 inline Cell *first_cell;
+inline Cell *spare_cell;  // the memory of the last that went, as temporaries come and go in turn
 
 // A destructor that may wait for a callback on another thread must not hold the GIL.
 inline void destroy_box(Box *box) {
@@ -17,12 +18,16 @@ inline void destroy_box(Box *box) {
 }
 
 inline Cell *new_cell(Box *box, PyObject *cls) {
-    Cell *cell = allocate<Cell>(runtime->cell_type);
-    if (!cell) return destroy_box(box), nullptr;
-    cell->box = box;
-    cell->cls = Py_NewRef(cls);
-    box->cell = cell;
     const AllCells guard;
+    Cell *cell = spare_cell ? as<Cell>(PyObject_Init(object_of(std::exchange(spare_cell, nullptr)),
+                                                     runtime->cell_type))
+                            : PyObject_GC_New(Cell, runtime->cell_type);
+    if (!cell) return destroy_box(box), nullptr;
+    cell->box = box, cell->cls = Py_NewRef(cls);
+    cell->links = nullptr, cell->root = cell->previous = nullptr, cell->keepers = 0;
+    cell->is_tracked = false;
+    box->cell = cell;
+    if (box->overridden) track(cell);
     if ((cell->next = first_cell)) first_cell->previous = cell;
     return first_cell = cell;
 }
@@ -66,10 +71,14 @@ inline void empty_cell(Cell *cell) {
 }
 
 inline void cell_dealloc(PyObject *self) {
-    PyObject_GC_UnTrack(self);
-    empty_cell(as<Cell>(self));
-    Py_XDECREF(as<Cell>(self)->cls);
-    free_instance(self);
+    Cell *const cell = as<Cell>(self);
+    if (cell->is_tracked) PyObject_GC_UnTrack(self);
+    empty_cell(cell);
+    Py_XDECREF(cell->cls);
+    const AllCells guard;
+    if (spare_cell) return free_instance(self);
+    spare_cell = cell;
+    Py_DECREF(object_of(runtime->cell_type));
 }
 
 inline int cell_traverse(PyObject *self, visitproc visit, void *arg) {

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "common.hpp"
@@ -20,8 +21,14 @@ struct AllCells : Exclusive {
     AllCells() : Exclusive(runtime->closed_cell) {}
 };
 
+// A cell that refers to nothing can be in no cycle, so the collector is spared it until then.
+inline void track(Cell *cell) {
+    if (!std::exchange(cell->is_tracked, true)) PyObject_GC_Track(cell);
+}
+
 inline Links &links_of(Cell *cell) {
-    return *(cell->links ? cell->links : cell->links = new Links);
+    if (!cell->links) cell->links = new Links, track(cell);
+    return *cell->links;
 }
 
 template <class Visit> void for_each_link(const Cell *cell, Visit visit, bool held = true) {

@@ -49,6 +49,9 @@ struct Box {
     // For a preset's guards. Set it before Python sees the box, or under an exclusive Lock.
     std::shared_ptr<void> state;
 
+    void *as(const void *tag) const {
+        return tag == type->tag ? object : type->upcast(object, tag);
+    }
     bool expired() const { return !object || (root && (!root->object || root->epoch != epoch)); }
     template <class State> State *state_as() const { return static_cast<State *>(state.get()); }
 };

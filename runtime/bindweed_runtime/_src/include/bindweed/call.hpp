@@ -12,10 +12,11 @@
 namespace bindweed {
 
 struct Slot {
-    void *value;              // null for an argument that is left to its default
-    void (*destroy)(void *);  // null if `value` needs no destruction
-    Box *box;                 // if the argument is an object
-    Buffer buffer;            // if it is a pointer or text
+    void *value;                         // null for an argument that is left to its default
+    void (*destroy)(void *);             // null if `value` needs no destruction
+    Box *box;                            // if the argument is an object
+    Buffer buffer;                       // if it is a pointer or text
+    std::uint32_t held_start, held_end;  // its share of `Call::held`
     alignas(16) char storage[64];
 
     template <class T> T &get() const { return *static_cast<T *>(value); }
@@ -42,7 +43,7 @@ struct Slot {
     }
 };
 
-static_assert(sizeof(Slot) == 112, "as shim.cdef.j2 declares it");
+static_assert(sizeof(Slot) == 128, "as shim.cdef.j2 declares it");
 
 // Spells any type as one word, in a default argument.
 template <class T> using Same = T;
@@ -54,10 +55,10 @@ template <class T> T as_parameter(T value) { return value; }
 struct Call {
     // What the arguments point into. It lives until the call ends, or longer by a lifetime rule.
     Refs held;
-    Items<Value> owners{};  // what the results may point into
-    Slot *slot = nullptr;   // of the argument that is being loaded
-    Value self = nullptr;   // the first argument
-    Ref failures;           // a list of what callbacks have raised, once there are callbacks
+    Items<Value> owners{};         // what the results may point into
+    Slot *slot = nullptr;          // of the argument that is being loaded
+    const Value *given = nullptr;  // the arguments
+    Ref failures;                  // a list of what callbacks have raised, once there are callbacks
     bool skips_callbacks = false;
     bool is_dry_run = false;  // so no object may be given away yet
 };

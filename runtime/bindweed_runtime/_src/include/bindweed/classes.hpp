@@ -46,8 +46,8 @@ template <class T, class... Ancestors> struct Bound {
 };
 
 // The type of an unnamed struct, from that of a member or variable declared with it.
-template <class T>
-using Unnamed = std::remove_cv_t<std::remove_pointer_t<std::remove_all_extents_t<T>>>;
+template <class T> using Unnamed =
+    std::remove_cv_t<std::remove_pointer_t<std::remove_all_extents_t<T>>>;
 
 template <class T>
 inline Type type_of{Class<T>::path, &tag<T>, Class<T>::upcast, Class<T>::lineage, Class<T>::handle};
@@ -97,7 +97,7 @@ template <class T> Boxed borrow(T *object) { return box_with(object, delete_box)
 template <class T, auto Free> Boxed own_with(T *object) {
     using Plain = std::remove_cv_t<T>;
     Boxed box = box_with(object, [](Box *box) {
-        if (box->owned) Free(static_cast<Plain *>(box->type->upcast(box->object, &tag<Plain>)));
+        if (box->owned) Free(static_cast<Plain *>(box->as(&tag<Plain>)));
         delete_box(box);
     });
     if (box) box->owned = !box->wrapper;

@@ -56,13 +56,15 @@ public:
         if (count) clear();
     }
     void add(Ref value) {
-        if (count == room_) grow();
+        if (count == room_) grow(count + 1);
         const_cast<Value &>(first[count++]) = value.release();
     }
 
+protected:
+    void grow(std::size_t least);
+
 private:
-    void clear();
-    void grow();
+    void clear() noexcept;
 
     std::size_t room_ = 16;
     Value few_[16];
@@ -99,9 +101,10 @@ Ref none();
 Ref attribute(Value value, const char *name);
 Ref import(const char *module, const char *name);
 Ref call(Value callable, std::initializer_list<Value> arguments);
-Ref list_of(Items<Value> items);
+Ref new_list(std::size_t size);  // each item must be set before Python sees it
+void set_item(Value list, std::size_t index, Ref item);
 Ref tuple_of(Items<Value> items);
-Ref set_of(Items<Value> items);
+Ref set_of(Value list);
 Ref dict_of(Items<Value> keys_and_values);
 
 enum class Error { type, value, overflow };

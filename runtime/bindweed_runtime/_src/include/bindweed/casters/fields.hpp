@@ -29,11 +29,12 @@ template <class T> struct Caster<InPlace<T>> {
         } else if constexpr (is_char<Item>) {
             return cast_text({value, strnlen(value, sizeof value)});
         } else {
-            Refs items;
-            for (Item &item : value)
-                items.add(
-                    bindweed::cast(InPlace<Item>{std::addressof(item), field.readonly}, call));
-            return python::list_of(items);
+            Ref list = python::new_list(std::extent_v<T>);
+            for (std::size_t i = 0; i < std::extent_v<T>; ++i) {
+                const InPlace<Item> item{std::addressof(value[i]), field.readonly};
+                python::set_item(list, i, bindweed::cast(item, call));
+            }
+            return list;
         }
     }
 };
@@ -52,8 +53,7 @@ void load_chars(Value value, char *target, std::size_t room, Call &call);
 
 template <class T> using ElementsOrItem = std::conditional_t<std::is_array_v<T>, Elements<T>, T>;
 
-template <class T, std::size_t N>
-struct Caster<Elements<T[N]>>
+template <class T, std::size_t N> struct Caster<Elements<T[N]>>
     : std::conditional_t<is_char<T>, Caster<std::string>,
                          SequenceCaster<void, ElementsOrItem<T>, false, N>> {
     static Elements<T[N]> load(Value value, Call &call) {

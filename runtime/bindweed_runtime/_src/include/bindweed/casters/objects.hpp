@@ -7,8 +7,7 @@ namespace bindweed {
 
 // What a parameter asks of an object.
 struct Wanted {
-    const char *path;
-    const void *tag;
+    const Type &type;
     bool for_writing;
     const Parameter *const *sources = nullptr;  // what converts to the class
 
@@ -18,8 +17,7 @@ struct Wanted {
     void *take_over(Value value, Call &call, Overrides *(*overrides_of)(void *)) const;
 };
 
-template <class T>
-inline constexpr Wanted wanted{Class<Plain<T>>::path, &tag<Plain<T>>, !std::is_const_v<T>};
+template <class T> inline constexpr Wanted wanted{type_of<Plain<T>>, !std::is_const_v<T>};
 
 template <> struct Caster<Boxed> {
     static Ref cast(Boxed box, Call &call);
@@ -27,7 +25,7 @@ template <> struct Caster<Boxed> {
 
 // As a parameter of its own, an object is not copied. `T &` stands for one that is changed.
 template <class T> struct Caster<const T &, std::enable_if_t<is_bound<T>>> {
-    static constexpr Wanted any{Class<T>::path, &tag<T>, false, Class<T>::Sources::all};
+    static constexpr Wanted any{type_of<T>, false, Class<T>::Sources::all};
     static std::string name() { return any.name(); }
     static int fit(Value value, bool) { return any.fit(value); }
     static const T &load(Value value, Call &call) {

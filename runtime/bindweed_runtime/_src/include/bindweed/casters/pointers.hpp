@@ -22,10 +22,9 @@ struct Pointee {
 
 template <class T> constexpr bool is_char = std::is_same_v<std::remove_cv_t<T>, char>;
 
-template <class T>
-inline constexpr Pointee pointee{is_char<T> ? 'c' : format_of<std::remove_cv_t<T>>(),
-                                 std::is_const_v<T>, enum_path<std::remove_cv_t<T>>,
-                                 is_char<T> && std::is_const_v<T>};
+template <class T> inline constexpr Pointee pointee{
+    is_char<T> ? 'c' : format_of<std::remove_cv_t<T>>(), std::is_const_v<T>,
+    enum_path<std::remove_cv_t<T>>, is_char<T> && std::is_const_v<T>};
 
 // A C string is copied to end in a zero. A `Pointer` is passed as it is.
 const char *load_c_string(Value value, Call &call);
@@ -62,7 +61,8 @@ template <class T> struct Caster<T *, std::enable_if_t<is_bound<T>>> : OrNone<T>
         return python::kind_of(value) & (python::pointer | python::cdata);
     }
     static int fit(Value value, bool deep) {
-        return is_array(value) ? fit_objects(value, wanted<T>.path) : OrNone<T>::fit(value, deep);
+        return is_array(value) ? fit_objects(value, wanted<T>.type.path)
+                               : OrNone<T>::fit(value, deep);
     }
     static T *load(Value value, Call &call) {
         if (is_array(value)) return static_cast<T *>(load_objects(value, wanted<T>, call));

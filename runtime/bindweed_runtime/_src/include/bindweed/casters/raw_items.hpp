@@ -71,8 +71,8 @@ struct Caster<WithItems<Container, Item, IsUsed>> : Caster<Container> {
             }
         }
         if constexpr (IsUsed)
-            result.container =
-                Caster<Container>::load(is_map ? python::dict_of(all) : python::list_of(all), call);
+            result.container = Caster<Container>::load(
+                is_map ? python::dict_of(all) : python::tuple_of(all), call);
         return result;
     }
 };

@@ -53,13 +53,15 @@ struct SequenceCaster {
         return result;
     }
     template <class U> static Ref cast(U &&sequence, Call &call) {
-        Refs items;
+        Ref list = python::new_list(sequence.size());
+        std::size_t index = 0;
         for (auto &&item : sequence) {
             // A vector of bool gives proxies.
-            if constexpr (std::is_same_v<T, bool>) items.add(bindweed::cast(T(item), call));
-            else items.add(cast_item<U>(item, call));
+            if constexpr (std::is_same_v<T, bool>)
+                python::set_item(list, index++, bindweed::cast(T(item), call));
+            else python::set_item(list, index++, cast_item<U>(item, call));
         }
-        return IsSet ? python::set_of(items) : python::list_of(items);
+        return IsSet ? python::set_of(list) : std::move(list);
     }
 };
 
@@ -67,11 +69,11 @@ template <class T> struct Caster<std::vector<T>> : SequenceCaster<std::vector<T>
 template <class T> struct Caster<std::deque<T>> : SequenceCaster<std::deque<T>, T> {};
 template <class T> struct Caster<std::list<T>> : SequenceCaster<std::list<T>, T> {};
 template <class T> struct Caster<std::set<T>> : SequenceCaster<std::set<T>, T, true> {};
-template <class T>
-struct Caster<std::unordered_set<T>> : SequenceCaster<std::unordered_set<T>, T, true> {};
+template <class T> struct Caster<std::unordered_set<T>>
+    : SequenceCaster<std::unordered_set<T>, T, true> {};
 
-template <class T, std::size_t N>
-struct Caster<std::array<T, N>> : SequenceCaster<std::array<T, N>, T, false, N> {
+template <class T, std::size_t N> struct Caster<std::array<T, N>>
+    : SequenceCaster<std::array<T, N>, T, false, N> {
     static std::array<T, N> load(Value value, Call &call) {
         const Snapshot items(require_kind(value, python::sequence, Caster::name));
         require_length(items, N, python::Error::value);
@@ -84,9 +86,8 @@ struct Caster<std::array<T, N>> : SequenceCaster<std::array<T, N>, T, false, N> 
         }
     }
 
-    template <std::size_t... I>
-    static std::array<T, N> load_each(const Snapshot &items, Call &call,
-                                      std::index_sequence<I...>) {
+    template <std::size_t... I> static std::array<T, N> load_each(const Snapshot &items, Call &call,
+                                                                  std::index_sequence<I...>) {
         return {load_item<T>(items, I, call)...};
     }
 };
