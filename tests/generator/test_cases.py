@@ -5,31 +5,81 @@
     // raises NAME: STATEMENT        it raises that exception
     // report: TEXT                  REPORT.md has the text
 
+Each line is a test of its own, such as `test_line[classes.hpp:17]`. The lines of a header run in
+order, in one process, with the package as `m` and the runtime as `rt`. `-k classes.hpp` selects a
+header, and `CASES_FOLDER=DIR pytest ...` runs the headers of another folder.
+
 A TOML file of the same name is its preset. expected/ has the Python that each must give;
 `UPDATE_EXPECTED=1 pytest tests/generator` rewrites that, for the diff to be reviewed.
 """
 
+import functools
 import os
+import subprocess
+from pathlib import Path
 
 import pytest
-from support.child import ROOT, run_python, run_source
+from support import case_runner
+from support.child import run_source
 from support.generating import CASES, generate
 
-HEADERS = sorted(path for path in CASES.iterdir() if path.suffix in (".h", ".hpp"))
+FOLDER = Path(os.environ.get("CASES_FOLDER") or CASES).resolve()
+HEADERS = sorted(path for path in FOLDER.iterdir() if path.suffix in (".h", ".hpp"))
+LINES = {
+    f"{header.name}:{line.number}": (header, line)
+    for header in HEADERS
+    for line in case_runner.lines_of(header)
+}
+
+each_header = pytest.mark.parametrize("header", HEADERS, ids=lambda path: path.name)
 
 
-@pytest.fixture(scope="module", params=HEADERS, ids=lambda path: path.name)
-def case(request, tmp_path_factory):
-    header, out = request.param, tmp_path_factory.mktemp("case")
-    preset = header.with_suffix(".toml")
-    generate(header, *(["--preset", preset] if preset.exists() else []), out=out)
-    return header, out
+class Case:
+    """A header, which is generated and run at most once, whichever of its tests are selected."""
+
+    def __init__(self, header, out):
+        self.header, self.out, self.refusal = header, out, None
+        preset = header.with_suffix(".toml")
+        try:
+            generate(header, *(["--preset", preset] if preset.exists() else []), out=out)
+        except (AssertionError, subprocess.TimeoutExpired) as error:
+            self.refusal = f"cannot generate {header.name}: {error}"
+
+    @functools.cached_property
+    def failures(self):
+        return case_runner.run(self.header, self.out)
 
 
-def test_behaviour(case):
-    run_python(ROOT / "tests" / "support" / "case_runner.py", *case)
+@pytest.fixture(scope="module")
+def case_of(tmp_path_factory):
+    return functools.cache(lambda header: Case(header, tmp_path_factory.mktemp("case")))
 
 
+@pytest.fixture
+def case(header, case_of):
+    if refusal := case_of(header).refusal:
+        pytest.fail(refusal, pytrace=False)
+    return case_of(header)
+
+
+@pytest.mark.parametrize(("header", "line"), LINES.values(), ids=LINES)
+def test_line(case, line):
+    if failure := case.failures[line.number]:
+        pytest.fail(f"{failure}\n\n{case.header}:{line.number}: {line}", pytrace=False)
+
+
+@each_header
+def test_the_process_ends_cleanly(case):
+    if failure := case.failures[case_runner.EXIT]:
+        pytest.fail(failure, pytrace=False)
+
+
+@each_header
+def test_the_header_checks_something(header):
+    assert {line.verb for line in case_runner.lines_of(header)} - {"do"}
+
+
+@each_header
 def test_modules_have_no_public_name_but_the_librarys_and_ffi(case):
     program = """
         import importlib, pathlib, m
@@ -46,19 +96,21 @@ def test_modules_have_no_public_name_but_the_librarys_and_ffi(case):
             names = [*module.__all__, *(name for name in dir(module) if name[0] != "_")]
             assert not {f"{module.__name__}.{name}" for name in names} - paths
     """
-    run_source(program, imports_from=case[1])
+    run_source(program, imports_from=case.out)
 
 
-def test_the_converters_are_wrapped(case):
-    lines = (case[1] / "m" / "_types.py").read_text(encoding="utf-8").splitlines()
+@each_header
+def test_no_line_of_the_types_module_is_over_100_columns(case):
+    lines = (case.out / "m" / "_types.py").read_text(encoding="utf-8").splitlines()
     assert [line for line in lines if len(line) > 100] == []
 
 
+@each_header
+@pytest.mark.skipif(FOLDER != CASES, reason="expected/ is for the project's own cases")
 def test_python_text(case):
-    header, out = case
-    modules = sorted((out / "m").rglob("__init__.py"))
+    modules = sorted((case.out / "m").rglob("__init__.py"))
     text = "\n\n".join(path.read_text(encoding="utf-8") for path in modules)
-    expected = CASES.parent / "expected" / f"{header.stem}.txt"
+    expected = CASES.parent / "expected" / f"{case.header.stem}.txt"
     if os.environ.get("UPDATE_EXPECTED"):
         expected.write_text(text, encoding="utf-8")
     assert text == expected.read_text(encoding="utf-8")
