@@ -29,7 +29,7 @@ KINDS: list[tuple[str, str, str, Any, float | None]] = [
 
 
 def _names(module: Any) -> dict[str, Any]:
-    names = {"add_with_names": module.add} | vars(module)
+    names: dict[str, Any] = {"add_with_names": module.add} | vars(module)
     names |= {"point": module.Point(2.0, 3.0), "numbers": list(range(8))}
     return names | {"array": np.arange(5, 9, dtype=np.float32), "integer": np.int32(3)}
 

@@ -63,7 +63,7 @@ def as_bytes(owner: Owner, index: int = 0) -> Any:
     span = span_of(owner, index)
     if not span.address:
         raise GuardError("there are no bytes to read; give them with set_data_handle(array)")
-    return numpy.frombuffer(span, numpy.uint8)
+    return numpy.frombuffer(memoryview(span), numpy.uint8)
 
 
 def allocated_in(holder: dnnl.graph.tensor) -> _rt.Pointer | None:
