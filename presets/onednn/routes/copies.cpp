@@ -70,7 +70,7 @@ std::vector<std::pair<Tensor, Tensor>> use_copies(Route &route, Operation &op,
 
 void copy(Route &route, const Tensor &from, const Tensor &to) {
     Operation op(dnnl_reorder, route.engine, {{DNNL_ARG_SRC, from}, {DNNL_ARG_DST, to}});
-    if (op.describe()) return route.add(op);
+    if (op.describe()) return route.add_described(op);
     const bool has_nibbles = from.layout.is_packed() || to.layout.is_packed();
     if (has_nibbles && from.layout.is_known_strided() && to.layout.is_known_strided())
         return copy_nibbles(route, from, to);

@@ -90,8 +90,12 @@ Tensor Route::temporary(const memory::desc &md) {
 }
 
 void Route::add(Operation op) {
+    if (op.describe()) add_described(op);
+    else add_widened(*this, op);
+}
+
+void Route::add_described(const Operation &op) {
     if (at_work_.size() > deepest) throw NoImplementation();
-    if (!op.describe()) return add_widened(*this, op);
     if (const Workaround *found = Workaround::that_strikes(op)) found->add_steps(*this, op);
     else add_primitive(op);
 }

@@ -41,6 +41,9 @@ public:
     // Adds the operation, or the steps of the workaround that it needs.
     void add(Operation op);
 
+    // The same for one whose `describe` has just succeeded.
+    void add_described(const Operation &op);
+
     // Adds an operation that is described, with no look at the workarounds.
     void add_primitive(const Operation &op);
 

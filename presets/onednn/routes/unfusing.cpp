@@ -37,6 +37,15 @@ Tensor ungrouped(Route &route, const Tensor &values, std::size_t dim, dnnl_dim_t
     return repeated.reshaped(dims, strides);
 }
 
+// A post-op for each of these tables that the operation has.
+std::vector<PostOp> take_tables(Route &route, Operation &op,
+                                std::initializer_list<std::pair<int, dnnl_alg_kind_t>> steps) {
+    std::vector<PostOp> chain;
+    for (const auto &[key, how] : steps)
+        if (op.has(key)) chain.push_back(PostOp::binary(how, take_table(route, op, key)));
+    return chain;
+}
+
 // Both need the destination in its own type.
 void require_no_final_rounding(const Operation &op) {
     const guards::Values *scales = op.scales_of(DNNL_ARG_DST);
@@ -60,9 +69,9 @@ bool reads_destination(const Operation &op) {
 void add_with_f32_result(Route &route, Operation op) {
     const bool was_fast = !op.is_reference();
     const bool is_described = op.describe();
-    if (is_described && (!op.is_reference() || !was_fast)) return route.add(op);
+    if (is_described && (!op.is_reference() || !was_fast)) return route.add_described(op);
     if (op.has(DNNL_ARG_WEIGHTS)) {
-        if (is_described && op.src().type != dnnl_f32) return route.add(op);
+        if (is_described && op.src().type != dnnl_f32) return route.add_described(op);
         dequantize(route, op, DNNL_ARG_SRC);
         dequantize(route, op, DNNL_ARG_WEIGHTS);
     }
@@ -92,22 +101,16 @@ Tensor take_table(Route &route, Operation &op, int key) {
 }
 
 std::vector<PostOp> take_dequantization(Route &route, Operation &op, int key) {
-    std::vector<PostOp> chain;
-    for (const auto &[what, how] : {std::pair(DNNL_ARG_ATTR_ZERO_POINTS, dnnl_binary_sub),
-                                    std::pair(DNNL_ARG_ATTR_SCALES, dnnl_binary_mul)})
-        if (op.has(what | key))
-            chain.push_back(PostOp::binary(how, take_table(route, op, what | key)));
-    return chain;
+    return take_tables(route, op,
+                       {{DNNL_ARG_ATTR_ZERO_POINTS | key, dnnl_binary_sub},
+                        {DNNL_ARG_ATTR_SCALES | key, dnnl_binary_mul}});
 }
 
 std::vector<PostOp> take_quantization(Route &route, Operation &op) {
     require_no_final_rounding(op);
-    std::vector<PostOp> chain;
-    for (const auto &[what, how] : {std::pair(DNNL_ARG_ATTR_SCALES, dnnl_binary_div),
-                                    std::pair(DNNL_ARG_ATTR_ZERO_POINTS, dnnl_binary_add)})
-        if (op.has(what | DNNL_ARG_DST))
-            chain.push_back(PostOp::binary(how, take_table(route, op, what | DNNL_ARG_DST)));
-    return chain;
+    return take_tables(route, op,
+                       {{DNNL_ARG_ATTR_SCALES | DNNL_ARG_DST, dnnl_binary_div},
+                        {DNNL_ARG_ATTR_ZERO_POINTS | DNNL_ARG_DST, dnnl_binary_add}});
 }
 
 void dequantize(Route &route, Operation &op, int key) {
@@ -178,7 +181,7 @@ void add_widened(Route &route, Operation op) {
 
 void add_or_unfuse(Route &route, Operation op) {
     Operation whole = op;
-    if (whole.describe() && !whole.is_reference()) route.add(whole);
+    if (whole.describe() && !whole.is_reference()) route.add_described(whole);
     else unfuse_post_ops(route, op);
 }
 
