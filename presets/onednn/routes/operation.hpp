@@ -131,6 +131,8 @@ private:
     }
 };
 
+inline bool has_isa(dnnl_cpu_isa_t isa) { return (dnnl_get_effective_cpu_isa() & isa) == isa; }
+
 // Whether the key is that of weights or of their gradient. A bias does not count.
 inline bool is_weights(int key) {
     const int forward_key = key & ~(DNNL_ARG_DIFF_WEIGHTS ^ DNNL_ARG_WEIGHTS);

@@ -63,8 +63,6 @@ private:
     }
 };
 
-inline bool has_isa(dnnl_cpu_isa_t isa) { return (dnnl_get_effective_cpu_isa() & isa) == isa; }
-
 inline bool is_operand(int key) { return key >= DNNL_ARG_ATTR_MULTIPLE_POST_OP_BASE; }
 
 inline bool is_integer(dnnl_data_type_t type) {

@@ -1,6 +1,7 @@
 // The AVX-512 LRN crashes while it is made for training, if its window has no channel but the
 // middle one. The descriptor moves on to the slow reference kernel, and elementwise steps run in
-// its place. Releases: >=3.11
+// its place.
+// Releases: >=3.11
 #include "../routes/choosing.hpp"
 #include "common.hpp"
 

@@ -1,6 +1,16 @@
 """The workarounds for kernels that compute something else, or crash, in usual layouts."""
 
-from .cases import IMAGES, changed, convolution, inner_product, lrn, normalization, t, windowed
+from .cases import (
+    IMAGES,
+    adding,
+    changed,
+    convolution,
+    inner_product,
+    lrn,
+    normalization,
+    t,
+    windowed,
+)
 from .sample import Sample
 
 _TOKENS = [1024, 768]
@@ -78,6 +88,13 @@ def _long_rows(batch, channels, side):
     dst = t([batch, 20, 3 * side + 1], layout="last")
     base = convolution(src, t([20, channels, 3], "s8", "any"), dst, "deconvolution", 3)
     return windowed(base, padding_l=[1])
+
+
+def _uneven_rows(batch, channels, side):
+    src = t([batch, channels, side, side], layout="last")
+    dst = t([batch, channels, 2 * side - 1, 2 * side - 1], layout="last")
+    base = convolution(src, t([channels, channels, 3, 3], layout="any"), dst, "deconvolution", 2)
+    return adding(windowed(base, padding_l=[1, 1], padding_r=[1, 1]), dst)
 
 
 def _short_rows(batch, channels):
@@ -178,6 +195,11 @@ SAMPLES = {
         spared=_strided_bytes(8, 64, 4096) | {"shift": 0},
     ),
     "deconvolution_long_rows": Sample(_long_rows(2, 8, 22), _long_rows(8, 64, 2048)),
+    "deconvolution_uneven_rows": Sample(
+        _uneven_rows(2, 16, 1) | {"shift": None},
+        _uneven_rows(8, 64, 28),
+        spared=adding(_uneven_rows(8, 64, 28), t([1, 64, 1, 1])),
+    ),
     "convolution_short_rows": Sample(_short_rows(1, 32), _short_rows(256, 256), isa="AVX512_CORE"),
     "depthwise_bias_gradient": Sample(_depthwise_bias(2, 4, 3), _depthwise_bias(8, 60, 56)),
 }

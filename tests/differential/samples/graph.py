@@ -351,6 +351,31 @@ SAMPLES["graph/narrow_scales"] = Sample(
     isa="AVX512_CORE",
 )
 
+
+def compressed_mlp(rows, size, points="s32", weights="s8"):
+    def project(x):
+        table = [size // 32, size]
+        inputs = [
+            tensor([size, size], weights),
+            tensor(table, data=(0.002, 0.004)),
+            tensor(table, points, data=(0, 7)),
+        ]
+        how = {"qtype": "per_group", "group_shape": [32, 1]}
+        return matmul(x, op("DynamicDequantize", inputs, [tensor([size, size])], **how))
+
+    x = tensor([rows, size], data=(-1, 1))
+    gated = op("Multiply", [op("ReLU", [project(x)]), project(x)])
+    return case("gated_mlp", project(gated), fpmath="strict")
+
+
+SAMPLES["graph/grouped_zero_points"] = Sample(
+    fault=compressed_mlp(3, 64),
+    cost=compressed_mlp(16, 1024),
+    direct=compressed_mlp(16, 1024, "s8"),
+    spared=compressed_mlp(16, 1024, "s8"),
+    lacking="avx512vl",
+)
+
 SAMPLES["graph/negative_axis"] = Sample(
     fault=case("quantization", quantize(tensor([5, 4]), axis=-2)),
     cost=case("quantization", quantize(tensor([1024, 1024]), axis=-2)),

@@ -67,6 +67,10 @@ def _prelu_in_place(dims):
     return case("prelu", dict.fromkeys(["src", "weights", "dst"], t(dims)), in_place=True)
 
 
+def _prelu_of_bytes(dims, weights):
+    return case("prelu", {"src": t(dims), "weights": t(weights, "s8"), "dst": t(dims)})
+
+
 def _gathered(dims, of):
     return changed(binary(t(dims, of, "last")), src_1=t(dims))
 
@@ -177,6 +181,12 @@ SAMPLES = {
     "prelu_in_place": Sample(
         *(_prelu_in_place(dims) | {"threads": 2} for dims in ([3, 15], [7, 63, 55, 55])),
         spared=_prelu_in_place(IMAGES),
+    ),
+    "prelu_narrow_weights": Sample(
+        *(_prelu_of_bytes(dims, dims) for dims in ([5, 24, 32], IMAGES)),
+        direct=_prelu_of_bytes([7, 73, 55, 57], [7, 73, 55, 57]),
+        spared=_prelu_of_bytes(IMAGES, [1, 64, 1, 1]),
+        lacking="avx512vl",
     ),
     "binary_gathered_source": Sample(
         _gathered([2, 17, 16], "u8"), _gathered(IMAGES, "u8"), spared=_gathered(IMAGES, "f32")

@@ -19,6 +19,11 @@ def _matmuls(types, spared, isa="AVX2", **rest):
     return Sample(*cases, spared=matmul(*large, types, **rest | spared), isa=isa)
 
 
+def _shifted_weights(m, k, n, of="s32", mask=2, weights="s4"):
+    types = "f32", weights, "f32"
+    return matmul(m, k, n, types, fpmath="strict", zero_points={"weights": (of, mask)})
+
+
 SAMPLES = {
     "reorder_zero_points": _reorders(
         "f32", "u8", zero_points={"dst": ("s32", 2)}, spared={"zero_points": {"dst": ("s32", 0)}}
@@ -50,6 +55,18 @@ SAMPLES = {
         "AVX512_CORE",
         fpmath="strict",
         scales={"weights": ("e8m0", 2, [1, 1])},
+    ),
+    "matmul_4_bit_zero_points": Sample(
+        _shifted_weights(4, 32, 16, "s4", weights="s8"),
+        _shifted_weights(16, 1024, 1024, "s4", weights="s8"),
+        spared=_shifted_weights(16, 1024, 1024, "s4"),
+    ),
+    "matmul_wide_zero_points": Sample(
+        _shifted_weights(4, 32, 16),
+        _shifted_weights(16, 1024, 1024),
+        direct=_shifted_weights(16, 1024, 1024, "s8"),
+        spared=_shifted_weights(16, 1024, 1024, mask=0),
+        lacking="avx512vl",
     ),
     "odd_4_bit_zero_points": _reorders(
         "s8",

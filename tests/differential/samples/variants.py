@@ -2,6 +2,7 @@
 
 from . import graph_cases as graph
 from .cases import adding, binary, case, changed, convolution, inner_product, matmul, t, windowed
+from .graph import compressed_mlp
 
 _BYTES = "s8", "s8", "f32"
 
@@ -20,6 +21,11 @@ def _short_depthwise_rows():
 def _short_signed_rows():
     base = _strided_deconvolution(([3, 17, 2], "s8"), [17, 17, 3], ([3, 17, 3], "f32"))
     return changed(windowed(base, padding_l=[1], padding_r=[1]), bias=t([17], "s8"))
+
+
+def _long_rows_with_zero_point():
+    base = _strided_deconvolution(([2, 8, 90], "u8"), [8, 8, 3], ([2, 8, 271], "f32"), stride=3)
+    return windowed(base, padding_l=[1]) | {"zero_points": {"src": ("s32", 0)}}
 
 
 def _narrow_gradient():
@@ -97,5 +103,7 @@ VARIANTS = {
     ),
     "overlapping gradients of the states": ("AVX2", _overlapping_state_gradients()),
     "a signed addend of an unsigned result": ("AVX2", _signed_addend()),
+    "4-bit zero points of 8-bit weights in a graph": ("AVX2", compressed_mlp(3, 64, "u4")),
+    "long rows with a zero point": ("AVX2", _long_rows_with_zero_point()),
     "a row added after a convolution": ("AVX2", _row_after_convolution()),
 }

@@ -2,6 +2,7 @@
 
 #include "../choosing.hpp"
 #include "../copies.hpp"
+#include "../unfusing.hpp"
 #include "../workaround.hpp"
 #include "post_ops.hpp"
 #include "steps.hpp"
@@ -110,8 +111,11 @@ void add_as_primitive(Route &route, Subgraph graph, const OpNotes &op) {
     if (graph.ops.size() > 1 + post_ops.size())
         return split_after(route, graph, post_ops.empty() ? op : *post_ops.back());
 
-    const std::optional<Operation> made = Translation(route, graph, op).operation();
+    std::optional<Operation> made = Translation(route, graph, op).operation();
     if (!made) throw routes::NoImplementation();
+    // A reorder takes few masks for 4-bit data, though a fusion that was split may have had any.
+    if (is_dequantization(op) && made->kind == dnnl_reorder && !made->describe())
+        return routes::unfuse_reorder(route, *made);
     routes::add_on_copies(route, *made, layouts_chosen_for(*made));
 }
 
