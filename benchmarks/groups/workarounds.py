@@ -25,8 +25,15 @@ def _suite(name: str) -> Any:
     return importlib.import_module(f"differential.{name}")
 
 
-def _samples(own: Case, direct: Case, is_direct_right: bool) -> dict[str, list[float]] | None:
-    """None if this CPU has no kernel for the case."""
+def _has(isa: str) -> bool:
+    wanted = int(dnnl.cpu_isa[isa.lower()])
+    return int(dnnl.get_effective_cpu_isa()) & wanted == wanted
+
+
+def _samples(
+    own: Case, direct: Case, isa: str, is_direct_right: bool
+) -> dict[str, list[float]] | None:
+    """None if this CPU declines the case, or has only a reference kernel for the faulty one."""
     dnnl.set_num_threads(machine.cores())
     load = _suite("families").load
     try:
@@ -35,6 +42,8 @@ def _samples(own: Case, direct: Case, is_direct_right: bool) -> dict[str, list[f
             "direct": load(direct["family"]).prepare(direct, "c"),
         }
     except _suite("runner").Declined:
+        return None
+    if not _has(isa) and "ref" in trials["direct"].kernel:
         return None
     for name in ["dnnl", "direct"][: 1 + is_direct_right]:
         trials[name].run()
@@ -46,10 +55,10 @@ def _samples(own: Case, direct: Case, is_direct_right: bool) -> dict[str, list[f
     return interleave({name: sampler(trial) for name, trial in trials.items()}, ROUNDS)
 
 
-def _row(work: str, own: Case, direct: Case, limit: float) -> list[Row]:
+def _row(work: str, own: Case, direct: Case, isa: str, limit: float) -> list[Row]:
     # A process for each, as a faulty kernel may write anywhere.
     with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
-        samples = pool.submit(_samples, own, direct, limit == MOST_COST_IF_SPARED).result()
+        samples = pool.submit(_samples, own, direct, isa, limit == MOST_COST_IF_SPARED).result()
     return [Row(work, samples, [Target("direct", limit)])] if samples else []
 
 
@@ -61,7 +70,7 @@ def measure() -> Findings:
     for name, sample in _suite("samples").SAMPLES.items():
         if version not in releases[name]:
             continue
-        rows += _row(name, sample.cost, sample.direct or sample.cost, MOST_COST)
-        if sample.spared:
-            rows += _row(f"{name}, not needed", sample.spared, sample.spared, MOST_COST_IF_SPARED)
+        rows += _row(name, sample.cost, sample.direct or sample.cost, sample.isa, MOST_COST)
+        if spared := sample.spared:
+            rows += _row(f"{name}, not needed", spared, spared, sample.isa, MOST_COST_IF_SPARED)
     return Findings(rows, [f"{machine.cores()} threads"])
