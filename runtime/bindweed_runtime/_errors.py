@@ -1,10 +1,16 @@
 """Exceptions of the runtime's own. Pickles and `api.json` name this module."""
 
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 
 class StatusError(RuntimeError):
     """A function returned a value that its preset counts as a failure."""
 
-    status: int
+    status: Any  # the code, or the object of a `status` class
 
 
 class BoundError(Exception):

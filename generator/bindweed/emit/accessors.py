@@ -41,20 +41,30 @@ def _is_locked(variable: Variable) -> bool:
     return variable.kind == "field" and bool(variable.parent and variable.parent.locked)
 
 
+def _is_unsized(variable: Variable) -> bool:
+    return variable.type.kind == "array" and not variable.type.size
+
+
 def getter(variable: Variable) -> Function:
     function = _accessor(variable, _target(variable))
     function.keeps_gil = not _is_locked(variable)
     function.result, function.const = variable.type, variable.kind == "field"
     refers = any(each.kind in ("record", "pointer") for each in variable.type.walk())
-    if variable.kind == "field" and refers and not variable.type.points_to("char"):
+    is_text = variable.type.points_to("char") and not variable.length
+    function.result_length = variable.length
+    if variable.kind == "field" and (
+        variable.length or _is_unsized(variable) or (refers and not is_text)
+    ):
         function.lifetimes.append(Lifetime("keeps", RESULT, SELF))
     return function
 
 
 def setter(library: Library, variable: Variable) -> Function | None:
     """None if it cannot be assigned."""
-    if variable.kind == "macro":
+    if variable.kind == "macro" or _is_unsized(variable):
         return None
+    if variable.kind == "field" and variable.parent and variable.parent.free:
+        return None  # the library would free what Python had put there
     of = variable.type
     element = next(each for each in of.walk() if each.kind != "array")
     record = library.record(element) if element.kind == "record" else None
@@ -62,7 +72,7 @@ def setter(library: Library, variable: Variable) -> Function | None:
         return None
     target = _target(variable)
     function = _accessor(variable, f"{target} = {{1}}")
-    value = Parameter("value", replace(of, const=False), python="value")
+    value = Parameter("value", replace(of, const=False), python="value", terms=variable.terms)
     function.parameters.append(value)
     # Assigning any other type runs code of the library's, which may block.
     is_quick = all(

@@ -13,6 +13,8 @@ _LITERALS = {
 
 def python_default(parameter: Parameter) -> str | None:
     of, text = parameter.type.plain, parameter.default or ""
+    if parameter.output:
+        return None
     if of.kind == "pointer" and text in ("nullptr", "0"):
         return "None"
     found = of.kind in _LITERALS and _LITERALS[of.kind].fullmatch(text)

@@ -70,7 +70,10 @@ def _lifetimes(function: Function, overrides: bool) -> list[tuple[str, ...]]:
     made += [SELF] if function.kind == "constructor" else []
     keepers = dict.fromkeys(made, "return") | {MODULE: "global"}
     found: list[tuple[str, ...]] = []
+    left_out = {each.name for each in function.parameters if each.left_out}
     for each in function.lifetimes:
+        if {each.keeper, each.kept} & left_out:
+            continue
         keeper = keepers.get(each.keeper) or _input(function, each.keeper)
         name = [each.slot or each.kept] if each.how == "holds" else []
         found.append((keeper, each.how, _input(function, each.kept), *name))
@@ -83,7 +86,8 @@ def _lifetimes(function: Function, overrides: bool) -> list[tuple[str, ...]]:
 
 def _wrapper(function: Function) -> str:
     of, reads = function.result.plain, function.variable and function.variable.kind
-    if reads == "field" and of.kind == "array" and of.item.kind != "char":
+    is_list = of.kind == "array" and of.size and not function.result_length
+    if reads == "field" and is_list and of.item.kind != "char":
         return "_rt.array_field"
     if reads == "macro" and of == pointer_to(VOID):
         return "_rt.pointer_even_if_null"

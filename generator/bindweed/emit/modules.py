@@ -1,5 +1,6 @@
 """Arrange a library's declarations into modules."""
 
+from bindweed.emit import lengths
 from bindweed.emit.classes import Classes
 from bindweed.emit.layout import Call, quoted
 from bindweed.emit.members import Members, lazy
@@ -31,6 +32,8 @@ class Emitter:
         for module in self.output.modules.values():
             self._write_module(module)
         self._add_renamed(preset.aliases)
+        takes = (each for shim in self.output.functions.values() for each in shim.takes)
+        self.output.has_landings = library.is_c and any(map(lengths.never_returns, takes))
 
     def _declare_enums(self) -> None:
         for enum in filter(lambda each: each.bound, self._library.enums.values()):

@@ -152,6 +152,7 @@ class Output:
     c_types: dict[str, str] = field(default_factory=dict)
     caster_headers: set[str] = field(default_factory=set)
     dropped: dict[str, str] = field(default_factory=dict)  # what failed to build, and why
+    has_landings: bool = False  # a `noreturn` callback of a C library jumps back into the shim
 
     def add(self, function: ShimFunction) -> str:
         if function.symbol in self.dropped:

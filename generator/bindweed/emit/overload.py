@@ -5,9 +5,11 @@ from dataclasses import replace
 from bindweed.emit.output import Unbindable
 from bindweed.emit.python_types import Annotations, PythonTypes, no_form
 from bindweed.ir import VOID, Function, Parameter, Type, pointer_to
+from bindweed.preset import hooks
 
 TEXT = pointer_to(Type("char", "char", const=True, size=1))
 _ARRAY_CASTER = "<bindweed/casters/array.hpp>"
+_STATUS_CASTER = "<bindweed/casters/status.hpp>"
 
 
 class Overload:
@@ -15,16 +17,31 @@ class Overload:
 
     def __init__(self, types: PythonTypes, function: Function) -> None:
         self.function, self._types = function, types
-        self.accepts = {each: self._parameter(each).accepts for each in function.inputs}
+        self.accepts: dict[Parameter, str] = {}
+        for each in function.inputs:
+            try:
+                self.accepts[each] = self._parameter(each).accepts
+            except Unbindable:
+                if each.default is None or each.output or _is_named_by_hook(function, each):
+                    raise
+                each.left_out = True
         has_result = function.result.plain != VOID
-        results = [function.result] * has_result + [each.type.item for each in function.outputs]
-        self._gives = [self._result(each).gives for each in results]
+        results = [(function.result, function.result_length)] * has_result
+        results += [(each.type.item, each.length) for each in function.returned_outputs]
+        self._gives = [self._result(*each).gives for each in results]
         self.checks_status = has_result and bool(function.success)
+        if self.checks_status and (function.message or function.result.plain.kind == "record"):
+            types.use_caster(_STATUS_CASTER)
 
     def _parameter(self, parameter: Parameter) -> Annotations:
         of, types = parameter.type, self._types
+        if parameter.terms:
+            return types.of_callback(of, parameter.terms)
         if self.function.variable:
             return types.of(of)
+        if parameter.by_value:
+            accepts = types.of(parameter.taken).accepts
+            return Annotations(accepts + " | None" * is_optional(parameter), "")
         if of.kind == "reference" and of.item.kind in ("array", "function"):
             raise no_form(of)
         if parameter.consumed:
@@ -34,7 +51,13 @@ class Overload:
             return Annotations("object", "")
         return types.of(as_loaded(parameter))
 
-    def _result(self, of: Type) -> Annotations:
+    def _result(self, of: Type, length: str | None) -> Annotations:
+        if length:
+            gives = self._types.of_counted(of).gives
+            gives = "str" if self.function.text_result else gives
+            return Annotations("", gives + " | None" * (of.kind == "pointer"))
+        if of.kind == "array" and not of.size and self.function.variable:
+            return self._types.of(of.decayed)
         if of.kind == "pointer" and (self.function.text_result or of.item.kind == "char"):
             return self._types.of(TEXT)
         if of.plain.kind == "array" and not self.function.variable:
@@ -48,6 +71,17 @@ class Overload:
         if len(returned) > 1:
             return f"tuple[{', '.join(returned)}]"
         return returned[0] if returned else "None"
+
+
+def _is_named_by_hook(function: Function, parameter: Parameter) -> bool:
+    """A guard that cannot see an argument must not be passed by."""
+    names = {parameter.name, f"raw({parameter.name})", "arguments"}
+    return any(names & set(hooks.parse(each)[1]) for each in function.hooks)
+
+
+def is_optional(parameter: Parameter) -> bool:
+    """Whether it is a pointer to a string or container that is only read, and so may be null."""
+    return parameter.by_value and parameter.type.kind == "pointer" and not parameter.output
 
 
 def as_loaded(parameter: Parameter) -> Type:

@@ -2,13 +2,15 @@
 
 import hashlib
 import keyword
+from collections.abc import Collection
 from typing import NamedTuple
 
 from bindweed import typemaps
+from bindweed.emit import lengths
 from bindweed.emit.c_types import CTypes
 from bindweed.emit.layout import Call
 from bindweed.emit.output import Output, Unbindable, identifier
-from bindweed.ir import Enum, Library, Record, Type
+from bindweed.ir import Enum, Library, Record, Terms, Type
 
 _LONGEST_NAME = 48
 _BUFFER = "_typeshed.ReadableBuffer"
@@ -55,12 +57,33 @@ class PythonTypes:
         pointer = f"{self.runtime}.Pointer | None"
         return Annotations(f"{_BUFFER} | {pointer}", pointer)
 
-    def of_callable(self, signature: Type) -> Annotations:
+    def of_counted(self, of: Type) -> Annotations:
+        """For a pointer or array whose length a rule gives."""
+        if of.decayed.kind != "pointer":
+            raise Unbindable(f"`buffers` needs a pointer, not {of}")
+        item = of.decayed.item
+        self.use_caster(lengths.COUNTED_HEADER)
+        if item.kind not in _NUMBERS or item.name == "long double":
+            return _both(f"list[{self.of(item).gives}]")
+        is_bytes = item.const and item.name in ("void", "char", "unsigned char")
+        return _both("bytes" if is_bytes else "memoryview")
+
+    def of_callback(self, of: Type, terms: Terms) -> Annotations:
+        assert of.callback
+        plain = self.of(of.plain.decayed)
+        self.use_caster(lengths.TERMS_HEADER)
+        counted = {terms.names.index(each) for each in terms.lengths}
+        accepts = self.of_callable(of.callback, counted).accepts
+        return plain._replace(accepts=accepts + f" | {self.runtime}.Pointer" * (not of.plain.map))
+
+    def of_callable(self, signature: Type, counted: Collection[int] = ()) -> Annotations:
         if any(_refers_to_value(each) and not each.item.const for each in signature.args[1:]):
             raise Unbindable("a callback cannot have outputs")
         if _refers_to_value(signature.item):
             raise Unbindable("a callback cannot return a reference to a value")
         result, *parameters = map(self.of, signature.args)
+        for index in counted:
+            parameters[index] = self.of_counted(signature.args[index + 1])
         reply = "object" if signature.item.kind == "void" else result.accepts
         return Annotations(
             _callable([each.gives for each in parameters], reply),

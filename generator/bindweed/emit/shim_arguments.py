@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from bindweed.emit import handles
+from bindweed.emit import handles, lengths
 from bindweed.emit.defaults import left_to_cpp
 from bindweed.emit.layout import Call, Code
 from bindweed.emit.output import Local, ShimFunction
-from bindweed.emit.overload import as_loaded
+from bindweed.emit.overload import as_loaded, is_optional
 from bindweed.ir import Function, Library, Parameter, Record, Type
 from bindweed.preset import hooks
 
@@ -35,7 +35,9 @@ class Arguments:
             if record.locked:
                 shim.locks[0] = not function.const and not handles.works_on_a_copy(function)
         for parameter in function.parameters:
-            if parameter.output:
+            if parameter.left_out:
+                continue
+            if parameter not in self._slots:
                 shim.locals.append(
                     Local(local_of(parameter), str(parameter.type.decayed.item.plain))
                 )
@@ -49,7 +51,17 @@ class Arguments:
 
     def caster(self, parameter: Parameter) -> str:
         """The type whose caster loads the argument."""
+        caster = self._caster(parameter)
+        is_lasting = parameter.lasting and not self._raw_item(parameter)
+        return f"bindweed::Lasting<{caster}>" if is_lasting else caster
+
+    def _caster(self, parameter: Parameter) -> str:
         of, function = parameter.type, self._function
+        if parameter.terms:
+            return lengths.with_terms(of, parameter.terms)
+        if parameter.by_value:
+            taken = parameter.taken
+            return f"std::optional<{taken}>" if is_optional(parameter) else str(taken)
         if parameter.array:
             return "bindweed::Array" if of.kind == "pointer" else "std::vector<bindweed::Array>"
         if parameter.consumed:
@@ -72,6 +84,10 @@ class Arguments:
     def passed(self, parameter: Parameter) -> str:
         """The parameter's local, as the call is to be given it."""
         of, local = parameter.type.decayed, local_of(parameter)
+        if parameter.left_out:
+            return parameter.default or ""
+        if is_optional(parameter):
+            return f"{local} ? &*{local} : nullptr"
         if parameter.output:
             return f"&{local}" if of.kind == "pointer" else local
         if parameter.array and of.kind != "pointer":  # a hook may have changed them
@@ -107,6 +123,12 @@ class Arguments:
     def _local(self, parameter: Parameter) -> list[Local]:
         of, caster = parameter.type, self.caster(parameter)
         local = Local(local_of(parameter), str(of.decayed.plain), self._slots[parameter])
+        if parameter.by_value:
+            local.type = self._caster(parameter)
+            if parameter in left_to_cpp(self._function):
+                given = "" if parameter.output else f"bindweed::pointed_to({parameter.default})"
+                local.default = f"bindweed::Same<{local.type}>({given})"
+            return [local]
         if of.plain.kind == "record":
             local.type = caster.removesuffix(" &")
         elif parameter.array:
@@ -138,10 +160,9 @@ class Arguments:
     def _checks(self) -> list[Code]:
         function, record = self._function, self._function.parent
         checks: list[Code] = [
-            self._length_check(buffer, length)
+            self._length_check(buffer, buffer.length)
             for buffer in function.inputs
-            for length in function.parameters
-            if length.name == buffer.length and buffer.type.decayed.kind == "pointer"
+            if buffer.length and buffer.type.decayed.kind == "pointer" and not buffer.by_value
         ]
         if function.operator.startswith("{0}[") and record and is_indexable(record, function):
             checks.append(
@@ -149,15 +170,32 @@ class Arguments:
             )
         return checks
 
-    def _length_check(self, buffer: Parameter, length: Parameter) -> Call:
-        item, count = buffer.type.decayed.item, local_of(length)
+    def count(self, name: str) -> str:
+        """The value of a parameter that gives a length."""
+        parameter = next(each for each in self._function.parameters if each.name == name)
+        local = local_of(parameter)
+        is_pointer = parameter.type.kind == "pointer" and not parameter.output
+        return f"{local} ? *{local} : 0" if is_pointer else local
+
+    def _length_check(self, buffer: Parameter, length: str) -> Call:
+        item, count = buffer.type.decayed.item, lengths.product(length, self.count)
         size = "1" if item.kind == "void" else f"sizeof({item.plain})"
-        if length.type.kind == "pointer":
-            count = f"{count} ? *{count} : 0"
-        elif buffer.terminated and item.kind == "char" and item.const:
-            count = f"{count} == ({length.type.plain})-1 ? 0 : {count}"
+        named = next((each for each in self._function.inputs if each.name == length), None)
+        if (
+            named
+            and named.type.kind != "pointer"
+            and buffer.terminated
+            and buffer.type.decayed.is_text
+        ):
+            count = f"{count} == ({named.type.plain})-1 ? 0 : {count}"
         given = self.raw(buffer) if buffer.array else f"slots_[{self._slots[buffer]}].buffer"
-        checked = [f'"{buffer.python}"', given, size, f'"{length.python}"', count]
+        checked = [
+            f'"{buffer.python}"',
+            given,
+            size,
+            f'"{named.python if named else length}"',
+            count,
+        ]
         return Call("bindweed::check_length", checked)
 
 

@@ -1,6 +1,6 @@
 """The second half of a shim function: make the call, and put the results into their slots."""
 
-from bindweed.emit import handles, shim_hooks
+from bindweed.emit import handles, shim_counted, shim_hooks, shim_status
 from bindweed.emit.layout import Call, Code, after
 from bindweed.emit.output import ShimFunction, Unbindable, symbol_for
 from bindweed.emit.overload import TEXT
@@ -41,7 +41,9 @@ class ShimWriter:
         shim.statements += map(self._hook, function.before)
         results = self._run()
         shim.statements += map(self._hook, function.after)
-        for each in [*results, *map(self._output, function.outputs)]:
+        if results and function.success:
+            results = [shim_status.checked(self._library, function, results[0], self._add)]
+        for each in [*results, *map(self._output, function.returned_outputs)]:
             self._give(*each)
         return shim
 
@@ -55,10 +57,12 @@ class ShimWriter:
         return shim_hooks.expand(self._function, self._arguments, hook)
 
     def _passed(self) -> list[Code]:
-        replaced = self._function.replace
+        replaced, parameters = self._function.replace, list(self._function.parameters)
+        while parameters and parameters[-1].left_out and parameters[-1].name not in replaced:
+            parameters.pop()
         return [
             self._hook(replaced[p.name]) if p.name in replaced else self._arguments.passed(p)
-            for p in self._function.parameters
+            for p in parameters
         ]
 
     def _expression(self) -> Code:
@@ -98,6 +102,8 @@ class ShimWriter:
             self._add(expression)
             return []
         stored = function.variable and function.variable.kind != "macro"
+        if function.variable and (function.result_length or (of.kind == "array" and not of.size)):
+            return [shim_counted.field(self._library, function.variable, str(expression))]
         if stored and of.plain.kind in ("record", "array"):
             readonly = f"{_SELF_BOX}->readonly" if function.kind == "method" else "false"
             field = spelled(of.item if of.kind == "reference" else of)
@@ -130,6 +136,8 @@ class ShimWriter:
 
     def _result(self, of: Type, value: str = "std::move(result_)") -> Given:
         function = self._function
+        if function.result_length:
+            return self._counted(of, "result_", function.result_length, bool(function.owned))
         if of.kind == "pointer" and function.owned and function.result.kind == "pointer":
             return self._owning(of, "result_")
         if of.kind == "pointer" and (function.text_result or of.item.kind == "char"):
@@ -139,6 +147,9 @@ class ShimWriter:
         if self._shim.locks and of.map and of.map.is_text:
             return "std::string", f"std::string({value})"
         return self._plain(of, value if of.kind == "mapped" else "result_")
+
+    def _counted(self, of: Type, value: str, length: str, is_owned: bool) -> Given:
+        return shim_counted.result(self._function, self._arguments, of, value, length, is_owned)
 
     def _plain(self, of: Type, value: str) -> Given:
         if of.kind == "record":
@@ -150,7 +161,12 @@ class ShimWriter:
     def _output(self, parameter: Parameter) -> Given:
         of, local = parameter.type.item.plain, local_of(parameter)
         record = self._library.record(of)
-        if of.kind == "pointer" and (self._function.free or (record and record.free)):
+        is_owned = bool(parameter.owned or self._function.free)
+        if parameter.length:
+            return self._counted(of, local, parameter.length, is_owned)
+        if of.kind == "pointer" and (is_owned or (record and record.free)):
+            if parameter.by_value:
+                raise Unbindable(f"Python cannot tell whether it owns the new {parameter.name}")
             return self._owning(of, local)
         if of.kind == "pointer" and self._function.text_result:
             return str(TEXT), f"({TEXT}){local}"

@@ -107,5 +107,5 @@ def _signature(overload: Overload, returns: str) -> api.Signature:
         for index, (each, accepts) in enumerate(inputs)
     )
     origin = _origin(function) | {"cpp_name": function.declared_as or function.qualified}
-    outputs = tuple(each.python for each in function.outputs)
+    outputs = tuple(each.python for each in function.returned_outputs)
     return api.Signature(parameters, returns, outputs, **origin)

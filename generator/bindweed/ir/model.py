@@ -54,6 +54,19 @@ class Type:
     def has_unique_ptr(self) -> bool:
         return any(each.map and each.map.holder == "unique" for each in self.walk())
 
+    @property
+    def is_text(self) -> bool:
+        """A string, a view of one, or a C string."""
+        of = self.plain
+        return of.map.is_text if of.map else of.points_to("char") and of.item.const
+
+    @property
+    def callback(self) -> Type | None:
+        """The signature, if this is a function, a pointer to one or a `std::function`."""
+        of = self.plain.decayed
+        is_callable = of.map.is_callable if of.map else of.kind == "pointer"
+        return of.item if is_callable and of.item.kind == "function" else None
+
     def points_to(self, kind: TypeKind) -> bool:
         return self.kind == "pointer" and self.item.kind == kind
 
@@ -92,6 +105,23 @@ def pointer_to(item: Type) -> Type:
 
 def reference_to(item: Type, const: bool = False) -> Type:
     return Type("reference", args=(replace(item, const=const),))
+
+
+def factors(length: str) -> list[str]:
+    """The names and numbers in a length such as `rows * 3`."""
+    return [each.strip() for each in length.split("*")]
+
+
+@dataclass
+class Terms:
+    """What rules say of a callback. `names` are its parameters', as rules name them."""
+
+    names: list[str]
+    lengths: dict[str, str] = field(default_factory=dict)
+    noreturn: bool = False
+
+    def __bool__(self) -> bool:
+        return bool(self.lengths) or self.noreturn
 
 
 @dataclass(eq=False, kw_only=True)
@@ -133,7 +163,13 @@ class Parameter:
     python: str = ""
     positional: bool = False  # the header gives it no name
     output: bool | None = None
-    length: str | None = None  # the parameter that says how much of this buffer is used
+    by_value: bool = False  # Python passes what it points or refers to, even if it is an output
+    left_out: bool = False  # Python never passes it, so it has its default
+    lasting: bool = False  # its converted value must outlast the call, as something points into it
+    owned: bool = False  # Python owns this output
+    typedefs: tuple[str, ...] = ()  # those that name its type, if it is a callback
+    terms: Terms | None = None
+    length: str | None = None  # how much of this buffer is used: a product of parameters
     terminated: bool = False  # a length of -1 means: up to the first zero
     readonly: bool = False
     not_null: bool = False
@@ -142,6 +178,11 @@ class Parameter:
     borrowed: bool = False  # used during the call only
     stored: bool | None = None  # whether the method's object keeps it, where a pass knows
     array: bool = False  # a `void *`, or each in a vector, takes any array
+
+    @property
+    def taken(self) -> Type:
+        """The type of what Python passes."""
+        return self.type.item.plain if self.by_value else self.type
 
 
 # `inherits` takes on what the other keeps, and `copies` what it holds too, as a copy must.
@@ -176,6 +217,8 @@ class Function(Declaration):
     variable: Variable | None = None  # it reads that, or with a parameter assigns it
     operator: str = ""  # the C++ expression, with {0} for the object and {1} for the operand
     sharing: Literal["", "copy", "adopt", "reset"] = ""  # what it does with a C handle
+    tests_truth: bool = False  # a conversion in the safe-bool idiom
+    variadic: bool = False  # its parameters are those of a preset's `signature`
     keeps_gil: bool = False  # it can neither block nor take long
     gil_rule: str = ""  # the rule that decided that, if one did
 
@@ -191,6 +234,8 @@ class Function(Declaration):
     free: str | None = None
     owned: bool | None = None
     text_result: bool = False
+    result_length: str | None = None
+    message: str | None = None  # the function that has the text of a failure
     implicit: bool = False
 
     @property
@@ -204,11 +249,18 @@ class Function(Declaration):
 
     @property
     def inputs(self) -> list[Parameter]:
-        return [each for each in self.parameters if not each.output]
+        return [p for p in self.parameters if (p.by_value or not p.output) and not p.left_out]
 
     @property
     def outputs(self) -> list[Parameter]:
         return [each for each in self.parameters if each.output]
+
+    @property
+    def returned_outputs(self) -> list[Parameter]:
+        """Without those that only give the length of another result."""
+        lengths = [self.result_length, *(p.length for p in self.outputs if not p.by_value)]
+        counts = {name for each in lengths if each for name in factors(each)}
+        return [each for each in self.outputs if each.name not in counts]
 
     @property
     def hooks(self) -> list[str]:
@@ -250,6 +302,9 @@ class Variable(Declaration):
     bit_width: int | None = None
     informative: bool = False
     overlaid: bool = False  # it is in an anonymous struct or union
+    length: str | None = None  # how many items it has or points to: a product of fields
+    typedefs: tuple[str, ...] = ()  # those that name its type, if it is a callback
+    terms: Terms | None = None
 
 
 @dataclass(eq=False, kw_only=True)
@@ -292,6 +347,7 @@ class Record(Declaration):
     handle_root: bool = False
     free: str | None = None
     locked: bool = False
+    status: dict[str, str] = field(default_factory=dict)  # the members for "ok" and "message"
     self_contained: bool = False
     mixins: list[str] = field(default_factory=list)
 
@@ -320,6 +376,7 @@ class Record(Declaration):
 class Alias(Declaration):
     type: Type
     target: str = ""  # the qualified name that it stands for, if it is no typedef
+    terms: Terms | None = None  # if it is a callback's type
 
 
 @dataclass(eq=False, kw_only=True)
@@ -335,6 +392,7 @@ class Library:
     variables: list[Variable] = field(default_factory=list)  # all but fields
     aliases: list[Alias] = field(default_factory=list)
     templates: list[Template] = field(default_factory=list)
+    is_c: bool = False
 
     def all_functions(self) -> list[Function]:
         members = (each for record in self.records.values() for each in record.functions)

@@ -8,10 +8,15 @@ from clang.cindex import AccessSpecifier, AvailabilityKind
 
 from bindweed.errors import BindweedError
 from bindweed.ir import VOID, Alias, Function, Library, Record, Template, Type, Variable
-from bindweed.parse import data_members, libclang
+from bindweed.parse import callbacks, data_members, libclang
 from bindweed.parse.bodies import Bodies
 from bindweed.parse.enums import read_enum, read_enumerators
-from bindweed.parse.functions import add_redeclaration, read_function, read_instances
+from bindweed.parse.functions import (
+    add_redeclaration,
+    read_function,
+    read_instances,
+    with_signatures,
+)
 from bindweed.parse.libclang import Cursor, Kind, kind_of
 from bindweed.parse.requests import Requests
 from bindweed.parse.scope import Scope, describe
@@ -35,6 +40,7 @@ class Reader:
         self._seen: set[int] = set()
         self._templates: dict[int, Scope] = {}
         self._count = 0
+        self.library.is_c = types.is_c
         self._bodies = Bodies()
 
     def read_all(self, cursors: Sequence[Cursor], scope: Scope) -> None:
@@ -96,8 +102,7 @@ class Reader:
         elif public and kind == Kind.VAR_DECL and self._is_new(cursor, scope):
             self._variable(cursor, scope)
         elif public and kind in _TYPEDEFS and self._is_new(cursor, scope):
-            aliased = self.types.read(cursor.underlying_typedef_type)
-            self.library.aliases.append(Alias(type=aliased, **describe(self.types, cursor, scope)))
+            self._typedef(cursor, scope)
         elif public and kind == Kind.CLASS_TEMPLATE and cursor.is_definition():
             self._templates[libclang.identity(cursor)] = scope
             self._template(cursor, scope)
@@ -112,6 +117,12 @@ class Reader:
             return False
         self._seen.add(key)
         return True
+
+    def _typedef(self, cursor: Cursor, scope: Scope) -> None:
+        of = self.types.read(cursor.underlying_typedef_type)
+        terms = callbacks.blank_terms(cursor, of)
+        alias = Alias(type=of, terms=terms, **describe(self.types, cursor, scope))
+        self.library.aliases.append(alias)
 
     def _reexport(self, cursor: Cursor, scope: Scope) -> None:
         """`using other::name;` or `namespace name = other;`."""
@@ -146,9 +157,9 @@ class Reader:
             common["spelling"] = cursor.spelling if friend else f"::{common['spelling']}"
         functions = record.functions if record else self.library.functions
         if kind_of(cursor) != Kind.FUNCTION_TEMPLATE:
-            self._functions[key] = read_function(self.types, cursor, **common)
-            self._functions[key].keeps_gil = self._bodies.is_quick(cursor)
-            functions.append(self._functions[key])
+            function = self._functions[key] = read_function(self.types, cursor, **common)
+            function.keeps_gil = self._bodies.is_quick(cursor)
+            functions += with_signatures(function, self._wanted) or [function]
         elif instances := read_instances(self.types, cursor, self._wanted, **common):
             for instance in instances:
                 same = (each for each in functions if each.spelling == instance.spelling)
@@ -164,7 +175,12 @@ class Reader:
             field = Variable(kind="field", type=of, **describe(self.types, cursor, scope))
             field.spelling = self.types.in_cpp(field.name)
             field.bit_width = cursor.get_bitfield_width() if cursor.is_bitfield() else None
+            self._note_callback(field, cursor)
             record.fields.append(field)
+
+    def _note_callback(self, variable: Variable, cursor: Cursor) -> None:
+        variable.typedefs = callbacks.typedefs_of(self.types, cursor.type)
+        variable.terms = callbacks.blank_terms(cursor, variable.type)
 
     def _anonymous_member(self, cursor: Cursor, scope: Scope, record: Record, public: bool) -> None:
         """An anonymous struct or union, whose fields count as those of `record`."""
@@ -293,6 +309,7 @@ class Reader:
         variable = Variable(kind="variable", type=of, **describe(self.types, cursor, scope))
         if of.const and of.kind != "enum" and not self.types.template_arguments:
             variable.value = libclang.evaluate(cursor)
+        self._note_callback(variable, cursor)
         self.library.variables.append(variable)
 
 

@@ -1,11 +1,12 @@
-"""Read a function, or the instances that the preset lists of a function template."""
+"""Read a function, or the forms that the preset lists of a template or variadic function."""
 
+from dataclasses import replace
 from typing import Any
 
 from clang import cindex
 
 from bindweed.ir import VOID, Function, Parameter
-from bindweed.parse import libclang
+from bindweed.parse import callbacks, libclang
 from bindweed.parse.defaults import read_default
 from bindweed.parse.libclang import Cursor, Kind, kind_of
 from bindweed.parse.requests import Requests
@@ -13,6 +14,7 @@ from bindweed.parse.types import TypeReader
 from bindweed.preset import matching
 
 _THROWS_NOTHING = ("BASIC_NOEXCEPT", "DYNAMIC_NONE", "COMPUTED_NOEXCEPT")
+_VARIADIC = "it is variadic, and the preset gives no `signature`"
 
 
 def _parameter_cursors(cursor: Cursor) -> list[Cursor]:
@@ -21,16 +23,18 @@ def _parameter_cursors(cursor: Cursor) -> list[Cursor]:
     return [each for each in libclang.children(cursor) if kind_of(each) == Kind.PARM_DECL]
 
 
+def _read_parameter(types: TypeReader, cursor: Cursor) -> Parameter:
+    types.in_cpp(cursor.spelling)  # notes a name that is a keyword in C++
+    parameter = Parameter(cursor.spelling, types.read(cursor.type), read_default(types, cursor))
+    parameter.typedefs = callbacks.typedefs_of(types, cursor.type)
+    return parameter
+
+
 def read_function(types: TypeReader, cursor: Cursor, **common: Any) -> Function:
     kind = kind_of(cursor)
     if kind == Kind.FUNCTION_TEMPLATE:
         kind = Kind.from_id(cindex.conf.lib.clang_getTemplateCursorKind(cursor))
-    parameters = [
-        Parameter(each.spelling, types.read(each.type), read_default(types, each))
-        for each in _parameter_cursors(cursor)
-    ]
-    for each in parameters:
-        types.in_cpp(each.name)  # notes a name that is a keyword in C++
+    parameters = [_read_parameter(types, each) for each in _parameter_cursors(cursor)]
     function = Function(kind="function", parameters=parameters, result=VOID, **common)
     if kind == Kind.CONSTRUCTOR:
         assert function.parent
@@ -45,12 +49,49 @@ def read_function(types: TypeReader, cursor: Cursor, **common: Any) -> Function:
     if kind == Kind.CONVERSION_FUNCTION:
         function.name = function.spelling = f"operator {function.result}"
         function.qualified = f"{function.qualified.partition('::operator ')[0]}::{function.name}"
+        function.tests_truth = _is_safe_bool(cursor)
     if function.virtual:
         function.pure = cursor.is_pure_virtual_method()
         function.final = any(kind_of(c) == Kind.CXX_FINAL_ATTR for c in libclang.children(cursor))
         function.noexcept = cursor.exception_specification_kind.name in _THROWS_NOTHING
     function.skipped = _obstacle(cursor, function)
     return function
+
+
+def _is_safe_bool(conversion: Cursor) -> bool:
+    """Whether it gives a pointer that is only good for a test, as classes did before C++11."""
+    result = conversion.result_type.get_canonical()
+    if result._kind_id != cindex.TypeKind.POINTER.value:
+        return bool(result._kind_id == cindex.TypeKind.MEMBERPOINTER.value)
+    target = result.get_pointee()
+    if target._kind_id in (cindex.TypeKind.FUNCTIONPROTO.value, cindex.TypeKind.VOID.value):
+        return True
+    nested = target.get_declaration()
+    if nested.semantic_parent is None or nested.semantic_parent != conversion.semantic_parent:
+        return False
+    return nested.access_specifier != cindex.AccessSpecifier.PUBLIC or not libclang.children(nested)
+
+
+def with_signatures(declared: Function, wanted: Requests) -> list[Function]:
+    """The overloads that the preset gives a variadic function."""
+    return _overloads(declared, declared.parameters, wanted) if _is_variadic(declared) else []
+
+
+def _is_variadic(function: Function) -> bool:
+    return function.skipped == _VARIADIC
+
+
+def _overloads(declared: Function, fixed: list[Parameter], wanted: Requests) -> list[Function]:
+    def make(given: Function) -> Function | None:
+        if len(given.parameters) < len(fixed):
+            return None
+        named = [replace(p, name=f.name) for p, f in zip(given.parameters, fixed, strict=False)]
+        function = declared.copy_with([*named, *map(replace, given.parameters[len(fixed) :])])
+        function.skipped, function.variadic = "", True
+        function.result = VOID if function.kind == "constructor" else given.result
+        return function
+
+    return wanted.overloads(declared.qualified, make)
 
 
 def read_instances(
@@ -63,6 +104,12 @@ def read_instances(
         function.spelling += f"<{', '.join(map(str, arguments))}>"
         if matching.fits(rule, function):
             instances.append(function)
+    if wanted.has_signature(common["qualified"].partition("<")[0]):
+        with types.substituting(template, ()):
+            declared = read_function(types, template, **common)
+        packs = (each.type.spelling.endswith("...") for each in _parameter_cursors(template))
+        fixed = [p for p, is_pack in zip(declared.parameters, packs, strict=True) if not is_pack]
+        instances += _overloads(declared, fixed, wanted)  # the call deduces its arguments
     return instances
 
 
@@ -80,7 +127,7 @@ def _obstacle(cursor: Cursor, function: Function) -> str:
     if prototype._kind_id != cindex.TypeKind.FUNCTIONPROTO.value:
         return ""
     if prototype.is_function_variadic():
-        return "it is variadic"
+        return _VARIADIC
     if prototype.get_ref_qualifier() == cindex.RefQualifierKind.RVALUE:
         return "it is only for temporaries (&&)"
     return ""

@@ -116,6 +116,12 @@ def named_by(cursor: Cursor) -> Cursor | None:
     return cindex.conf.lib.clang_getOverloadedDecl(cursor.referenced, 0)
 
 
+def parameter_types(function: ClangType) -> list[ClangType]:
+    """As they are written, also behind `typeof`. Empty for any other type than a function's."""
+    count = _function("getNumArgTypes", ctypes.c_int, cindex.Type)(function)
+    return [cindex.conf.lib.clang_getArgType(function, index) for index in range(count)]
+
+
 def template_of(cursor: Cursor) -> Cursor | None:
     return cindex.conf.lib.clang_getSpecializedCursorTemplate(cursor)
 

@@ -6,17 +6,17 @@ The probes are compiled as C++, after the same lines that the shim starts with.
 import codecs
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from itertools import chain, repeat
 from typing import Any
 
-from bindweed.ir import VOID, Alias, Function, Parameter, Record, Template, Type, Variable
+from bindweed.ir import VOID, Alias, Function, Record, Template, Type, Variable
 from bindweed.parse import libclang, macros, parsing
 from bindweed.parse.declarations import Reader
 from bindweed.parse.libclang import Cursor, Kind, kind_of
 from bindweed.parse.requests import Requests
 from bindweed.parse.types import TypeReader
-from bindweed.preset import matching
 from bindweed.preset.inputs import Inputs
 
 _TRAITS = {
@@ -78,7 +78,7 @@ class Probes:
         common: dict[str, Any] = {"name": name, "qualified": name, "spelling": name}
         common |= {"text": f"#define {name} {' '.join(body)}", "comment": libclang.comment(cursor)}
         if libclang.is_function_like_macro(cursor):
-            names = [each for each in body[1 : body.index(")")] if each != ","]
+            names = [each for each in body[1 : body.index(")")] if each not in (",", "...")]
             self._function_like(names, wanted, common)
         elif len(body) == 1 and body[0] in self._functions and body[0] != name:
             self._library.aliases.append(Alias(type=VOID, target=body[0], **common))
@@ -91,13 +91,16 @@ class Probes:
                 self._lines.append("#endif")
 
     def _function_like(self, names: list[str], wanted: Requests, common: dict[str, Any]) -> None:
-        for rule, signature in wanted.signatures(common["name"]):
-            result, *types = signature.args
-            parameters = list(map(Parameter, chain(names, repeat("")), types))
-            function = Function(kind="function", parameters=parameters, result=result, **common)
-            if matching.fits(rule, function):
-                self._library.functions.append(function)
-                return
+        def make(bare: Function) -> Function:
+            pairs = zip(bare.parameters, chain(names, repeat("")), strict=False)
+            parameters = [replace(each, name=name) for each, name in pairs]
+            return Function(kind="function", parameters=parameters, result=bare.result, **common)
+
+        if overloads := wanted.overloads(common["name"], make):
+            functions = self._library.functions  # the macro hides a variadic function of its name
+            functions[:] = [f for f in functions if not (f.variadic and f.name == common["name"])]
+            functions += overloads
+            return
         reason = "it is a function-like macro, and the preset gives no `signature`"
         self._library.templates.append(Template(skipped=reason, **common))
 

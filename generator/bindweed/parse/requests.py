@@ -1,10 +1,11 @@
 """The types that a preset's rules name. Clang reads them after the headers, as typedefs."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from bindweed.errors import BindweedError
-from bindweed.ir import Type
+from bindweed.ir import Function, Parameter, Type
+from bindweed.parse import callbacks, libclang
 from bindweed.parse.libclang import Cursor
 from bindweed.parse.types import TypeReader, split_arguments
 from bindweed.preset import Rule, matching
@@ -36,13 +37,14 @@ def _default_name(template: str, arguments: str) -> str:
 class Requests:
     def __init__(self, rules: list[Rule]) -> None:
         self._rules = [rule for rule in rules if rule.instances or rule.signature]
-        wanted = [rule.signature for rule in self._rules if rule.signature]
+        wanted = [each for rule in self._rules for each in rule.signature]
         for rule in self._rules:
             for _, arguments in _named(rule):
                 wanted += [each for each in split_arguments(arguments) if not _is_value(each)]
                 wanted += [f"{name}<{arguments}>" for name in _class_templates(rule)]
         self._wanted = list(dict.fromkeys(wanted))
         self._types: dict[str, Type] = {}
+        self._typedefs: dict[str, list[tuple[str, ...]]] = {}  # of a signature's parameters
 
     def lines(self) -> list[str]:
         return [f"typedef __typeof__({text}) {_PREFIX}{i};" for i, text in enumerate(self._wanted)]
@@ -51,6 +53,8 @@ class Requests:
         for cursor in typedefs:
             text = self._wanted[int(cursor.spelling.removeprefix(_PREFIX))]
             self._types[text] = types.read(cursor.underlying_typedef_type)
+            written = libclang.parameter_types(cursor.underlying_typedef_type)
+            self._typedefs[text] = [callbacks.typedefs_of(types, each) for each in written]
 
     def _type(self, text: str, rule: Rule) -> Type:
         if _is_value(text):
@@ -76,8 +80,23 @@ class Requests:
                     if of and of.kind == "record":
                         yield python or _default_name(template, arguments), of
 
-    def signatures(self, macro: str) -> Iterator[tuple[Rule, Type]]:
-        """From the last rule to the first. The macro has yet to fit the rule."""
+    def has_signature(self, name: str) -> bool:
+        return any(rule.signature and matching.names(rule, [name]) for rule in self._rules)
+
+    def overloads(self, name: str, make: Callable[[Function], Function | None]) -> list[Function]:
+        """What `make` gives for the signatures of the last rule that fits any of them."""
         for rule in reversed(self._rules):
-            if rule.signature and matching.names(rule, [macro]):
-                yield rule, self._type(rule.signature, rule)
+            if matching.names(rule, [name]):
+                made = [each for text in rule.signature if (each := make(self._bare(text, rule)))]
+                if any(matching.fits(rule, each) for each in made):
+                    return made
+        return []
+
+    def _bare(self, signature: str, rule: Rule) -> Function:
+        """A function with these types, and no names."""
+        result, *types = self._type(signature, rule).args
+        pairs = zip(types, self._typedefs[signature], strict=False)
+        parameters = [Parameter("", of, typedefs=typedefs) for of, typedefs in pairs]
+        return Function(
+            kind="function", name="", qualified="", parameters=parameters, result=result
+        )

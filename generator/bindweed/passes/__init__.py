@@ -2,6 +2,7 @@
 
 from bindweed.ir import Library
 from bindweed.passes import (
+    callbacks,
     constructors,
     flags,
     gil,
@@ -9,10 +10,12 @@ from bindweed.passes import (
     inheritance,
     lifetimes,
     mapped_classes,
+    messages,
     naming,
     operators,
     outputs,
     overloads,
+    statuses,
     unbound_bases,
     virtuals,
 )
@@ -35,8 +38,11 @@ def run(library: Library, preset: Preset) -> Matches:
     rules.require_all_matched()
     mapped_classes.leave_out_members(library)
     flags.infer(library)
+    callbacks.spread_terms(library)
     outputs.infer(library)
     operators.translate(library)
+    statuses.mark(library)
+    messages.resolve(library)
     lifetimes.infer(library)
     naming.assign(library, preset)
     overloads.prune(library)

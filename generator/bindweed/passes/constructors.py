@@ -64,5 +64,6 @@ def _keep_to_exception(record: Record) -> None:
 
 def _keep_opaque(record: Record) -> None:
     record.size = 0
-    for member in (*record.fields, *(f for f in record.functions if f.kind == "constructor")):
-        member.skipped = "the preset makes its class a handle that the library allocates"
+    for function in record.functions:
+        if function.kind == "constructor":
+            function.skipped = "the preset makes its class a handle that the library allocates"

@@ -15,7 +15,7 @@ from bindweed.ir import (
     Record,
     Type,
 )
-from bindweed.passes import storage
+from bindweed.passes import fields, storage
 from bindweed.passes.inheritance import is_copy_or_move
 
 
@@ -28,7 +28,9 @@ def infer(library: Library) -> None:
             function.owned = _makes_object(library, function)
         stated = {(each.keeper, each.kept) for each in function.lifetimes}
         inferred = _inferred(library, function)
+        inferred += [each for each in _for_converted(library, function) if each not in inferred]
         function.lifetimes += [each for each in inferred if (each.keeper, each.kept) not in stated]
+        _mark_lasting(function, {kept for _, kept in stated})
 
 
 def _makes_object(library: Library, function: Function) -> bool:
@@ -57,16 +59,66 @@ def points_elsewhere(library: Library, of: Type) -> bool:
 
 def _result_borrows(library: Library, function: Function, of: Type) -> bool:
     is_c_text = of.kind == "pointer" and (of.item.kind == "char" or function.text_result)
-    if is_c_text or (of.map and of.map.is_text):
+    is_view = function.result_length or any(each.length for each in function.outputs)
+    if (is_c_text and (of.item.const or not is_view)) or (of.map and of.map.is_text):
         return False  # text is copied
     if of.kind == "reference":
         return of.item.kind == "record" or of.has_unique_ptr or points_elsewhere(library, of.item)
     return bool(of.map and of.map.is_callable) or points_elsewhere(library, of)
 
 
+def _is_converted(parameter: Parameter) -> bool:
+    """Whether the callee gets the address of a value that is made for the call."""
+    if parameter.borrowed or parameter.array or parameter.output or parameter.type.callback:
+        return False
+    of = parameter.type
+    is_value = of.plain.kind in ("mapped", "bool", "char", "integer", "float", "enum")
+    return parameter.by_value or (of.kind == "reference" and is_value and not of.has_unique_ptr)
+
+
+def _for_converted(library: Library, function: Function) -> list[Lifetime]:
+    """As in `view(const std::string &text)`, where the string lives only for the call."""
+    found = []
+    record = function.parent if function.has_self and not function.const else None
+    results = [function.result, *(each.type.item for each in function.outputs)]
+    results = [each for each in results if _result_borrows(library, function, each)]
+    objects = [each for each in function.inputs if library.record(each.type)]
+    for given in filter(_is_converted, function.inputs):
+        of = given.taken.plain
+        keepers = {RESULT: results, SELF: [record.type] if record else []}
+        if objects and not function.has_self and _is_writable(objects[0].type):
+            keepers[objects[0].name] = [objects[0].type.item]
+        for keeper, types in keepers.items():
+            if not any(storage.could_point_into(library, each, of) for each in types):
+                continue
+            holder = None if keeper == RESULT else library.record(types[0])
+            given.lasting = True
+            if not holder or function.kind == "constructor" or _collects(library, holder, given):
+                found.append(Lifetime("keeps", keeper, given.name))
+            else:
+                found.append(_last_buffer(function, keeper, given))
+    return found
+
+
+def _collects(library: Library, record: Record, given: Parameter) -> bool:
+    is_text = given.taken.is_text and storage.collects_text(library, record)
+    return is_text or storage.collects(library, record, given.type)
+
+
+def _mark_lasting(function: Function, kept_by_rules: set[str]) -> None:
+    """A rule that keeps a container of objects means those, and any other the value itself."""
+    for each in filter(_is_converted, function.inputs):
+        has_objects = any(part.kind in ("record", "pointer") for part in each.taken.walk())
+        each.lasting |= each.name in kept_by_rules and not has_objects
+
+
+def _is_writable(of: Type) -> bool:
+    return of.kind in ("pointer", "reference") and not of.item.const
+
+
 def _how_kept(library: Library, parameter: Parameter) -> How | None:
     """For a parameter that the callee may store."""
-    of = parameter.type.decayed
+    of = parameter.taken.decayed
     if parameter.borrowed or parameter.consumed:
         return None
     by_value = of.kind != "reference" and of.plain.kind == "record"
@@ -132,11 +184,13 @@ def _stored_in_field(
 ) -> Lifetime | None:
     """As in `span_init(span *s, const int *data)`, where `span` has a field of that type."""
     record = library.record(target.type)
-    is_writable = target.type.kind in ("pointer", "reference") and not target.type.item.const
-    if not record or record.free or not is_writable or given is target or target.consumed:
+    if not record or not _is_writable(target.type) or given is target or target.consumed:
         return None
-    if all(field.type.plain != given.type.decayed.plain for field in record.fields):
+    is_object = library.record(given.type)
+    if record.free and is_object:  # who needs whom among handles is for the preset to say
         return None
-    if library.record(given.type):
+    if not fields.has_room_for(library, record, given.taken):
+        return None
+    if is_object or fields.has_room_for(library, record, given.taken, many=True):
         return Lifetime("keeps", target.name, given.name)
     return _last_buffer(function, target.name, given)

@@ -54,7 +54,8 @@ def _name(each: Declaration) -> None:
     if isinstance(each, Function) and each.kind == "constructor":
         each.python = "__init__"
     elif not (isinstance(each, Function) and each.python.startswith("__")):
-        each.python = allowed(each.python or each.name)
+        frees = isinstance(each, Variable) and each.parent and each.parent.free
+        each.python = allowed(each.python or each.name, ("close",) if frees else ())
     if each.bound and not all(part.isidentifier() for part in each.path.split(".")):
         each.skipped = "Python cannot spell its name"
     if isinstance(each, Function):

@@ -1,6 +1,6 @@
 """Turn C++ operators into Python's special methods."""
 
-from bindweed.ir import VOID, Function, Library, Parameter, Record, reference_to
+from bindweed.ir import BOOL, VOID, Function, Library, Parameter, Record, reference_to
 
 _ARITHMETIC = {
     "+": "add", "-": "sub", "*": "mul", "/": "truediv", "%": "mod", "&": "and", "|": "or",
@@ -50,6 +50,10 @@ def _member(function: Function, record: Record, symbol: str) -> None:
         _add_assignment(function, record)
     elif symbol.startswith(" ") and function.result.kind in _CONVERSIONS:
         function.python = f"__{_CONVERSIONS[function.result.kind]}__"
+    elif function.tests_truth:
+        function.python, function.operator = "__bool__", "static_cast<bool>({0})"
+        function.result = BOOL
+        function.covered = bool(record.methods_named("operator bool"))
     elif symbol == "=":
         function.skipped = "Python's assignment rebinds a name, and never changes an object"
     else:

@@ -9,7 +9,7 @@ def prune(library: Library) -> None:
     twins: dict[object, list[Function]] = defaultdict(list)
     for function in library.all_functions():
         if function.bound:
-            takes = tuple(_as_python_sees(each.type) for each in function.inputs)
+            takes = tuple(_as_python_sees(each.taken) for each in function.inputs)
             twins[function.path, function.kind, function.const, takes].append(function)
     for functions in twins.values():
         best = max(functions, key=_fullness)
@@ -31,8 +31,16 @@ def _outputs(function: Function) -> list[object]:
 
 
 def _fullness(function: Function) -> tuple[bool, int, int]:
-    """An overload that only a later row made bindable must not displace one that was bound."""
-    types = [part for each in function.parameters for part in each.type.walk()]
-    was_bound = not any(each.map and each.map.formerly for each in types)
     rvalues = sum(each.type.kind == "rvalue" for each in function.parameters)
-    return was_bound, len(function.outputs), -rvalues
+    return not is_fallback(function), len(function.outputs), -rvalues
+
+
+def is_fallback(function: Function) -> bool:
+    """The first release left it out, so it must not take a call from an overload that was bound."""
+    types = [function.result, *(each.type for each in function.parameters)]
+    if any(part.map and part.map.formerly for each in types for part in each.walk()):
+        return True
+    return function.variadic or any(
+        each.left_out or (each.by_value and each.type.points_to("mapped"))
+        for each in function.parameters
+    )

@@ -8,12 +8,14 @@ from bindweed.errors import BindweedError
 from bindweed.ir import (
     RESULT,
     SELF,
+    Alias,
     Declaration,
     Enum,
     Function,
     Library,
     Lifetime,
     Record,
+    Terms,
     Variable,
 )
 from bindweed.preset import Rule, matching
@@ -27,6 +29,7 @@ class Rules:
     def __init__(self, library: Library, rules: list[Rule]) -> None:
         self._library, self._rules = library, rules
         self.matches: Matches = {}
+        self._for_functions: dict[Rule, bool] = {}
         self._typedefs: dict[str, list[str]] = defaultdict(list)
         for alias in library.aliases:
             if alias.type.kind in ("record", "enum"):
@@ -46,8 +49,11 @@ class Rules:
         for rule, each in self._applying(members):
             if isinstance(each, Function):
                 _apply_to_function(rule, each)
-            elif isinstance(each, Variable) and rule.informative is not None:
+            if isinstance(each, Variable) and rule.informative is not None:
                 each.informative = rule.informative
+            if (terms := _terms_of(each)) is not None:
+                terms.lengths |= rule.buffers
+                terms.noreturn = terms.noreturn if rule.noreturn is None else rule.noreturn
 
     def require_all_matched(self) -> None:
         stale = [rule for rule in self._rules if rule not in self.matches]
@@ -63,12 +69,32 @@ class Rules:
             names, kinds = matching.names(rule, distinct), _kinds_for(rule)
             found = dict.fromkeys(each for name, each in named if name in names)
             for each in found:
-                if isinstance(each, Function) and not matching.fits(rule, each):
-                    continue
-                if _kind(each) in kinds:
+                if _kinds_of(each) & kinds and self._fits(rule, each):
                     self.matches.setdefault(rule, []).append(each)
                     _apply_to_any(rule, each)
                     yield rule, each
+
+    def _fits(self, rule: Rule, each: Declaration) -> bool:
+        if isinstance(each, Function):
+            return matching.fits(rule, each)
+        if not rule.buffers:
+            return True
+        terms = _terms_of(each)
+        fields = each.fields if isinstance(each, Record) else []
+        if not matching.has_buffers(
+            rule, [f.name for f in fields] if terms is None else terms.names
+        ):
+            return False
+        # A glob that was written for functions must not change a type that happens to fit it.
+        return bool(set(self._names(each)) & set(rule.match)) or not self._meets_function(rule)
+
+    def _meets_function(self, rule: Rule) -> bool:
+        if rule not in self._for_functions:
+            self._for_functions[rule] = any(
+                matching.names(rule, [each.qualified]) and matching.fits(rule, each)
+                for each in self._library.all_functions()
+            )
+        return self._for_functions[rule]
 
     def _names(self, each: Declaration) -> list[str]:
         names = [each.qualified]
@@ -79,15 +105,21 @@ class Rules:
         return names
 
 
-def _kind(each: Declaration) -> str:
+def _terms_of(each: Declaration) -> Terms | None:
+    return each.terms if isinstance(each, Alias | Variable) else None
+
+
+def _kinds_of(each: Declaration) -> set[str]:
     if isinstance(each, Record):
-        return "template" if each.template else "class"
-    return {Function: "function", Enum: "enum"}.get(type(each), "other")
+        return {"template" if each.template else "class"}
+    if _terms_of(each) is not None:
+        return {"callback", "other"}
+    return {{Function: "function", Enum: "enum"}.get(type(each), "other")}
 
 
 def _kinds_for(rule: Rule) -> set[str]:
     """The kinds of declaration that all of a rule's keys apply to."""
-    kinds = {"function", "class", "template", "enum", "other"}
+    kinds = {"function", "class", "template", "enum", "callback", "other"}
     for key in dataclasses.fields(rule):
         if key.metadata.get("on") and getattr(rule, key.name) not in (None, [], {}):
             kinds &= set(key.metadata["on"].split())
@@ -111,6 +143,9 @@ def _apply_to_record(rule: Rule, record: Record) -> None:
     record.locked = record.locked if rule.locked is None else rule.locked
     record.self_contained |= bool(rule.self_contained)
     record.holds_pointers |= rule.self_contained is False
+    record.status = rule.status or record.status
+    for field in record.fields:
+        field.length = rule.buffers.get(field.name, field.length)
 
 
 def _meant(name: str, function: Function) -> str:
@@ -125,9 +160,16 @@ def _apply_to_function(rule: Rule, function: Function) -> None:
         for key, mark in matching.MARKS.items():
             if parameter.name in getattr(rule, key):
                 setattr(parameter, mark, True)
-        if parameter.name in rule.inputs:
-            parameter.output = False
-        parameter.length = rule.buffers.get(parameter.name, parameter.length)
+        if parameter.name in (*rule.inputs, *rule.outputs):
+            parameter.output = parameter.name in rule.outputs
+            parameter.by_value = parameter.output and parameter.name in rule.inputs
+        # Of a rule for several functions, `buffers` may be meant for those that take the data.
+        if not parameter.output or parameter.name in rule.outputs:
+            parameter.length = rule.buffers.get(parameter.name, parameter.length)
+        if parameter.name in rule.outputs and parameter.name not in rule.buffers:
+            parameter.length = None
+    if "result" not in function.parameter_names:
+        function.result_length = rule.buffers.get("result", function.result_length)
     for how in ("keeps", "inherits", "holds"):
         for keeper, kept in getattr(rule, how).items():
             function.lifetimes += [
@@ -144,7 +186,8 @@ def _apply_to_function(rule: Rule, function: Function) -> None:
     function.success = rule.success or function.success
     function.raises = rule.raises or function.raises
     function.free = rule.free or function.free
-    function.owned = function.owned if rule.owned is None else rule.owned
+    function.message = rule.message or function.message
+    function.owned = rule.owned if isinstance(rule.owned, bool) else function.owned
     function.text_result |= bool(rule.text)
     function.implicit |= bool(rule.implicit)
     if rule.gil:

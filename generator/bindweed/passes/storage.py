@@ -63,3 +63,23 @@ def may_point_to(library: Library, record: Record, of: Type) -> bool:
 def collects(library: Library, record: Record, of: Type) -> bool:
     """Whether it could point to many of these at once."""
     return bool(_targets_in(library, of) & _reach(library, record).in_containers)
+
+
+def could_point_into(library: Library, holder: Type, converted: Type) -> bool:
+    """Whether a value of the type `holder` could point to a string, container or number."""
+    parts = list(converted.walk())
+    inside = {"char" if each.is_text or each.name in _BYTES else each.name for each in parts}
+    inside |= {each.name for each in parts} | {"void"}
+    for part in holder.walk():
+        record = library.records.get(part.name) if part.kind == "record" else None
+        if record and (record.holds_pointers or record.free) and not record.self_contained:
+            reach = _reach(library, record)
+            if not record.handle and (reach.anything or reach.targets & inside):
+                return True
+        if _target(part) in inside - {""} or (part.map and part.map.is_callable):
+            return True
+    return False
+
+
+def collects_text(library: Library, record: Record) -> bool:
+    return "char" in _reach(library, record).in_containers

@@ -5,7 +5,7 @@ import functools
 import re
 from collections.abc import Iterable
 
-from bindweed.ir import Function
+from bindweed.ir import Function, factors
 from bindweed.preset import hooks
 from bindweed.preset.model import Rule
 
@@ -19,6 +19,7 @@ MARKS = {
     "consumes": "consumed",
     "borrows": "borrowed",
     "outputs": "output",
+    "owned_outputs": "owned",
 }
 
 
@@ -43,6 +44,15 @@ def fits(rule: Rule, function: Function) -> bool:
     )
 
 
+def has_buffers(rule: Rule, available: Iterable[str]) -> bool:
+    """Whether these fields, or parameters of a callback, are all that its `buffers` names."""
+    return {*rule.buffers, *_counts(rule)} <= set(available)
+
+
+def _counts(rule: Rule) -> set[str]:
+    return {name for each in rule.buffers.values() for name in factors(each) if not name.isdigit()}
+
+
 @functools.cache
 def _pattern(*globs: str) -> re.Pattern[str]:
     escaped = (glob.replace("[", "[[]") for glob in globs)  # as in operator[]
@@ -61,7 +71,7 @@ def _has(function: Function, wanted: str) -> bool:
 @functools.cache
 def _named_by(rule: Rule) -> tuple[set[str], set[str]]:
     """The names that must be parameters, and those that may also be `self` or `result`."""
-    parameters = {*rule.replace, *rule.buffers, *rule.buffers.values(), *rule.inputs}
+    parameters = {*rule.replace, *(rule.buffers.keys() - {"result"}), *_counts(rule), *rule.inputs}
     for key in MARKS:
         parameters.update(getattr(rule, key))
     things = set(rule.invalidates)

@@ -14,6 +14,7 @@ _WORD = r"[A-Za-z_]\w*"
 _QUALIFIED = rf"{_WORD}(::{_WORD})*"
 _ARGUMENT = rf"\s*({_WORD}|raw\({_WORD}\)|-?\d+)\s*"
 _TYPE = r"[\w:<>,*& -]+"
+_FACTOR = rf"({_WORD}|[1-9]\d{{0,17}})"
 _PATH = Pattern(r'[^"\n\r\0]+', "a path")
 _RANGE = r"\s*((==|!=|<=|>=|<|>)\s*\d+(\.\d+)*|(==|!=)\s*\d+(\.\d+)*\.\*)\s*"
 
@@ -32,6 +33,8 @@ PATTERNS = {
         r"([\w.,| \[\]]|\{(\d|all|runtime)\})+", "an annotation such as list[{0}]"
     ),
     "gil": Pattern("keep|release", '"keep" or "release"'),
+    "length": Pattern(rf"{_FACTOR}( *\* *{_FACTOR})*", 'a name, or a product such as "n * d"'),
+    "member": Pattern(rf"{_WORD}|operator bool", "the name of a method or field"),
     "library": Pattern(r":?\w[\w.+-]*", "a library's name, as after -l"),
     "define": Pattern(rf"{_WORD}(=[^\n\r\0]*)?", "NAME or NAME=VALUE"),
     "language": Pattern(r"c|c\+\+", '"c" or "c++"'),
@@ -51,8 +54,8 @@ class Header(NamedTuple):
     folder: Path
 
 
-def _one(holds: str, on: str = "") -> Any:
-    return field(default=None, metadata={"holds": holds, "shape": "one", "on": on})
+def _one(holds: str, on: str = "", shape: str = "one") -> Any:
+    return field(default=None, metadata={"holds": holds, "shape": shape, "on": on})
 
 
 def _many(holds: str, on: str = "", shape: str = "list") -> Any:
@@ -80,7 +83,8 @@ class Entry:
 class Rule(Entry):
     """`on` names the kinds of declaration that a key applies to; all, if it is empty.
 
-    They are `function`, `class`, `template` (an instance of a class template), `enum` and `other`.
+    They are `function`, `class`, `template` (an instance of a class template), `enum`, `callback`
+    (a typedef, field or variable of a callback's type) and `other`, which a callback is too.
     """
 
     match: list[str] = _many("line")
@@ -93,12 +97,12 @@ class Rule(Entry):
     include: bool | None = _one("bool")
     rename: str | None = _one("name")
     instances: dict[str, str] | list[str] = _many("type", shape="list or table")
-    signature: str | None = _one("signature", "function")
+    signature: list[str] = _many("signature", "function")
     flags: bool | None = _one("bool", "enum")
 
     outputs: list[str] = _many("name", "function")
     inputs: list[str] = _many("name", "function")
-    buffers: dict[str, str] = _table("name", "function")
+    buffers: dict[str, str] = _table("length", "function class template callback")
     terminated: list[str] = _many("name", "function")
     readonly: list[str] = _many("name", "function")
     not_null: list[str] = _many("name", "function")
@@ -110,9 +114,12 @@ class Rule(Entry):
     implicit: bool | None = _one("bool", "function")
     success: list[int] = _many("int", "function")
     raises: str | None = _one("qualified", "function")
+    message: str | None = _one("qualified", "function")
+    status: dict[str, str] = _table("member", "class template")
+    noreturn: bool | None = _one("bool", "callback")
 
     free: str | None = _one("qualified", "function class template")
-    owned: bool | None = _one("bool", "function")
+    owned: bool | list[str] | None = _one("name", "function", "bool or list")
     consumes: list[str] = _many("name", "function")
     invalidates: list[str] = _many("name", "function")
     borrows: list[str] = _many("name", "function")
@@ -131,6 +138,10 @@ class Rule(Entry):
     replace: dict[str, str] = _table("hook", "function")
     decorator: str | None = _one("extra", "function")
     mixin: str | None = _one("extra", "class template")
+
+    @property
+    def owned_outputs(self) -> list[str]:
+        return self.owned if isinstance(self.owned, list) else []
 
 
 @dataclass(eq=False)

@@ -131,9 +131,16 @@ def _merge_array(preset: Preset, path: Path, key: str, tables: object, versions:
                 raise BindweedError(f"{path}: {entry.title} needs `{name}`")
         if isinstance(entry, Rule):
             entry.title += f" (match = {', '.join(entry.match)})"
+            _check_status(entry)
         elif isinstance(entry, OwnType):
             entry.title += f" (match = {entry.match})"
         getattr(preset, attribute).append(entry)
+
+
+def _check_status(rule: Rule) -> None:
+    checks.table(rule.status, f"{rule.place}: `status`", ["ok", "message"])
+    if rule.status and "ok" not in rule.status:
+        raise BindweedError(f"{rule.place}: `status` needs `ok`")
 
 
 def _entry(
@@ -159,6 +166,8 @@ def _entry(
 
 
 def _value(value: object, holds: str, shape: str, place: str, folder: Path) -> Any:
+    if shape == "bool or list":
+        holds, shape = ("bool", "one") if isinstance(value, bool) else (holds, "list")
     if shape == "list or table":
         shape = "table" if isinstance(value, dict) else "list"
     if shape == "one":

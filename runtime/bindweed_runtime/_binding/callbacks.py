@@ -38,7 +38,10 @@ class Target:
 
     def make_closure(self, ffi: Any, c_type: str, relay: Callable[..., Any]) -> Span:
         callback = ffi.callback(c_type, relay)
-        self.closure = Span(int(ffi.cast("uintptr_t", callback)), 0, True, self, callback)
+        return self.use_closure(int(ffi.cast("uintptr_t", callback)), callback)
+
+    def use_closure(self, address: int, owner: object) -> Span:
+        self.closure = Span(address, 0, True, self, owner)
         return self.closure
 
 

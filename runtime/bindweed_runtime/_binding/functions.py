@@ -7,7 +7,7 @@ itself gives the types.
 from __future__ import annotations
 
 from .._errors import Refusal, StatusError
-from .._native import OMITTED
+from .._native import OMITTED, Object
 from . import messages
 
 TYPE_CHECKING = False
@@ -95,8 +95,11 @@ class Declaration:
         return hook(error, Call(self._path, given, refused))
 
     def bad_status(self, status: Any, arguments: tuple[object, ...]) -> Any:
+        """`status` may come in a pair, with the library's text."""
+        status, text = status if type(status) is tuple else (status, "")
         cls = self._package.find(self.raises) if self.raises else StatusError
-        error = cls(f"{self._path} failed with status {status}")
+        code = "" if isinstance(status, Object) else f" with status {status}"
+        error = cls(f"{self._path} failed{code}{': ' * bool(text)}{text}")
         error.status = status
         return self.failed(error, arguments, False)
 
@@ -155,7 +158,10 @@ class Overloads:
         count = len(values) - len(keywords)
         arguments, named = values[:count], dict(zip(keywords, values[count:], strict=True))
         if len(self._declared) == 1:
-            self._declared[0][1](*arguments, **named)  # Python words the error
+            try:
+                self._declared[0][1](*arguments, **named)  # Python words the error
+            except TypeError as error:
+                return TypeError(f"{error}{messages.cure(' '.join(types[0][count:]))}")
         return messages.no_match(self._declarations(), types, arguments, named, nearest)
 
 

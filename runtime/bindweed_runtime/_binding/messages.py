@@ -25,7 +25,17 @@ def describe(value: object) -> str:
 
 
 def mismatch(expected: str, value: object) -> TypeError:
-    return TypeError(f"expected {expected}, got {describe(value)}")
+    hint = "" if type(value).__module__ == "_cffi_backend" else cure(expected)
+    return TypeError(f"expected {expected}, got {describe(value)}{hint}")
+
+
+def cure(expected: str) -> str:
+    """The rule that spares the caller a cffi pointer, if one of these types asks for that."""
+    if "<cdata '" not in expected:
+        return ""
+    if "* *'>" in expected:
+        return ". If the function fills in that pointer, list it under `outputs` in the preset"
+    return ". A `free` rule for the struct in the preset would make it a class"
 
 
 def at(error: BaseException, place: str) -> BaseException:
@@ -59,4 +69,6 @@ def no_match(
         lines.append(f"    {each.title}({', '.join(shown)})")
     if nearest:
         lines.append(f"The nearest fails with: {str(nearest).removeprefix(f'{first.title}(): ')}")
+    elif hint := cure(" ".join(lines[1:])):
+        lines.append(hint.removeprefix(". "))
     return TypeError("\n".join(dict.fromkeys(lines)))

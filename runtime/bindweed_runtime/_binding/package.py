@@ -158,6 +158,9 @@ class Package:
 
         return arrays
 
+    def caster_module(self, name: str) -> ModuleType:
+        return importlib.import_module(f".._casters.{name}", __package__)
+
     def enum_at(self, path: str) -> Enum:
         return self._enums[path]
 

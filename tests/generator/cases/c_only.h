@@ -46,4 +46,4 @@ int printf_like(const char *, ...);
 // report: `uses_missing()`: missing is declared, but missing from the library
 // report: `missing_variable`: missing_variable is declared
 // report: `printf_like(const char *)`: it is variadic
-// report: `flexible::items`
+// true: m.flexible().items is None

@@ -80,20 +80,22 @@ std::pair<std::shared_ptr<void>, void *> load_target(Value value, Call &call) {
     return {python::share(target), Value(python::attribute(target, "weak"))};
 }
 
+void *load_target_code(Value value, void *kind, Call &call, const std::function<Ref(Value)> &make) {
+    if (value == Py_None || python::kind_of(value) & (python::pointer | python::cdata))
+        return pointee<const void>.load(value, call);
+    const Ref target = sent(ask("target_for", {value, cast_integer(word(kind), 'Q')}), call);
+    Ref closure = python::attribute(target, "closure");
+    return use_span(closure == Py_None ? make(target) : std::move(closure), call);
+}
+
 void *load_closure(Value value, const std::string &c_type, Ref (*relay)(void *target, Value raw),
                    Call &call) {
     static PyMethodDef definition{"relay", relay_function, METH_VARARGS};
-    if (value == Py_None || python::kind_of(value) & (python::pointer | python::cdata))
-        return pointee<const void>.load(value, call);
-    const Ref key = cast_integer(word(relay), 'Q');
-    const Ref target = sent(ask("target_for", {value, key}), call);
-    Ref closure = python::attribute(target, "closure");
-    if (closure == Py_None) {
-        const Ref self(PyTuple_Pack(2, Value(key), Value(python::attribute(target, "weak"))));
-        closure =
-            ask("closure_for", {target, str(c_type), Ref(PyCFunction_New(&definition, self))});
-    }
-    return use_span(std::move(closure), call);
+    return load_target_code(value, slot(relay), call, [&](Value target) {
+        const Ref address = cast_integer(word(relay), 'Q');
+        const Ref self(PyTuple_Pack(2, Value(address), Value(python::attribute(target, "weak"))));
+        return ask("closure_for", {target, str(c_type), Ref(PyCFunction_New(&definition, self))});
+    });
 }
 
 Methods load_methods(Value value, const char *path, Call &call) {

@@ -40,6 +40,9 @@ Value speed_up_class(Value, Value cls);
 bool is_buffer(Value value);
 std::string_view text_in(Value text);  // of bytes or a str; null for a str that is no UTF-8
 
+// callbacks.cpp: the code through which C calls the value. `make` gives a Target its span of that.
+void *load_target_code(Value value, void *kind, Call &call, const std::function<Ref(Value)> &make);
+
 // pointers.cpp
 char format_in(Value buffer_or_pointer);
 void *use_span(Ref span, Call &call);

@@ -1,6 +1,8 @@
 // The casters of raw pointers. The package's `addresses` reads a Pointer, a cffi pointer or an
 // unusual buffer, and makes the first two.
 #include "engine.hpp"
+// Python's headers must come first.
+#include <bindweed/casters/counted.hpp>
 
 namespace bindweed {
 namespace {
@@ -100,6 +102,42 @@ Ref Pointee::cast(const volatile void *address, Call &call) const {
     find_bounds(all, buffer);
     const Ref items = enum_path ? ask("enum_at", {str(enum_path)}) : str({&format, format != 0});
     return ask_addresses("pointer_to", {Ref(runtime->new_span(buffer, all)), items});
+}
+
+Buffer checked_bytes(const volatile void *data, long double count, std::size_t item_size,
+                     std::size_t room, Call &call) {
+    Buffer buffer{const_cast<void *>(data), Buffer::unknown, false};
+    const Ref owners = python::tuple_of(call.owners);
+    find_bounds(Ref(PySequence_Concat(owners, Ref(runtime->needs(owners, true)))), buffer);
+    room = std::min({room, buffer.bytes / item_size, PY_SSIZE_T_MAX / item_size});
+    if (count < 0 || count > room) {
+        char message[160];
+        std::snprintf(message, sizeof message, "the length is %.0Lf, which the data cannot have",
+                      count);
+        python::raise(python::Error::value, message);
+    }
+    buffer.bytes = std::size_t(count) * item_size;
+    return buffer;
+}
+
+Ref cast_view(const Buffer &buffer, char format, bool is_const, Call &call) {
+    if (is_const && format == 'B')
+        return Ref(PyBytes_FromStringAndSize(static_cast<char *>(buffer.data), buffer.bytes));
+    // Through a cell, so that no owner can be given away while the view exists.
+    const Ref keeper(object_of(runtime->new_anchor())), owners = python::tuple_of(call.owners);
+    runtime->keep(as<Cell>(keeper), owners);
+    runtime->keep(as<Cell>(keeper), Ref(runtime->needs(owners, true)));
+    return view_of(python::span_of(buffer, keeper), format);
+}
+
+Ref view_of(Value span, char format) {
+    const Ref bytes(PyMemoryView_FromObject(span));
+    return python::call(python::attribute(bytes, "cast"), {str({&format, 1})});
+}
+
+void add_owner(Boxed box, Refs &owners, Call &call) {
+    owners.add(adopt(std::move(box), call));
+    call.owners = owners;
 }
 
 const char *load_c_string(Value value, Call &call) {

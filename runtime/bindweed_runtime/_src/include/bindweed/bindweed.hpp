@@ -2,6 +2,7 @@
 #pragma once
 
 #include "casters/functions.hpp"
+#include "casters/lasting.hpp"
 #include "casters/raw_items.hpp"
 #include "handles.hpp"
 

@@ -84,11 +84,11 @@ template <class R, class... A> struct Caster<std::function<R(A...)>> {
 
     static std::string name() { return Callback<R(A...)>::name(); }
     static int fit(Value value, bool) { return fit_callable(value); }
-    static Function load(Value value, Call &call) {
+    template <class Back = Callback<R(A...)>> static Function load(Value value, Call &call) {
         if (!fit_callable(value)) python::mismatch(name(), value);
         if (python::is_none(value)) return nullptr;
         return [target = load_target(value, call)](A... all) -> R {
-            return Callback<R(A...)>::call(target.second, true, all...);
+            return Back::call(target.second, true, all...);
         };
     }
     static Ref cast(Function function, Call &call) {
@@ -141,7 +141,8 @@ struct Passed<T, std::enable_if_t<std::is_pointer_v<T> || std::is_reference_v<T>
     using Number = std::uintptr_t;
 };
 
-template <class R, class... A> struct Caster<R (*)(A...)> {
+// `Back` is how it calls Python.
+template <class Back, class R, class... A> struct FunctionPointerCaster {
     static std::string name() { return Callback<R(A...)>::name(); }
     static int fit(Value value, bool) {
         return python::kind_of(value) & python::pointer ? exact : fit_callable(value);
@@ -175,12 +176,13 @@ template <class R, class... A> struct Caster<R (*)(A...)> {
         const Snapshot numbers(raw);
         [[maybe_unused]] const Value *next = numbers.begin();
         std::tuple<A...> arguments{from_number<A>(*next++, call)...};
-        const auto run = [&](auto &...all) {
-            return Callback<R(A...)>::call(target, false, all...);
-        };
+        const auto run = [&](auto &...all) { return Back::call(target, false, all...); };
         if constexpr (std::is_void_v<R>) return std::apply(run, arguments), python::none();
         else return bindweed::cast((typename Passed<R>::Number)std::apply(run, arguments), call);
     }
 };
+
+template <class R, class... A>
+struct Caster<R (*)(A...)> : FunctionPointerCaster<Callback<R(A...)>, R, A...> {};
 
 }  // namespace bindweed

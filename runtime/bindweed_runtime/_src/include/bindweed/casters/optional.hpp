@@ -22,6 +22,11 @@ template <class T> struct Caster<std::optional<T>> {
     }
 };
 
+// The default of a pointer for which Python passes a value or None.
+template <class T> std::optional<std::remove_const_t<T>> pointed_to(T *value) {
+    return value ? std::optional(*value) : std::nullopt;
+}
+
 // A copy of returned text that may not outlast the shim function. `Free` frees the original.
 template <auto Free = nullptr, class Char> std::optional<std::string> copy_text(Char *text) {
     if (!text) return std::nullopt;

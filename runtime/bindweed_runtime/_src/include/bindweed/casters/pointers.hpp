@@ -43,6 +43,13 @@ struct Caster<T *, std::enable_if_t<std::is_void_v<T> || format_of<std::remove_c
     }
 };
 
+// A length that is a product. Two negative factors must not pass for a positive one.
+template <class... T> long double product(T... factors) {
+    return ((static_cast<long double>(factors) < 0) || ...)
+               ? -1
+               : (static_cast<long double>(factors) * ...);
+}
+
 // An array parameter, of at least so many items; or with none, text whose length is passed too.
 template <class T, std::size_t Least> struct Sized;
 
