@@ -9,6 +9,7 @@ from ._binding.array_field import array_field
 from ._binding.copies import copy, copy_as, set_state
 from ._binding.members import lazy, no_constructor, partly_static, variable
 from ._binding.package import Package
+from ._binding.protocols import from_fields, iterator, truth
 from ._errors import BoundError
 from ._memory.addresses import pointer_even_if_null
 from ._memory.pointer import Block, Pointer

@@ -48,7 +48,8 @@ class CTypes:
             is_new = re.fullmatch(r"\w+", name, re.ASCII) and not _KNOWN_TO_CFFI.fullmatch(name)
             if is_new and self._is_c(of, by_value=False):
                 typedefs[name] = f"typedef {self.spell(of, name)};"
-        structs = {record.path: self._tag(record.spelling) for record in plain if record.bound}
+        known = [*plain, *(each for each in library.records.values() if each.implied)]
+        structs = {record.path: self._tag(record.spelling) for record in known if record.bound}
         tags = [f"{tag};" for tag in self._tags]
         return [*tags, *filter(None, self._defined.values()), *typedefs.values()], structs
 

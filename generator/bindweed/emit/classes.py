@@ -1,6 +1,6 @@
 """The Python statement of one class, with the classes that are nested in it."""
 
-from bindweed.emit import handles, shim_class
+from bindweed.emit import aggregates, handles, shim_class
 from bindweed.emit.layout import Call, quoted
 from bindweed.emit.members import Members
 from bindweed.emit.output import (
@@ -13,9 +13,10 @@ from bindweed.emit.output import (
 )
 from bindweed.emit.python_types import PythonTypes
 from bindweed.emit.scopes import Scopes
-from bindweed.emit.shim_arguments import Arguments, is_indexable
+from bindweed.emit.shim_arguments import Arguments
 from bindweed.emit.surface import Surface
-from bindweed.ir import Function, Record
+from bindweed.ir import Function, Record, pointer_to
+from bindweed.passes.protocols import is_indexable
 
 _COPY = Assignment("__copy__", "_rt.copy")
 
@@ -28,7 +29,7 @@ class Classes:
         self._types, self._members = types, members
         bound = [r for r in types.library.records.values() if r.bound and not r.exception]
         for record in bound:
-            types.declare(record, shim_class.binding(output, record))
+            types.declare(record, shim_class.binding(output, types.library, record))
         self._shims = {record: shim_class.describe(output, record) for record in bound}
 
     def statement(self, record: Record, name: str) -> ClassStatement:
@@ -61,7 +62,9 @@ class Classes:
             for each in bound
             if each.implicit and each.inputs
         ]
-        special = _special_methods(record, bound)
+        if record.implied:
+            shim.c_pointer = self._types.c_types.spell(pointer_to(record.type))
+        special = [*aggregates.constructor(record, self._surface), *_special_methods(record, bound)]
         if _COPY in special:
             self._surface.add_copy(record)
         return [*statements, *special]
@@ -117,6 +120,10 @@ def _special_methods(record: Record, bound: list[Function]) -> list[Assignment]:
     elif "copy" in record.traits:
         special.append(_COPY)
     special += handles.special_methods(record, bound)
-    if any(f.python == "__getitem__" and not is_indexable(record, f) for f in bound):
+    names = {f.python for holder in record.lineage for f in holder.functions if f.bound}
+    if any(f.python == "__len__" for f in bound) and "__bool__" not in names:
+        special.append(Assignment("__bool__", "_rt.truth  # which len() does not decide"))
+    is_keyed = any(f.python == "__getitem__" and not is_indexable(record, f) for f in bound)
+    if is_keyed and "__iter__" not in names:
         special.append(Assignment("__iter__", "None  # nothing says where the items end"))
     return special

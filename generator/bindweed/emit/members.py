@@ -61,7 +61,9 @@ class Members:
         named = dict.fromkeys(each for function in functions for each in function.decorators)
         wrappers = [f"_package.extra({quoted(each)})" for each in named]
         kinds = {each.kind for each in functions}
-        if kinds == {"static"}:
+        if functions[0].iterates:
+            wrappers.append("_rt.iterator")
+        elif kinds == {"static"}:
             wrappers.append("_rt.staticmethod")
         elif {"static", "method"} <= kinds:
             wrappers.append("_rt.partly_static")

@@ -77,6 +77,7 @@ class ShimClass:
     free: str | None
     handle: str  # its HandleOperations
     sources: list[str] = field(default_factory=list)  # of implicit conversions
+    c_pointer: str = ""  # if pointers to it are given as cffi's
     trampoline: str = ""
     overrides: list[Override] = field(default_factory=list)
 
@@ -94,7 +95,7 @@ class ShimException:
 @dataclass
 class Assignment:
     name: str
-    value: str
+    value: Code
     spaced: bool = False  # by blank lines
     kind = "assignment"
 

@@ -2,13 +2,15 @@
 
 from dataclasses import replace
 
+from bindweed.emit import sequences
 from bindweed.emit.output import Unbindable
-from bindweed.emit.python_types import Annotations, PythonTypes, no_form
+from bindweed.emit.python_types import Annotations, PythonTypes, no_form, require_two_way
 from bindweed.ir import VOID, Function, Parameter, Type, pointer_to
 from bindweed.preset import hooks
 
 TEXT = pointer_to(Type("char", "char", const=True, size=1))
 _ARRAY_CASTER = "<bindweed/casters/array.hpp>"
+_WIDE_CASTER = "<bindweed/casters/wide_text.hpp>"
 _STATUS_CASTER = "<bindweed/casters/status.hpp>"
 
 
@@ -37,6 +39,13 @@ class Overload:
         of, types = parameter.type, self._types
         if parameter.terms:
             return types.of_callback(of, parameter.terms)
+        if self.function.variable or not of.is_stream:
+            require_two_way(of)
+        if items := sequences.annotation(types, self.function, parameter):
+            return Annotations(items, "")
+        if of.is_wide_text and of.item.const:
+            types.use_caster(_WIDE_CASTER)
+            return Annotations(f"str | {types.of(of).accepts}", "")
         if self.function.variable:
             return types.of(of)
         if parameter.by_value:
@@ -52,6 +61,9 @@ class Overload:
         return types.of(as_loaded(parameter))
 
     def _result(self, of: Type, length: str | None) -> Annotations:
+        require_two_way(of)
+        if of.is_wide_text and self.function.text_result:
+            self._types.use_caster(_WIDE_CASTER)
         if length:
             gives = self._types.of_counted(of).gives
             gives = "str" if self.function.text_result else gives

@@ -53,6 +53,10 @@ class PythonTypes:
     def of_object_or_none(self, of: Type) -> Annotations:
         return _both(f"{self._class_in(of)} | None")
 
+    def of_object_or_text(self, record: Record) -> Annotations:
+        name = self._class_in(record.type)
+        return Annotations(f"{name} | str | {_BUFFER}", name)
+
     def of_memory(self) -> Annotations:
         pointer = f"{self.runtime}.Pointer | None"
         return Annotations(f"{_BUFFER} | {pointer}", pointer)
@@ -81,6 +85,8 @@ class PythonTypes:
             raise Unbindable("a callback cannot have outputs")
         if _refers_to_value(signature.item):
             raise Unbindable("a callback cannot return a reference to a value")
+        for each in signature.args:
+            require_two_way(each)
         result, *parameters = map(self.of, signature.args)
         for index in counted:
             parameters[index] = self.of_counted(signature.args[index + 1])
@@ -138,6 +144,10 @@ class PythonTypes:
             return Annotations(f"{accepts} | {pointer}", "typing.Any")
         if item.kind == "record" and (record := self.library.record(of)):
             either = self.of_object_or_none(record.type).gives
+            if record.implied:
+                return Annotations(
+                    f"{either} | {self.runtime}._typing.CData | {pointer}", "typing.Any"
+                )
             return Annotations(either if record.free else f"{either} | {pointer}", either)
         if item.kind == "char":
             return Annotations("str | " * item.const + self.of_memory().accepts, "str | None")
@@ -146,6 +156,8 @@ class PythonTypes:
                 raise no_form(of)
             self._output.c_types[str(of)] = self.c_types.spell(of)
             return Annotations(f"{self.runtime}._typing.CData | {pointer} | None", "typing.Any")
+        if of.is_stream:
+            return Annotations(f"{self.of(item).accepts} | None", "")
         if item.kind == "mapped" and not item.const:
             raise Unbindable(f"{no_form(of)}, unless the preset lists it under `outputs`")
         if item.kind not in (*_NUMBERS, "enum") or item.size > 8:
@@ -160,6 +172,8 @@ class PythonTypes:
             if of.item.kind != ("record" if row.holder else "function"):
                 raise no_form(of)
             return self.of_object_or_none(of.item) if row.holder else self.of_callable(of.item)
+        for each in of.args:
+            require_two_way(each)
         parts: list[tuple[str, str]] = [self.of(each) for each in of.args if each.kind != "value"]
         if row.header:
             self.use_caster(row.header)
@@ -168,6 +182,12 @@ class PythonTypes:
 
 def no_form(of: Type) -> Unbindable:
     return Unbindable(f"{of} has no Python form")
+
+
+def require_two_way(of: Type) -> None:
+    """A stream can only be a parameter."""
+    if any(each.map and each.map.is_stream for each in of.walk()):
+        raise no_form(of)
 
 
 def _both(annotation: str) -> Annotations:

@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
-from bindweed.emit import handles, lengths
+from bindweed.emit import handles, lengths, sequences
 from bindweed.emit.defaults import left_to_cpp
 from bindweed.emit.layout import Call, Code
 from bindweed.emit.output import Local, ShimFunction
 from bindweed.emit.overload import as_loaded, is_optional
-from bindweed.ir import Function, Library, Parameter, Record, Type
+from bindweed.ir import Function, Library, Parameter, Type
+from bindweed.passes.protocols import is_indexable
 from bindweed.preset import hooks
 
 
@@ -52,6 +53,7 @@ class Arguments:
     def caster(self, parameter: Parameter) -> str:
         """The type whose caster loads the argument."""
         caster = self._caster(parameter)
+        caster = sequences.caster(self._library, self._function, parameter, caster)
         is_lasting = parameter.lasting and not self._raw_item(parameter)
         return f"bindweed::Lasting<{caster}>" if is_lasting else caster
 
@@ -64,6 +66,8 @@ class Arguments:
             return f"std::optional<{taken}>" if is_optional(parameter) else str(taken)
         if parameter.array:
             return "bindweed::Array" if of.kind == "pointer" else "std::vector<bindweed::Array>"
+        if of.is_wide_text and of.item.const:
+            return f"bindweed::WideText<{of.item.plain}>"
         if parameter.consumed:
             return f"bindweed::Consumed<{of.item}>"
         if of.plain.kind == "record":
@@ -145,7 +149,9 @@ class Arguments:
             local.type = str(of.item)
         if parameter in left_to_cpp(self._function):
             local.default = parameter.default or ""
-            if of.plain.kind != "record":  # a copy, which the function may move from
+            if (
+                of.plain.kind != "record" and not of.is_stream
+            ):  # a copy, which the function may move from
                 local.default = f"bindweed::as_parameter<{of.decayed.plain}>({local.default})"
         return [local]
 
@@ -202,10 +208,3 @@ class Arguments:
 def _is_counted_in_numbers(item: Type) -> bool:
     """Text that is only read may be shorter than its array."""
     return item.kind not in ("record", "pointer", "array") and str(item) != "const char"
-
-
-def is_indexable(record: Record, subscript: Function) -> bool:
-    """Whether `size()` bounds its `operator[]`."""
-    methods = (each for holder in record.lineage for each in holder.functions)
-    sized = any(f.name == "size" and f.const and f.public and not f.parameters for f in methods)
-    return sized and subscript.parameters[0].type.plain.kind == "integer"

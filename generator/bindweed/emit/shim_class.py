@@ -2,7 +2,7 @@
 
 import contextlib
 
-from bindweed.emit import handles
+from bindweed.emit import handles, sequences
 from bindweed.emit.layout import Call, Code, python_tuple, quoted
 from bindweed.emit.output import (
     Local,
@@ -14,7 +14,7 @@ from bindweed.emit.output import (
     symbol_for,
 )
 from bindweed.emit.python_types import PythonTypes
-from bindweed.ir import Record, Type
+from bindweed.ir import Library, Record, Type
 from bindweed.passes.naming import allowed
 
 
@@ -41,7 +41,7 @@ def describe(output: Output, record: Record) -> ShimClass:
     return output.classes[-1]
 
 
-def binding(output: Output, record: Record) -> Call:
+def binding(output: Output, library: Library, record: Record) -> Call:
     """The runtime's `Class`, which says so if a function that it lacks is ever needed."""
     arguments: list[Code] = [quoted(record.path), str(record.size)]
     traits = frozenset() if record.free else record.traits
@@ -70,6 +70,9 @@ def binding(output: Output, record: Record) -> Call:
         arguments.append(Call("offsets=", offsets, ("{", "}")))
     if numbers and "zeroed" in traits:
         arguments.append(python_tuple(numbers, "shown="))
+    if layout := sequences.layout(library, record):
+        rows = [f"({quoted(name)}, {at}, {quoted(of)}, {count})" for name, at, of, count in layout]
+        arguments.append(python_tuple(rows, "layout="))
     return Call("_package.bound_class", arguments)
 
 

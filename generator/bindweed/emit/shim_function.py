@@ -140,6 +140,8 @@ class ShimWriter:
             return self._counted(of, "result_", function.result_length, bool(function.owned))
         if of.kind == "pointer" and function.owned and function.result.kind == "pointer":
             return self._owning(of, "result_")
+        if of.is_wide_text and function.text_result:
+            return f"bindweed::WideText<{of.item.plain}>", "bindweed::copy_wide(result_)"
         if of.kind == "pointer" and (function.text_result or of.item.kind == "char"):
             if self._shim.locks:
                 return _COPIED_TEXT, "bindweed::copy_text(result_)"
@@ -154,7 +156,7 @@ class ShimWriter:
     def _plain(self, of: Type, value: str) -> Given:
         if of.kind == "record":
             return _BOXED, f"bindweed::own(new {of}({value}))"
-        if of.kind == "pointer" and self._library.record(of):  # it may be locked now
+        if of.kind == "pointer" and self._library.is_object(of):  # it may be locked now
             return _BOXED, f"bindweed::borrow({value})"
         return ("void *", f"(void *){value}") if of.points_to("function") else (str(of), value)
 
@@ -174,7 +176,7 @@ class ShimWriter:
 
     def _owning(self, of: Type, value: str) -> Given:
         free = self._function.free
-        if self._library.record(of):
+        if self._library.is_object(of) or (self._library.record(of) and not free):
             own = f"own_with<{of.item}, ::{free}>" if free else "own"
             return _BOXED, f"bindweed::{own}({value})"
         if not free:
@@ -189,7 +191,8 @@ class ShimWriter:
     def _construct(self, record: Record) -> None:
         function = self._function
         arguments = [self._expression()] if function.instead else self._passed()
-        plain = Call("bindweed::own", [Call(f"new {record.spelling}", arguments)])
+        brackets = ("{", "}") if function.braced else ("(", ")")
+        plain = Call("bindweed::own", [Call(f"new {record.spelling}", arguments, brackets)])
         if not self._trampoline:
             self._add(after(f"{_BOXED} box_ = ", plain))
         else:

@@ -1,5 +1,6 @@
 """Collect the surface of what is emitted: the `Api` behind api.json, stubs and docs."""
 
+from dataclasses import replace
 from typing import Any
 
 from bindweed import api
@@ -17,6 +18,8 @@ class Surface:
         self._package = package
         self._items: list[Any] = []
         self._retyped: list[Declaration] = []
+        self._assignable: dict[Variable, str] = {}
+        self._constructors: dict[str, int] = {}  # the index of each among the items
 
     def _annotation(self, each: Declaration, inferred: str) -> str:
         if not each.gives:
@@ -50,7 +53,19 @@ class Surface:
         signatures = (
             _signature(each, self._annotation(each.function, each.returns)) for each in overloads
         )
+        if first.kind == "constructor":
+            self._constructors[first.path] = len(self._items)
         self._items.append(api.Function(first.path, kind, tuple(signatures)))
+
+    def accepts(self, field: Variable) -> str | None:
+        """What can be assigned to it."""
+        return self._assignable.get(field)
+
+    def add_field_constructor(self, record: Record, fields: list[Variable]) -> None:
+        index = self._constructors[f"{record.path}.__init__"]
+        parameters = tuple(api.Parameter(f.python, self._assignable[f], "{}") for f in fields)
+        signatures = (*self._items[index].signatures, api.Signature(parameters, "None", (), "", ""))
+        self._items[index] = replace(self._items[index], signatures=signatures)
 
     def add_copy(self, record: Record) -> None:
         signature = api.Signature((), f"{self._package}.{record.path}", (), "", "")
@@ -61,6 +76,8 @@ class Surface:
         offset = None if is_thrown else field.bit_offset
         annotation = self._annotation(field, annotation)
         accepts = annotation if is_thrown else accepts
+        if accepts:
+            self._assignable[field] = accepts
         self._items.append(api.Field(field.path, annotation, accepts, offset, **_origin(field)))
 
     def add_constant(
@@ -96,7 +113,7 @@ class Surface:
 
 def _signature(overload: Overload, returns: str) -> api.Signature:
     function = overload.function
-    inputs = list(overload.accepts.items())
+    inputs = [] if function.iterates else list(overload.accepts.items())
     parameters = tuple(
         api.Parameter(
             each.python,

@@ -67,6 +67,16 @@ class Type:
         is_callable = of.map.is_callable if of.map else of.kind == "pointer"
         return of.item if is_callable and of.item.kind == "function" else None
 
+    @property
+    def is_stream(self) -> bool:
+        """A reference or pointer to a stream."""
+        row = self.item.map if self.kind in ("reference", "pointer") else None
+        return bool(row and row.is_stream)
+
+    @property
+    def is_wide_text(self) -> bool:
+        return self.kind == "pointer" and self.item.name in ("wchar_t", "char16_t", "char32_t")
+
     def points_to(self, kind: TypeKind) -> bool:
         return self.kind == "pointer" and self.item.kind == kind
 
@@ -90,7 +100,7 @@ class Type:
                 return f"{self.item}[{self.size or ''}]"
             case "function":
                 return f"{self.item}({', '.join(map(str, self.args[1:]))})"
-            case "mapped" if self.map and self.map.is_template:
+            case "mapped" if self.map and self.map.is_template and "<" not in self.name:
                 return f"{const}{self.name}<{', '.join(map(str, self.args))}>"
         return const + self.name
 
@@ -219,6 +229,9 @@ class Function(Declaration):
     sharing: Literal["", "copy", "adopt", "reset"] = ""  # what it does with a C handle
     tests_truth: bool = False  # a conversion in the safe-bool idiom
     variadic: bool = False  # its parameters are those of a preset's `signature`
+    explicit: bool = True  # False for a constructor that C++ uses to convert
+    braced: bool = False  # a constructor that is an aggregate's initializer
+    iterates: bool = False  # it gives the next items between begin() and end()
     keeps_gil: bool = False  # it can neither block nor take long
     gil_rule: str = ""  # the rule that decided that, if one did
 
@@ -335,6 +348,10 @@ class Record(Declaration):
     packed: bool = False
     quick_members: bool = False  # making and copying its bases and fields cannot block
     mapped: bool = False  # a type map stands for it
+    implied: bool = False  # an instance that is bound only because the headers use it
+    has_key_type: bool = False
+    is_sequence: bool | None = None  # whether `size()` bounds its `[]`, if a rule says
+    items: dict[bool, Type] = field(default_factory=dict)  # `*begin()`, by whether it is const
 
     size: int = 0
     traits: frozenset[str] = frozenset()
@@ -363,6 +380,17 @@ class Record(Declaration):
     @property
     def lineage(self) -> list[Record]:
         return [self, *self.ancestors]
+
+    @property
+    def text_constructors(self) -> list[Function]:
+        """Those through which text converts to it."""
+        return [
+            each
+            for each in self.functions
+            if each.bound and each.public and not each.explicit and not each.implicit
+            if each.inputs and each.inputs[0].type.is_text and "abstract" not in self.traits
+            if all(other.default is not None for other in each.inputs[1:])
+        ]
 
     def methods_named(self, name: str) -> list[Function]:
         """Its own, or else those of the nearest ancestor that has any."""
@@ -410,3 +438,8 @@ class Library:
         plain = plain.item if plain.kind == "pointer" else plain
         found = self.records.get(plain.name) if plain.kind == "record" else None
         return found if found and found.bound else None
+
+    def is_object(self, of: Type) -> bool:
+        """Whether Python is given an object for it, which a pointer to an implied class is not."""
+        record = self.record(of)
+        return bool(record and not (record.implied and of.plain.decayed.kind == "pointer"))

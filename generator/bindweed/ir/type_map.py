@@ -9,7 +9,7 @@ class TypeMap:
     """All that the generator knows of one C++ class or class template.
 
     In `accepts` and `gives`, `{0}` and `{1}` stand for the same annotation of its type arguments,
-    `{all}` for all of them, and `{runtime}` for the runtime's module.
+    `{all}` for all of them, `{any}` for their union, and `{runtime}` for the runtime's module.
     """
 
     pattern: str  # its qualified name
@@ -24,6 +24,8 @@ class TypeMap:
     only_of: tuple[str, ...] = ()  # what its first argument must be
     otherwise: str = ""  # what the report calls it with another
     is_template: bool = True
+    verbatim: bool = False  # the shim spells it as clang does, with arguments that no row reads
+    containing: str = ""  # what that spelling must have in it
 
     borrows: bool = False  # it points into what it was made from
     holder: Literal["", "unique", "shared"] = ""
@@ -32,6 +34,7 @@ class TypeMap:
     is_bytes: bool = False
     is_mapping: bool = False
     is_container: bool = False  # of items of its first argument
+    is_stream: bool = False  # only a reference or pointer to it is passed, and never returned
 
     # How releases without this row read the type. What they bound and kept alive must stay so.
     formerly: Literal["", "record", "unsupported"] = ""

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from bindweed.ir import Library
-from bindweed.parse import c_in_cpp, c_only, libclang, parsing, requests
+from bindweed.parse import c_in_cpp, c_only, instances, libclang, parsing, ranges, requests
 from bindweed.parse.declarations import Reader
 from bindweed.parse.libclang import Cursor, Kind, kind_of
 from bindweed.parse.parsing import version
@@ -38,14 +38,16 @@ def read(inputs: Inputs, preset: Preset) -> Headers:
     declarations, macros, typedefs = _sort_out(parsed, own)
 
     is_c, includes = parsed.language == "c", parsing.includes(inputs.headers)
-    reader = _read(declarations, typedefs, wanted, TypeReader(maps, is_c))
+    reader = _read(declarations, typedefs, wanted, TypeReader(maps, is_c), own)
     preamble = includes
     c_source: list[str] = []
     if is_c:
         keywords = reader.types.keywords_as_names
         preamble = c_in_cpp.wrap(includes, map(parsing.text_of, own), keywords, system_includes)
     if is_c and c_only.is_needed(preamble, inputs):
-        reader = _read(declarations, typedefs, wanted, TypeReader(maps, is_c, nests_tags=False))
+        reader = _read(
+            declarations, typedefs, wanted, TypeReader(maps, is_c, nests_tags=False), own
+        )
         view, c_source = c_only.split(includes, own, reader.types.hidden_tags, inputs)
         preamble = [*dict.fromkeys(system_includes), *c_in_cpp.wrap(view, view, keywords, [])]
     preamble += parsing.includes(inputs.bound_natives)
@@ -53,6 +55,8 @@ def read(inputs: Inputs, preset: Preset) -> Headers:
     for record in reader.library.records.values():
         if record.complete:
             probes.add_record(record)
+    for record, begin in ranges.find(reader.library):
+        probes.add_range(record, begin)
     probes.add_macros(macros, wanted)
     probes.run(inputs)
     maps.require_all_met()
@@ -61,13 +65,18 @@ def read(inputs: Inputs, preset: Preset) -> Headers:
 
 
 def _read(
-    declarations: list[Cursor], typedefs: list[Cursor], wanted: requests.Requests, types: TypeReader
+    declarations: list[Cursor],
+    typedefs: list[Cursor],
+    wanted: requests.Requests,
+    types: TypeReader,
+    own: set[Path],
 ) -> Reader:
-    reader = Reader(types, wanted)
+    reader = Reader(types, wanted, own)
     reader.note_hiding(declarations)
     wanted.resolve(types, typedefs)
     reader.read_all(declarations, Scope())
-    _name_instances(reader, wanted)
+    instances.name_requested(reader, wanted)
+    instances.add_implied(reader)
     return reader
 
 
@@ -97,20 +106,3 @@ def _sort_out(
             typedefs.append(cursor)
     understood = [each for each in typedefs if each.location.line not in parsed.failed_lines]
     return declarations, macros, understood
-
-
-def _name_instances(reader: Reader, wanted: requests.Requests) -> None:
-    """An instance of a class template is bound under the name that a rule or a typedef gives it."""
-    library = reader.library
-    for python, of in wanted.class_instances():
-        if record := reader.instance(of):
-            record.python, record.covered = python, False
-    for alias in list(library.aliases):
-        record = reader.instance(alias.type)
-        if record and record.template and record.covered and not alias.parent:
-            record.python, record.covered = alias.name, False
-            record.namespaces, record.parent = alias.namespaces, None
-    instantiated = {record.template for record in library.records.values()}
-    for template in library.templates:
-        if template.spelling in instantiated:
-            template.skipped, template.covered = "", True

@@ -29,4 +29,5 @@ def _refers_elsewhere(library: Library, of: Type) -> bool:
         return not inner or inner.holds_pointers
     if of.map:
         return of.map.borrows or of.map.holder == "unique" or of.map.formerly == "record"
-    return of.kind in ("pointer", "reference")
+    is_iterator = of.kind == "unsupported" and ("iterator" in of.name or "reference" in of.name)
+    return is_iterator or of.kind in ("pointer", "reference")

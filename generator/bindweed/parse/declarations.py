@@ -1,8 +1,10 @@
 """Walk the headers' cursors, and fill a Library."""
 
+import functools
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import zip_longest
+from pathlib import Path
 
 from clang.cindex import AccessSpecifier, AvailabilityKind
 
@@ -33,7 +35,8 @@ _HIDDEN = (AccessSpecifier.PRIVATE, AccessSpecifier.PROTECTED)
 
 
 class Reader:
-    def __init__(self, types: TypeReader, wanted: Requests) -> None:
+    def __init__(self, types: TypeReader, wanted: Requests, own: set[Path]) -> None:
+        self._is_own = functools.cache(lambda name: Path(name).resolve() in own)
         self.library, self.types, self._wanted = Library(), types, wanted
         # All three are by `libclang.identity`.
         self._functions: dict[int, Function] = {}
@@ -72,13 +75,13 @@ class Reader:
         if kind == Kind.NAMESPACE:
             merged = not cursor.spelling or libclang.is_inline_namespace(cursor)
             namespaces = scope.namespaces + (() if merged else (cursor.spelling,))
-            self.read_all(libclang.children(cursor), Scope(namespaces, None, scope.depth + 1))
+            self.read_all(self._inside(cursor), Scope(namespaces, None, scope.depth + 1))
         elif kind == Kind.UNEXPOSED_DECL and cursor.spelling and public:
             self._template(cursor, scope)  # of a variable
         elif kind in (Kind.USING_DECLARATION, Kind.NAMESPACE_ALIAS) and not record:
             self._reexport(cursor, scope)
         elif kind in _GROUPS:
-            self.read_all(libclang.children(cursor), scope)
+            self.read_all(self._inside(cursor), scope)
         elif kind in _FUNCTIONS or kind == Kind.FUNCTION_TEMPLATE:
             self._function(cursor, scope, public)
         elif kind == Kind.FRIEND_DECL:
@@ -109,6 +112,14 @@ class Reader:
         elif public and kind == Kind.TYPE_ALIAS_TEMPLATE_DECL:
             self._template(cursor, scope)
 
+    def _inside(self, block: Cursor) -> list[Cursor]:
+        """Without what a system header declares that is included within the block."""
+        return [
+            each
+            for each in libclang.children(block)
+            if not libclang.is_in_system_header(each) or self._is_own(libclang.start_of(each)[0])
+        ]
+
     def _is_new(self, cursor: Cursor, scope: Scope) -> bool:
         """False for a repeated declaration, and for a member's definition outside its class."""
         key = libclang.identity(cursor)
@@ -120,6 +131,8 @@ class Reader:
 
     def _typedef(self, cursor: Cursor, scope: Scope) -> None:
         of = self.types.read(cursor.underlying_typedef_type)
+        if scope.record and cursor.spelling == "key_type":
+            scope.record.has_key_type = True
         terms = callbacks.blank_terms(cursor, of)
         alias = Alias(type=of, terms=terms, **describe(self.types, cursor, scope))
         self.library.aliases.append(alias)
@@ -203,6 +216,12 @@ class Reader:
         data_members.note_base(self.library, record, base, public)
         if public:
             record.bases.append(base)
+        if public and base.name == "std::pair":  # as the items of a map's iterator may be
+            for name, of in zip(("first", "second"), base.args, strict=True):
+                qualified = f"{record.qualified}::{name}"
+                field = Variable(kind="field", name=name, qualified=qualified, type=of)
+                field.spelling, field.parent, field.namespaces = name, record, record.namespaces
+                record.fields.append(field)
 
     def _using(self, cursor: Cursor, record: Record, public: bool) -> None:
         named = [c for c in libclang.children(cursor) if kind_of(c) == Kind.TYPE_REF]

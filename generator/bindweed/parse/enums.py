@@ -25,7 +25,7 @@ def read_enumerators(types: TypeReader, cursor: Cursor, scope: Scope) -> list[Va
             spelling=types.in_cpp(each.spelling),
             namespaces=scope.namespaces,
             parent=scope.record,
-            comment=libclang.comment(each),
+            comment=types.comments.of(each),
             type=underlying,
             value=libclang.enumerator_value(each, unsigned),
         )

@@ -40,6 +40,7 @@ def read_function(types: TypeReader, cursor: Cursor, **common: Any) -> Function:
         assert function.parent
         function.kind, function.name = "constructor", function.parent.constructor_name
         function.qualified = f"{function.parent.qualified}::{function.name}"
+        function.explicit = libclang.is_explicit(cursor)
     else:
         function.result = types.read(cursor.result_type)
     if kind in (Kind.CXX_METHOD, Kind.CONVERSION_FUNCTION):
@@ -115,7 +116,7 @@ def read_instances(
 
 def add_redeclaration(types: TypeReader, cursor: Cursor, known: Function) -> None:
     """A later declaration may add names, defaults or a comment."""
-    known.comment = known.comment or libclang.comment(cursor)
+    known.comment = libclang.doxygen_comment(cursor) or known.comment or types.comments.of(cursor)
     again = read_function(types, cursor, name="", qualified="")
     for parameter, other in zip(known.parameters, again.parameters, strict=False):
         parameter.name = parameter.name or other.name

@@ -34,6 +34,7 @@ def _asks(name: str, cursor: Cursor) -> bool:
 
 
 is_inline_namespace = functools.partial(_asks, "Cursor_isInlineNamespace")
+is_explicit = functools.partial(_asks, "CXXMethod_isExplicit")
 is_anonymous_member = functools.partial(_asks, "Cursor_isAnonymousRecordDecl")
 is_function_like_macro = functools.partial(_asks, "Cursor_isMacroFunctionLike")
 
@@ -79,7 +80,22 @@ def file_name(file: int) -> str:
     return _text(_function("getFileName", _String, ctypes.c_void_p)(file))
 
 
-def comment(cursor: Cursor) -> str:
+def is_in_system_header(cursor: Cursor) -> bool:
+    ask = _function("Location_isInSystemHeader", ctypes.c_int, cindex.SourceLocation)
+    return bool(ask(cursor.location))
+
+
+def start_of(cursor: Cursor, of_comment: bool = False) -> tuple[str, int]:
+    """The file and the offset in it of a declaration, or of its Doxygen comment."""
+    getter = "Cursor_getCommentRange" if of_comment else "getCursorExtent"
+    extent = _function(getter, cindex.SourceRange, cindex.Cursor)(cursor)
+    file, offset = ctypes.c_void_p(), ctypes.c_uint()
+    locate = _function("getExpansionLocation", None, cindex.SourceLocation, *[ctypes.c_void_p] * 4)
+    locate(extent.start, ctypes.byref(file), None, None, ctypes.byref(offset))
+    return file_name(file.value) if file.value else "", offset.value
+
+
+def doxygen_comment(cursor: Cursor) -> str:
     return _text(_function("Cursor_getRawCommentText", _String, cindex.Cursor)(cursor))
 
 

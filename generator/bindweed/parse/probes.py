@@ -29,6 +29,7 @@ _TRAITS = {
     "abstract": "__is_abstract({0})",
     "polymorphic": "__is_polymorphic({0})",
     "final": "__is_final({0})",
+    "aggregate": "__is_aggregate({0})",
 }
 _EXCEPTIONS = {
     "invalid_argument": "ValueError",
@@ -41,6 +42,10 @@ _TRAITS |= {name: f"__is_base_of(std::{name}, {{0}})" for name in _EXCEPTIONS}
 _SETTING = [
     "#include <stdexcept>",
     "#include <type_traits>",
+    "#include <utility>",
+    "namespace bindweed { template <class T> using Complex = std::conditional_t<"
+    "sizeof(T) == 4, _Complex float, std::conditional_t<sizeof(T) == 8, _Complex double,"
+    " _Complex long double>>; }",
     "namespace bindweed { template <class T> using Unnamed ="
     " std::remove_cv_t<std::remove_pointer_t<std::remove_all_extents_t<T>>>; }",
 ]
@@ -49,7 +54,7 @@ _NO_VALUE = "it is a macro with no value"
 
 class Probes:
     def __init__(self, reader: Reader, preamble: list[str]) -> None:
-        self._library = reader.library
+        self._reader, self._library = reader, reader.library
         self._lines = [*_SETTING, *preamble]
         self._answers: dict[int, Callable[[Cursor], None]] = {}  # by line
         self._types = TypeReader(reader.types.maps, is_c=False)
@@ -67,6 +72,17 @@ class Probes:
         bits = " | ".join(f"{test} << {bit}" for bit, test in enumerate(tests))
         self._ask(f"sizeof({record.spelling}) << 16 | {bits}", partial(_set_traits, record))
 
+    def add_range(self, record: Record, begin: str) -> None:
+        """`begin` is the expression for its first iterator, with {} for the object."""
+        for is_const in (False, True):
+            first = begin.format(f"std::declval<{'const ' * is_const}{record.spelling} &>()")
+            asked = f"static_cast<decltype(*{first}) (*)()>(nullptr)"  # which keeps a reference
+            self._ask(asked, partial(self._set_item, record, is_const))
+
+    def _set_item(self, record: Record, is_const: bool, probe: Cursor) -> None:
+        if signature := self._types.read(probe.type).callback:
+            record.items[is_const] = signature.item
+
     def add_macros(self, cursors: dict[str, Cursor], wanted: Requests) -> None:
         bodies = {name: libclang.tokens(cursor)[1:] for name, cursor in cursors.items()}
         safe = macros.expressions(bodies)
@@ -76,7 +92,8 @@ class Probes:
     def _add_macro(self, cursor: Cursor, body: list[str], safe: bool, wanted: Requests) -> None:
         name = cursor.spelling
         common: dict[str, Any] = {"name": name, "qualified": name, "spelling": name}
-        common |= {"text": f"#define {name} {' '.join(body)}", "comment": libclang.comment(cursor)}
+        common["text"] = f"#define {name} {' '.join(body)}"
+        common["comment"] = self._reader.types.comments.of(cursor)
         if libclang.is_function_like_macro(cursor):
             names = [each for each in body[1 : body.index(")")] if each not in (",", "...")]
             self._function_like(names, wanted, common)

@@ -28,5 +28,5 @@ def describe(types: TypeReader, cursor: Cursor, scope: Scope) -> dict[str, Any]:
         "namespaces": scope.namespaces,
         "parent": scope.record,
         "text": " ".join(libclang.printed(cursor).removesuffix("{\n}").split()),
-        "comment": libclang.comment(cursor),
+        "comment": types.comments.of(cursor),
     }

@@ -12,8 +12,9 @@ from bindweed import ir
 from bindweed.ir import BOOL, VOID, Type, TypeMap
 from bindweed.parse import libclang
 from bindweed.parse.c_in_cpp import CPP_KEYWORDS
+from bindweed.parse.comments import Comments
 from bindweed.parse.libclang import ClangType, Cursor, Kind, kind_of
-from bindweed.typemaps import Table
+from bindweed.typemaps import C_COMPLEX, Table
 
 DEEPEST_NESTING = 32
 
@@ -84,6 +85,7 @@ class TypeReader:
         self.instance: Type | None = None  # of the class template being read
         self._qualified: dict[int, str] = {}
         self._known: dict[int, Type] = {}
+        self.comments = Comments()
 
     @contextmanager
     def substituting(self, template: Cursor, arguments: Sequence[Type]) -> Iterator[None]:
@@ -190,6 +192,8 @@ class TypeReader:
             return item if item.kind == "unsupported" else Type("array", args=(item,), size=size)
         if kind in _FUNCTIONS:
             return self._function(canonical, depth)
+        if kind == TypeKind.COMPLEX.value:
+            return self.maps.of_instance(C_COMPLEX, (self.read(canonical.element_type),))
         for integer, name in _INTEGERS.items():
             if kind == integer.value:
                 return Type("integer", name, size=canonical.get_size())
@@ -237,13 +241,14 @@ class TypeReader:
         if not rows and name.startswith("std::"):
             return _unsupported(name)
         count = canonical.get_num_template_arguments()
-        if kind_of(declaration) in RECORDS and not (rows and rows[0].arity):
+        if kind_of(declaration) in RECORDS and not (rows and rows[0].arity is not None):
             missing = range(len(written), count)  # the spelling leaves out values that are defaults
             written += [str(declaration.get_template_argument_value(i)) for i in missing]
         if rows:
             return self._mapped(canonical, name, rows[-1], written, depth)
         arguments = self._arguments(canonical, count, written, depth)
-        if obstacle := _first_unsupported(arguments):
+        arguments = tuple(_spelled(canonical, i, each) for i, each in enumerate(arguments))
+        if obstacle := _first_unsupported([each for each in arguments if not each.size]):
             return obstacle
         spelling = f"{name}<{', '.join(map(str, arguments))}>"
         self.instances.setdefault(spelling, (template, arguments))
@@ -254,10 +259,12 @@ class TypeReader:
     ) -> Type:
         if row.holder == "unique" and len(written) > 1 and "default_delete" not in written[1]:
             return _unsupported("a unique_ptr with a deleter of its own")
-        count = row.arity or canonical.get_num_template_arguments()
+        count = canonical.get_num_template_arguments() if row.arity is None else row.arity
         arguments = self._arguments(canonical, count, written, depth)
         obstacle = _first_unsupported(arguments)
-        return obstacle if obstacle and not row.only_of else self.maps.of_instance(name, arguments)
+        if obstacle and not row.only_of:
+            return obstacle
+        return self.maps.of_instance(name, arguments, _spelling_of(canonical))
 
     def _arguments(
         self, canonical: ClangType, count: int, written: list[str], depth: int
@@ -279,6 +286,28 @@ class TypeReader:
 
 def _unsupported(what: str) -> Type:
     return Type("unsupported", what)
+
+
+def _spelling_of(canonical: ClangType) -> str:
+    """Clang's, without `const`; empty if the shim could not use it."""
+    spelling: str = canonical.spelling.removeprefix("const ")
+    return "" if re.search(r"type-parameter|\((anonymous|unnamed|lambda)", spelling) else spelling
+
+
+def _spelled(instance: ClangType, index: int, argument: Type) -> Type:
+    """An argument with no Python form, such as an iterator, can still name an instance.
+
+    Its size then tells that its name is C++.
+    """
+    given = instance.get_template_argument_type(index).get_canonical()
+    if argument.kind != "unsupported" or given._kind_id != TypeKind.RECORD.value:
+        return argument
+    spelling = _spelling_of(given)
+    return (
+        Type("unsupported", spelling, const=given.is_const_qualified(), size=1)
+        if spelling
+        else argument
+    )
 
 
 def _pointed_to(item: Type) -> Type:

@@ -7,6 +7,7 @@ from bindweed.passes import (
     flags,
     gil,
     handles,
+    implied,
     inheritance,
     lifetimes,
     mapped_classes,
@@ -15,6 +16,7 @@ from bindweed.passes import (
     operators,
     outputs,
     overloads,
+    protocols,
     statuses,
     unbound_bases,
     virtuals,
@@ -28,6 +30,7 @@ def run(library: Library, preset: Preset) -> Matches:
     rules = Rules(library, preset.rules)
     rules.apply_to_types()
     handles.find(rules.matches)
+    implied.settle(library)
     inheritance.resolve(library)
     unbound_bases.substitute(library)
     constructors.add_implicit(library)
@@ -36,6 +39,7 @@ def run(library: Library, preset: Preset) -> Matches:
     naming.number_unnamed_parameters(library)
     rules.apply_to_members()
     rules.require_all_matched()
+    implied.protect_heirs(library)
     mapped_classes.leave_out_members(library)
     flags.infer(library)
     callbacks.spread_terms(library)
@@ -44,6 +48,7 @@ def run(library: Library, preset: Preset) -> Matches:
     statuses.mark(library)
     messages.resolve(library)
     lifetimes.infer(library)
+    protocols.add(library)
     naming.assign(library, preset)
     overloads.prune(library)
     gil.decide(library)

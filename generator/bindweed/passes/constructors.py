@@ -27,9 +27,26 @@ def _complete(record: Record, declared: list[Function]) -> None:
         record.traits -= {"copy", "assign"}  # a vector claims a copy that it cannot make
     if not record.declares_constructor and record.traits & {"default", "abstract"}:
         record.functions.insert(0, _implicit(record, []))
+    if _needs_braces(record):
+        fields = [Parameter(each.name, each.type) for each in record.fields]
+        braced = _implicit(record, fields)
+        braced.braced, braced.keeps_gil = True, record.quick_members
+        braced.text = f"{braced.name}({', '.join(each.text for each in record.fields)})"
+        record.functions.append(braced)
     if "copy" in record.traits and all(each.covered for each in copies):
         other = Parameter("other", reference_to(record.type, const=True))
         record.functions.append(_implicit(record, [other]))
+
+
+def _needs_braces(record: Record) -> bool:
+    """Any other aggregate is made empty, and then has its fields assigned."""
+    fields = record.fields
+    is_fixed = "default" not in record.traits or any(each.type.const for each in fields)
+    is_simple = not any(
+        each.overlaid or each.bit_width or each.type.kind == "array" for each in fields
+    )
+    is_whole = bool(fields) and not record.bases and record.keyword != "union"
+    return "aggregate" in record.traits and is_fixed and is_simple and is_whole
 
 
 def _implicit(record: Record, parameters: list[Parameter]) -> Function:

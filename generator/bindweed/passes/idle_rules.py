@@ -58,6 +58,8 @@ def check(matches: Matches, strict: bool) -> None:
 def _is_newer_than_stored_presets(rule: Rule, declarations: list[Declaration]) -> bool:
     """Those must still work, so an idle rule that the first release took is only a warning."""
     keys = (rule.arrays, rule.gil, rule.message, rule.status, rule.noreturn, rule.owned_outputs)
+    if rule.sequence is not None:
+        return True
     is_product = not all(each.isidentifier() for each in rule.buffers.values())
     takes_data = any(
         isinstance(each, Function) and rule.buffers.keys() <= set(each.parameter_names)
@@ -106,6 +108,9 @@ def _reasons(rule: Rule, declarations: list[Declaration]) -> Iterator[str]:
         yield "`message` needs `success`"
     elif rule.message and not any(each.message for each in functions):
         yield f"`message` needs a function with text for this call, and {rule.message} is none"
+    records = [each for each in declarations if isinstance(each, Record)]
+    if rule.sequence is not None and not any(each.methods_named("operator[]") for each in records):
+        yield "`sequence` needs a class with an `operator[]`"
     if rule.signature and not any(each.variadic or each.is_macro for each in functions):
         yield "`signature` needs a macro, a template or a variadic function that it suits"
     results = [each.result for each in functions]

@@ -49,10 +49,15 @@ def _inherit(record: Record, bases: list[Record]) -> None:
     for base in bases:
         if base.bound:
             direct.append(base)
+            if base.implied:  # rules name its members as the derived class's
+                _flatten(record, base)
         else:
             _flatten(record, base)
             direct += base.python_bases
         record.locked |= base.locked
+        record.has_key_type |= base.has_key_type
+        if record.is_sequence is None:
+            record.is_sequence = base.is_sequence
         record.self_contained |= base.self_contained
         record.holds_pointers |= base.holds_pointers
     indirect = {ancestor for base in direct for ancestor in base.ancestors}

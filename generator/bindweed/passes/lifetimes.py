@@ -36,7 +36,7 @@ def infer(library: Library) -> None:
 def _makes_object(library: Library, function: Function) -> bool:
     """A function that is given an object may well return one that this other owns."""
     made = library.record(function.result)
-    given = function.kind == "method" or any(library.record(p.type) for p in function.inputs)
+    given = function.kind == "method" or any(library.is_object(p.type) for p in function.inputs)
     return bool(
         function.free or (made and made.free and not given and not function.result.item.const)
     )
@@ -69,9 +69,11 @@ def _result_borrows(library: Library, function: Function, of: Type) -> bool:
 
 def _is_converted(parameter: Parameter) -> bool:
     """Whether the callee gets the address of a value that is made for the call."""
-    if parameter.borrowed or parameter.array or parameter.output or parameter.type.callback:
+    if parameter.borrowed or parameter.array or parameter.output:
         return False
     of = parameter.type
+    if of.callback or of.is_stream:
+        return False
     is_value = of.plain.kind in ("mapped", "bool", "char", "integer", "float", "enum")
     return parameter.by_value or (of.kind == "reference" and is_value and not of.has_unique_ptr)
 
@@ -82,7 +84,7 @@ def _for_converted(library: Library, function: Function) -> list[Lifetime]:
     record = function.parent if function.has_self and not function.const else None
     results = [function.result, *(each.type.item for each in function.outputs)]
     results = [each for each in results if _result_borrows(library, function, each)]
-    objects = [each for each in function.inputs if library.record(each.type)]
+    objects = [each for each in function.inputs if library.is_object(each.type)]
     for given in filter(_is_converted, function.inputs):
         of = given.taken.plain
         keepers = {RESULT: results, SELF: [record.type] if record else []}
@@ -154,7 +156,7 @@ def _for_result(
 def _stored(library: Library, function: Function, given: Parameter, how: How) -> Lifetime | None:
     """What keeps an argument that the call may store a pointer to."""
     of, record = given.type, function.parent
-    objects = [p for p in function.inputs if library.record(p.type)]
+    objects = [p for p in function.inputs if library.is_object(p.type)]
     if of.decayed.points_to("function"):
         first_object = objects[0].name if objects else MODULE
         return Lifetime("keeps", SELF if function.has_self else first_object, given.name)

@@ -102,6 +102,8 @@ def _separate(library: Library) -> None:
 
 
 def _precedence(each: Declaration) -> int:
+    if isinstance(each, Record) and each.implied:
+        return 5
     is_macro = isinstance(each, Variable) and each.kind == "macro"
     ranks = {Function: 0, Variable: 1, Record: 2, Enum: 2}
     return 3 if is_macro else ranks.get(type(each), 4)

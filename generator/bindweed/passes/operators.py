@@ -1,6 +1,8 @@
 """Turn C++ operators into Python's special methods."""
 
-from bindweed.ir import BOOL, VOID, Function, Library, Parameter, Record, reference_to
+from dataclasses import replace
+
+from bindweed.ir import BOOL, VOID, Function, Library, Parameter, Record, Type, reference_to
 
 _ARITHMETIC = {
     "+": "add", "-": "sub", "*": "mul", "/": "truediv", "%": "mod", "&": "and", "|": "or",
@@ -80,7 +82,9 @@ def _add_assignment(getter: Function, record: Record) -> None:
 def _free(library: Library, function: Function, symbol: str) -> None:
     types = [each.type for each in function.parameters]
     records = [library.record(each) if each.plain.kind == "record" else None for each in types]
-    if types and all(each.plain.kind == "enum" for each in types):
+    if symbol == "<<" and len(types) == 2 and records[1] and types[0].plain.name == "std::ostream":
+        _print_with(records[1], function)
+    elif types and all(each.plain.kind == "enum" for each in types):
         function.covered = True  # an IntEnum or IntFlag has these
     elif len(types) == 1 and records[0] and symbol in _UNARY:
         _move_into(records[0], function, 0, _UNARY[symbol], f"{symbol}{{0}}")
@@ -91,6 +95,15 @@ def _free(library: Library, function: Function, symbol: str) -> None:
         _move_into(records[1], function, 1, name, f"{{1}} {symbol} {{0}}")
     else:
         function.skipped = "Python has no such operator, or no operand is of a bound class"
+
+
+def _print_with(record: Record, function: Function) -> None:
+    """Its result is a string, whose row brings the header that has `written`."""
+    stream = function.parameters[0].type.plain
+    assert stream.map
+    _move_into(record, function, 1, "str", "bindweed::written([&](auto &out_) {{ out_ << {0}; }})")
+    text = replace(stream.map, pattern="std::string", gives="str", is_stream=False, borrows=False)
+    function.parameters, function.result = [], Type("mapped", text.pattern, map=text)
 
 
 def _move_into(record: Record, function: Function, index: int, name: str, operator: str) -> None:

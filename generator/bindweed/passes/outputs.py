@@ -1,12 +1,14 @@
 """Which pointers and references are outputs, and which stand for a value, where no rule says."""
 
-from bindweed.ir import Function, Library, Parameter, Type
+from bindweed.ir import VOID, Function, Library, Parameter, Type
 
 
 def infer(library: Library) -> None:
     for function in library.all_functions():
         for parameter in function.parameters:
             _infer(function, parameter)
+        if function.result.is_stream and any(each.type.is_stream for each in function.parameters):
+            function.result = VOID  # it returns its stream, for chaining
         if function.outputs and function.kind == "constructor":
             function.skipped = "it is a constructor with outputs"
 
@@ -18,6 +20,8 @@ def _points_to_value(of: Type) -> bool:
 
 def _infer(function: Function, parameter: Parameter) -> None:
     of = parameter.type
+    if of.is_stream or function.braced:
+        parameter.output = False
     if parameter.output is None and of.kind == "reference" and not of.item.const:
         parameter.output = of.item.kind not in ("record", "function", "array")
     if parameter.output and of.kind not in ("reference", "pointer"):

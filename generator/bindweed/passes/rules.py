@@ -144,6 +144,7 @@ def _apply_to_record(rule: Rule, record: Record) -> None:
     record.self_contained |= bool(rule.self_contained)
     record.holds_pointers |= rule.self_contained is False
     record.status = rule.status or record.status
+    record.is_sequence = record.is_sequence if rule.sequence is None else rule.sequence
     for field in record.fields:
         field.length = rule.buffers.get(field.name, field.length)
 

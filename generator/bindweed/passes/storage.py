@@ -17,7 +17,7 @@ class Reach:
 
 def _target(of: Type) -> str:
     """The name of what a pointer, reference or view is of; "" for any other type."""
-    if of.map and of.map.borrows:
+    if of.map and of.map.borrows and not of.map.is_stream:
         return "char" if of.map.is_text else "void"
     if of.kind not in ("pointer", "reference", "array") or of.item.kind == "function":
         return ""

@@ -10,7 +10,7 @@ def substitute(library: Library) -> None:
     heirs: dict[str, list[Record]] = defaultdict(list)
     for record in library.records.values():
         for base in record.bases if record.bound else ():
-            if not library.record(base):
+            if not library.record(base) or library.records[base.name].implied:
                 heirs[base.name].append(record)
     scopes = [record.functions for record in library.records.values() if record.bound]
     for functions in (library.functions, *scopes):
@@ -18,7 +18,7 @@ def substitute(library: Library) -> None:
         functions[:] = [
             overload
             for function in functions
-            for overload in _overloads(function, heirs) or [function]
+            for overload in _overloads(library, function, heirs) or [function]
             if overload is function or (overload.qualified, overload.signature) not in declared
         ]
 
@@ -27,7 +27,9 @@ def _is_class(of: Type) -> bool:
     return of.kind == "record" or bool(of.map and of.map.formerly == "record")
 
 
-def _overloads(function: Function, heirs: dict[str, list[Record]]) -> list[Function]:
+def _overloads(
+    library: Library, function: Function, heirs: dict[str, list[Record]]
+) -> list[Function]:
     """One for each heir. None for a virtual, or where several such parameters would multiply."""
     found = [
         each
@@ -39,7 +41,7 @@ def _overloads(function: Function, heirs: dict[str, list[Record]]) -> list[Funct
     if len(found) != 1 or function.virtual or found[0].default:
         return []
     [wanted] = found
-    overloads = [function] if wanted.type.item.map else []
+    overloads = [function] if wanted.type.item.map or library.record(wanted.type) else []
     for heir in heirs[wanted.type.item.name]:
         derived = reference_to(heir.type, const=wanted.type.item.const)
         parameters = [

@@ -99,6 +99,7 @@ class Rule(Entry):
     instances: dict[str, str] | list[str] = _many("type", shape="list or table")
     signature: list[str] = _many("signature", "function")
     flags: bool | None = _one("bool", "enum")
+    sequence: bool | None = _one("bool", "class template")
 
     outputs: list[str] = _many("name", "function")
     inputs: list[str] = _many("name", "function")

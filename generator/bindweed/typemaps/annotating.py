@@ -13,5 +13,6 @@ def annotations(of: Type, parts: list[tuple[str, str]], runtime: str) -> tuple[s
 
 
 def _filled(annotation: str, parts: list[str], runtime: str) -> str:
-    text = annotation.format(*parts, all=", ".join(parts) or "()", runtime=runtime)
+    joined = {"all": ", ".join(parts) or "()", "any": " | ".join(dict.fromkeys(parts))}
+    text = annotation.format(*parts, **joined, runtime=runtime)
     return text.replace(" | None | None", " | None")

@@ -1,10 +1,14 @@
 """The types that bindweed maps by itself. Of rows for one template, the first that fits holds."""
 
 from functools import partial
+from typing import Any
 
 from bindweed.ir import TypeMap
 
+C_COMPLEX = "bindweed::Complex"  # spells `_Complex`
+
 _BUFFER = "_typeshed.ReadableBuffer"
+_REALS = ("float", "double", "long double")
 
 _text = partial(
     TypeMap,
@@ -12,7 +16,7 @@ _text = partial(
     gives="str",
     arity=1,
     only_of=("char",),
-    otherwise="a wide string",
+    otherwise="a string of such characters",
     is_template=False,
     is_text=True,
 )
@@ -34,6 +38,38 @@ _mapping = partial(
     is_mapping=True,
 )
 _nullable = partial(TypeMap, accepts="{0} | None", gives="{0} | None", arity=1)
+
+
+def _rare(pattern: str, header: str, accepts: str, gives: str, **more: Any) -> TypeMap:
+    """One whose caster only the shims that use it include."""
+    more = {"formerly": "unsupported"} | more
+    return TypeMap(pattern, accepts, gives, f"<bindweed/casters/{header}.hpp>", **more)
+
+
+_wide = partial(
+    _rare,
+    header="wide_text",
+    accepts="str",
+    gives="str",
+    arity=1,
+    only_of=("wchar_t", "char16_t", "char32_t"),
+    otherwise="a string of such characters",
+)
+_listed = partial(
+    _rare, accepts="collections.abc.Sequence[{0}]", gives="list[{0}]", arity=1, builtin="list"
+)
+_adaptor = partial(_listed, header="adaptors", verbatim=True, is_container=True)
+_time = partial(_rare, header="chrono", arity=0, verbatim=True)
+_stream = partial(
+    _rare,
+    header="streams",
+    gives="",
+    arity=1,
+    only_of=("char",),
+    is_template=False,
+    is_stream=True,
+    borrows=True,
+)
 
 ROWS = (
     _text("std::string", template="std::basic_string", builtin="str"),
@@ -61,20 +97,39 @@ ROWS = (
     _nullable("std::unique_ptr", holder="unique"),
     _nullable("std::shared_ptr", holder="shared"),
     _nullable("std::function", is_callable=True),
-    TypeMap(
-        "std::complex",
-        accepts="complex",
-        gives="complex",
-        header="<bindweed/casters/complex.hpp>",
-        builtin="complex",
-        only_of=("float", "double", "long double"),
-        formerly="unsupported",
+    _wide("std::basic_string", builtin="str"),
+    _wide("std::basic_string_view", borrows=True),
+    _adaptor("std::queue"),
+    _adaptor("std::stack"),
+    _adaptor("std::priority_queue"),
+    _listed("std::initializer_list", "spans"),
+    _listed(
+        "std::span",
+        "spans",
+        accepts=f"{_BUFFER} | collections.abc.Sequence[{{0}}]",
+        verbatim=True,
+        borrows=True,
     ),
-    TypeMap(
+    _rare("std::variant", "variant", "{any}", "{any}"),
+    _rare("std::monostate", "variant", "None", "None", is_template=False, formerly="record"),
+    _time("std::chrono::duration", accepts="datetime.timedelta", gives="datetime.timedelta"),
+    _time(
+        "std::chrono::time_point",
+        accepts="datetime.datetime",
+        gives="datetime.datetime",
+        containing="system_clock",
+    ),
+    _stream("std::istream", template="std::basic_istream", accepts="_typeshed.SupportsRead[bytes]"),
+    _stream(
+        "std::ostream", template="std::basic_ostream", accepts="_typeshed.SupportsWrite[bytes]"
+    ),
+    _rare("std::complex", "complex", "complex", "complex", builtin="complex", only_of=_REALS),
+    _rare(C_COMPLEX, "complex", "complex", "complex", builtin="complex", only_of=_REALS),
+    _rare(
         "std::filesystem::path",
-        accepts="str | bytes | os.PathLike[str]",
-        gives="pathlib.Path",
-        header="<bindweed/casters/path.hpp>",
+        "path",
+        "str | bytes | os.PathLike[str]",
+        "pathlib.Path",
         is_template=False,
         formerly="record",
     ),

@@ -43,13 +43,16 @@ class Table:
             return Type("mapped", row.pattern, map=row)
         return None
 
-    def of_instance(self, name: str, arguments: tuple[Type, ...]) -> Type:
-        """The type of an instance of a template that has rows."""
+    def of_instance(self, name: str, arguments: tuple[Type, ...], spelling: str = "") -> Type:
+        """The type of an instance of a template that has rows. `spelling` is clang's, if any."""
         rows = self.rows(name)
         for row in rows:
-            if not row.only_of or arguments[0].name in row.only_of:
+            if (not row.only_of or arguments[0].name in row.only_of) and row.containing in spelling:
                 self._check_placeholders(row, arguments)
-                return Type("mapped", row.pattern, arguments if row.is_template else (), map=row)
+                pattern = spelling if row.verbatim and spelling else row.pattern
+                if row.is_template and "<" not in pattern and not arguments and row.verbatim:
+                    break
+                return Type("mapped", pattern, arguments if row.is_template else (), map=row)
         return Type("unsupported", rows[-1].otherwise or name)
 
     def require_all_met(self) -> None:

@@ -19,7 +19,7 @@ def _kind_of(cls: type) -> int:
     if cls.__module__ == "_cffi_backend" and has("__getitem__", "__int__"):
         return CDATA
     is_object, is_int = issubclass(cls, Object), issubclass(cls, int)
-    is_single = is_int or not has("__len__")  # an array has __index__ and __float__ too
+    is_single = is_int or is_object or not has("__len__")  # an array has __float__ too
     is_complex = "complex" in cls.__name__ or issubclass(cls, complex)
     tests = {
         BOOLEAN: cls.__name__ in ("bool", "bool_"),  # NumPy's too

@@ -53,6 +53,10 @@ def name_of(code: str) -> str:
     return _NAMES[code][0]
 
 
+def size_of(code: str) -> int:
+    return struct.calcsize(code)
+
+
 def range_of(code: str) -> tuple[int, int]:
     if code == "?":
         return 0, 1

@@ -43,4 +43,4 @@ inline unsigned bits(mode m) { return unsigned(m); }
 // true: issubclass(m.mode, enum.IntFlag) and m.bits(m.mode.read | m.mode.write) == 3 and m.bits(m.all()) == 7
 // true: str(m.mode.read) == f"{m.mode.read}" == "read" and pickle.loads(pickle.dumps(m.all())) == 7
 // report: operator++
-// report: operator<<
+// true: str(a) == "200"

@@ -26,5 +26,5 @@ struct crate { std::vector<sealed> parts; int n = 1; };
 // do: s = m.int_stack(); s.push(4); s.push(); w = m.words(); w.push("a")
 // true: s.twice().all() == [4, 0, 4, 0] and m.count(s) == 2 and w.items == ["a"] and m.words.width() == 2
 // true: m.widget().id() == 7 and m.widget().serial == 1 and m.unique().size() == 0
-// report: count_doubles
+// true: m.count_doubles(m.stack_double_2([1.5])) == 1
 // report: broken

@@ -13,6 +13,8 @@ Ref capsule_of(void *value, void (*destroy)(void *)) {
     return Ref(capsule);
 }
 
+void *value_in(Value capsule) { return PyCapsule_GetPointer(capsule, nullptr); }
+
 Ref helper(const char *module, const char *name) {
     return python::attribute(ask("caster_module", {str(module)}), name);
 }

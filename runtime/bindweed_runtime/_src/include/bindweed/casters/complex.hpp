@@ -1,4 +1,4 @@
-// std::complex.
+// std::complex, and C's `_Complex`.
 #pragma once
 
 #include <complex>
@@ -24,5 +24,19 @@ template <class T> struct Caster<std::complex<T>> {
                             {cast_real(value.real()), cast_real(value.imag())});
     }
 };
+
+template <class T>
+using Complex =
+    std::conditional_t<sizeof(T) == 4, _Complex float,
+                       std::conditional_t<sizeof(T) == 8, _Complex double, _Complex long double>>;
+
+template <class T> struct ComplexCaster : Like<Complex<T>, std::complex<T>> {
+    static Complex<T> from(std::complex<T> value) { return {value.real(), value.imag()}; }
+    static std::complex<T> to(Complex<T> value) { return {__real__ value, __imag__ value}; }
+};
+
+template <> struct Caster<Complex<float>> : ComplexCaster<float> {};
+template <> struct Caster<Complex<double>> : ComplexCaster<double> {};
+template <> struct Caster<Complex<long double>> : ComplexCaster<long double> {};
 
 }  // namespace bindweed

@@ -5,8 +5,11 @@
 
 namespace bindweed {
 
+constexpr int last_resort = 10;
+
 // A Python object that owns the value. It takes it even when it fails.
 Ref capsule_of(void *value, void (*destroy)(void *));
+void *value_in(Value capsule);
 
 // The value lives as long as what the call holds, which a lifetime can extend.
 template <class T> T &hold_value(T *value, Call &call) {

@@ -63,6 +63,13 @@ template <class T, std::size_t Least> struct Caster<Sized<T, Least>> : Caster<T 
 int fit_objects(Value value, const char *path);
 void *load_objects(Value value, const Wanted &wanted, Call &call);
 
+int fit_cdata(Value value, const char *c_type);
+void *load_cdata(Value value, const char *c_type, Call &call);
+Ref cast_cdata(const volatile void *address, const char *c_type, Call &call);
+
+// The name in the package's `ffi` of a pointer to a template's instance that no rule names.
+template <class T> inline constexpr const char *given_as_cdata = nullptr;
+
 template <class T> struct Caster<T *, std::enable_if_t<is_bound<T>>> : OrNone<T> {
     static bool is_array(Value value) {
         return python::kind_of(value) & (python::pointer | python::cdata);
@@ -75,15 +82,14 @@ template <class T> struct Caster<T *, std::enable_if_t<is_bound<T>>> : OrNone<T>
         if (is_array(value)) return static_cast<T *>(load_objects(value, wanted<T>, call));
         return OrNone<T>::load(value, call);
     }
-    static Ref cast(T *object, Call &call) { return bindweed::cast(borrow(object), call); }
+    static Ref cast(T *object, Call &call) {
+        if (const char *name = given_as_cdata<Plain<T>>) return cast_cdata(object, name, call);
+        return bindweed::cast(borrow(object), call);
+    }
 };
 
 // The shim gives the name in the package's `ffi` of each other pointer.
 template <class T> inline constexpr const char *c_type = nullptr;
-
-int fit_cdata(Value value, const char *c_type);
-void *load_cdata(Value value, const char *c_type, Call &call);
-Ref cast_cdata(const volatile void *address, const char *c_type, Call &call);
 
 template <class T> struct Caster<T *, std::enable_if_t<bool(c_type<T *>)>> {
     static std::string name() { return "<cdata '" + std::string(c_type<T *>) + "'> | None"; }
