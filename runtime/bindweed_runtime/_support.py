@@ -7,6 +7,7 @@ from builtins import property, staticmethod
 from ._binding import handle_classes
 from ._binding.array_field import array_field
 from ._binding.copies import copy, copy_as, set_state
+from ._binding.live_field import live_field
 from ._binding.members import lazy, no_constructor, partly_static, variable
 from ._binding.package import Package
 from ._binding.protocols import from_fields, iterator, truth

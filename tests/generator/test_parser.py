@@ -138,12 +138,12 @@ def test_fields_have_the_compilers_layout():
 @pytest.mark.parametrize(
     ("body", "traits"),
     [
-        ("{ int n; }", "default zeroed copy plain assign destroy"),
-        ("{ int n = 1; }", "default copy plain assign destroy"),
-        ("final { const int n; }", "copy plain destroy final"),
+        ("{ int n; }", "default zeroed copy plain assign destroy aggregate"),
+        ("{ int n = 1; }", "default copy plain assign destroy aggregate"),
+        ("final { const int n; }", "copy plain destroy final aggregate"),
         ("{ s(); s(const s &) = delete; ~s(); }", "default assign destroy"),
         ("{ virtual void f() = 0; }", "assign destroy abstract polymorphic"),
-        ("{ private: ~s(); }", "assign"),
+        ("{ private: ~s(); }", "assign aggregate"),
     ],
 )
 def test_what_a_class_can_do(body, traits):

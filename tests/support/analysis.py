@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from bindweed import parse, passes, preset
-from bindweed.parse import c_only
+from bindweed.parse import c_names, c_only
 from bindweed.preset import inputs
 from bindweed.support import toolchain
 from support.generating import write
@@ -42,6 +42,7 @@ def no_compiler():
         patch.setattr(toolchain, "compiler", lambda: pytest.fail("the compiler was run"))
         patch.setattr(toolchain, "system_include_dirs", lambda language="": [_SYSTEM_HEADERS])
         patch.setattr(c_only, "is_needed", lambda *_: False)  # only the compiler can tell
+        patch.setattr(c_names, "_in_shim", lambda: (set(), set()))
         yield Path(folder)
 
 

@@ -43,6 +43,7 @@ class Field:
     cpp_name: str
     declaration: str
     comment: str = ""
+    live: bool = False  # a container whose changes are written back
 
 
 @dataclass(frozen=True)

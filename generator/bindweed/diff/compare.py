@@ -133,6 +133,9 @@ class _Comparison:
             yield Change(name, "changed", "access", new.accepts is None, *access)
         elif old.accepts and new.accepts and not self.types.widened(old.accepts, new.accepts):
             yield Change(name, "changed", "assigned type", True, old.accepts, new.accepts)
+        if old.live != new.live:
+            reads = ("live" if field.live else "a copy" for field in (old, new))
+            yield Change(name, "changed", "access", old.live, *reads)
         before, after = old.bit_offset, new.bit_offset
         if before != after and before is not None and after is not None:
             yield Change(name, "changed", "offset", True, _offset(before), _offset(after))

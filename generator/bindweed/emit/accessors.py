@@ -45,6 +45,14 @@ def _is_unsized(variable: Variable) -> bool:
     return variable.type.kind == "array" and not variable.type.size
 
 
+def lends_objects(function: Function) -> bool:
+    """Whether it reads a `live` field that has objects in containers."""
+    of = function.result
+    is_live = function.variable and function.variable.live and function.kind == "method"
+    has_objects = of.kind == "mapped" and any(each.kind == "record" for each in of.walk())
+    return bool(is_live and has_objects and not of.callback and not of.const)
+
+
 def getter(variable: Variable) -> Function:
     function = _accessor(variable, _target(variable))
     function.keeps_gil = not _is_locked(variable)

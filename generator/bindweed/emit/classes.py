@@ -30,7 +30,9 @@ class Classes:
         bound = [r for r in types.library.records.values() if r.bound and not r.exception]
         for record in bound:
             types.declare(record, shim_class.binding(output, types.library, record))
-        self._shims = {record: shim_class.describe(output, record) for record in bound}
+        self._shims = {
+            record: shim_class.describe(output, types.library, record) for record in bound
+        }
 
     def statement(self, record: Record, name: str) -> ClassStatement:
         members, scopes = self._members, self._scopes
@@ -62,6 +64,7 @@ class Classes:
             for each in bound
             if each.implicit and each.inputs
         ]
+        shim.sources += ["bindweed::AnyText"] * bool(record.text_constructors)
         if record.implied:
             shim.c_pointer = self._types.c_types.spell(pointer_to(record.type))
         special = [*aggregates.constructor(record, self._surface), *_special_methods(record, bound)]

@@ -89,6 +89,9 @@ def _wrapper(function: Function) -> str:
     is_list = of.kind == "array" and of.size and not function.result_length
     if reads == "field" and is_list and of.item.kind != "char":
         return "_rt.array_field"
+    variable = function.variable
+    if variable and variable.live and variable.is_container and not function.parameters:
+        return "_rt.live_field"
     if reads == "macro" and of == pointer_to(VOID):
         return "_rt.pointer_even_if_null"
     return handles.wrapper(function)

@@ -14,6 +14,7 @@ from bindweed.emit.shim_function import ShimWriter
 from bindweed.emit.surface import Surface
 from bindweed.ir import Alias, Enum, Function, Library, Template, Variable
 from bindweed.passes.operators import RETURN_NOT_IMPLEMENTED
+from bindweed.passes.overloads import is_fallback
 
 _BUILTINS = {"bool": "bool", "integer": "int", "float": "float", "char": "str"}
 
@@ -67,6 +68,9 @@ class Members:
             wrappers.append("_rt.staticmethod")
         elif {"static", "method"} <= kinds:
             wrappers.append("_rt.partly_static")
+        fallbacks = [d for o, d in group if is_fallback(self._library, o.function)]
+        for definition in fallbacks if len(fallbacks) < len(group) else ():
+            definition.policy.append("fallback=True")
         first, *others = (definition for _, definition in group)
         if not others:
             first.decorators += reversed(wrappers)

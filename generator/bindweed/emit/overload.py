@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bindweed.emit import sequences
+from bindweed.emit import accessors, sequences
 from bindweed.emit.output import Unbindable
 from bindweed.emit.python_types import Annotations, PythonTypes, no_form, require_two_way
 from bindweed.ir import VOID, Function, Parameter, Type, pointer_to
@@ -32,6 +32,8 @@ class Overload:
         results += [(each.type.item, each.length) for each in function.returned_outputs]
         self._gives = [self._result(*each).gives for each in results]
         self.checks_status = has_result and bool(function.success)
+        if accessors.lends_objects(function):
+            types.use_caster("<bindweed/casters/live.hpp>")
         if self.checks_status and (function.message or function.result.plain.kind == "record"):
             types.use_caster(_STATUS_CASTER)
 
@@ -53,6 +55,8 @@ class Overload:
             return Annotations(accepts + " | None" * is_optional(parameter), "")
         if of.kind == "reference" and of.item.kind in ("array", "function"):
             raise no_form(of)
+        if of.kind == "reference" and of.item.kind == "record" and not of.item.const:
+            return Annotations(types.of(of).gives, "")  # nothing converts to it
         if parameter.consumed:
             return types.of_object_or_none(of)
         if parameter.array:

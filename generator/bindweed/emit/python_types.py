@@ -53,10 +53,6 @@ class PythonTypes:
     def of_object_or_none(self, of: Type) -> Annotations:
         return _both(f"{self._class_in(of)} | None")
 
-    def of_object_or_text(self, record: Record) -> Annotations:
-        name = self._class_in(record.type)
-        return Annotations(f"{name} | str | {_BUFFER}", name)
-
     def of_memory(self) -> Annotations:
         pointer = f"{self.runtime}.Pointer | None"
         return Annotations(f"{_BUFFER} | {pointer}", pointer)
@@ -106,7 +102,9 @@ class PythonTypes:
             case "enum":
                 return self._enum(of)
             case "record":
-                return _both(self._class_in(of))
+                name, record = self._class_in(of), self.library.record(of)
+                converts = bool(record and record.text_constructors)
+                return Annotations(name + f" | str | {_BUFFER}" * converts, name)
             case "array" if not of.size:
                 raise Unbindable("an array of unknown length has no Python form")
             case "array" if of.item.kind == "char":

@@ -18,7 +18,7 @@ from bindweed.support import cache, toolchain
 SHIM = "_shim/shim.cpp"
 C_SOURCE = "_shim/inline.c"
 CDEF = "_shim/shim.cdef"
-_PROTOCOL = 2  # how generated code calls the runtime, which refuses any other
+_PROTOCOL = 3  # how generated code calls the runtime, which refuses any other
 _END_OF_INCLUDES = "// The bound classes."
 
 

@@ -22,8 +22,7 @@ def _item(library: Library, function: Function, parameter: Parameter) -> Type | 
     item, record = of.item, library.record(of)
     is_read = item.const or parameter.readonly or is_array
     if item.kind == "pointer":
-        is_special = item.item.kind in ("function", "array", "mapped", "unsupported")
-        return None if is_special else item
+        return None if item.item.kind in ("function", "array", "mapped", "unsupported") else item
     if item.kind == "array":
         is_matrix = item.size and item.item.kind in _NUMBERS and _is_of_numbers(item)
         return item if is_matrix and (is_read or item.item.const) else None

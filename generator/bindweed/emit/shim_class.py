@@ -23,7 +23,7 @@ def _alias(record: Record) -> str:
     return symbol_for(record.path, "class")
 
 
-def describe(output: Output, record: Record) -> ShimClass:
+def describe(output: Output, library: Library, record: Record) -> ShimClass:
     is_polymorphic = "polymorphic" in record.traits
     is_value = {"copy", "destroy"} <= record.traits and not record.holds_pointers
     output.classes.append(
@@ -34,7 +34,7 @@ def describe(output: Output, record: Record) -> ShimClass:
             [_alias(each) for each in record.ancestors],
             is_polymorphic,
             is_value and not is_polymorphic,
-            record.free,
+            record.free and library.in_cpp(record.free),
             handles.operations(record, _alias(record)),
         )
     )

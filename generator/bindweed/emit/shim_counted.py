@@ -7,15 +7,21 @@ from bindweed.ir import Function, Library, Record, Type, Variable
 
 
 def result(
-    function: Function, arguments: Arguments, of: Type, value: str, length: str, is_owned: bool
+    free: str | None,
+    function: Function,
+    arguments: Arguments,
+    of: Type,
+    value: str,
+    length: str,
+    is_owned: bool,
 ) -> tuple[str, str]:
     """Its caster, and the expression for its slot."""
     given = f"{value}, {lengths.product(length, arguments.count)}"
     made = f"bindweed::counted({given})"
     if is_owned:
-        if not function.free:
+        if not free:
             raise Unbindable("the preset says that its result is owned, but names no `free`")
-        made = f"bindweed::counted({given}).freed_by<::{function.free}>()"
+        made = f"bindweed::counted({given}).freed_by<::{free}>()"
     return lengths.counted(of), made + ".as_text()" * function.text_result
 
 

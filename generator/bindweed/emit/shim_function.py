@@ -1,6 +1,6 @@
 """The second half of a shim function: make the call, and put the results into their slots."""
 
-from bindweed.emit import handles, shim_counted, shim_hooks, shim_status
+from bindweed.emit import accessors, handles, shim_counted, shim_hooks, shim_status
 from bindweed.emit.layout import Call, Code, after
 from bindweed.emit.output import ShimFunction, Unbindable, symbol_for
 from bindweed.emit.overload import TEXT
@@ -104,6 +104,8 @@ class ShimWriter:
         stored = function.variable and function.variable.kind != "macro"
         if function.variable and (function.result_length or (of.kind == "array" and not of.size)):
             return [shim_counted.field(self._library, function.variable, str(expression))]
+        if accessors.lends_objects(function):
+            return [(f"bindweed::Live<{of}>", f"bindweed::live({expression}, {_SELF_BOX})")]
         if stored and of.plain.kind in ("record", "array"):
             readonly = f"{_SELF_BOX}->readonly" if function.kind == "method" else "false"
             field = spelled(of.item if of.kind == "reference" else of)
@@ -151,7 +153,10 @@ class ShimWriter:
         return self._plain(of, value if of.kind == "mapped" else "result_")
 
     def _counted(self, of: Type, value: str, length: str, is_owned: bool) -> Given:
-        return shim_counted.result(self._function, self._arguments, of, value, length, is_owned)
+        free = self._function.free and self._library.in_cpp(self._function.free)
+        return shim_counted.result(
+            free, self._function, self._arguments, of, value, length, is_owned
+        )
 
     def _plain(self, of: Type, value: str) -> Given:
         if of.kind == "record":
@@ -175,7 +180,7 @@ class ShimWriter:
         return self._plain(of, f"std::move({local})")
 
     def _owning(self, of: Type, value: str) -> Given:
-        free = self._function.free
+        free = self._function.free and self._library.in_cpp(self._function.free)
         if self._library.is_object(of) or (self._library.record(of) and not free):
             own = f"own_with<{of.item}, ::{free}>" if free else "own"
             return _BOXED, f"bindweed::{own}({value})"

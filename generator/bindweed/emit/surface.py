@@ -8,6 +8,8 @@ from bindweed.emit.overload import Overload
 from bindweed.errors import BindweedError
 from bindweed.ir import Declaration, Enum, Record, Variable
 
+_COPIED = "Reading it gives a copy: assign a changed one back, or bind it with `live = true`."
+
 
 def _origin(each: Declaration) -> dict[str, Any]:
     return {"cpp_name": each.qualified, "declaration": each.text, "comment": each.comment}
@@ -78,7 +80,12 @@ class Surface:
         accepts = annotation if is_thrown else accepts
         if accepts:
             self._assignable[field] = accepts
-        self._items.append(api.Field(field.path, annotation, accepts, offset, **_origin(field)))
+        origin, is_live = _origin(field), bool(field.live and field.is_container)
+        if field.is_container and accepts and not is_live:
+            origin["comment"] = f"{field.comment}\n///\n/// {_COPIED}".lstrip()
+        self._items.append(
+            api.Field(field.path, annotation, accepts, offset, live=is_live, **origin)
+        )
 
     def add_constant(
         self, each: Variable, annotation: str, value: int | float | str | None

@@ -318,6 +318,14 @@ class Variable(Declaration):
     length: str | None = None  # how many items it has or points to: a product of fields
     typedefs: tuple[str, ...] = ()  # those that name its type, if it is a callback
     terms: Terms | None = None
+    live: bool | None = None  # whether changes to the container that is read are written back
+
+    @property
+    def is_container(self) -> bool:
+        """Whether it is a field that reads as a list, dict or set, or as something with one."""
+        rows = [each.map for each in self.type.walk() if each.map]
+        is_value = self.kind == "field" and self.type.kind == "mapped" and not self.type.callback
+        return is_value and any(each.is_container or each.is_mapping for each in rows)
 
 
 @dataclass(eq=False, kw_only=True)
@@ -354,6 +362,7 @@ class Record(Declaration):
     items: dict[bool, Type] = field(default_factory=dict)  # `*begin()`, by whether it is const
 
     size: int = 0
+    c_size: int = 0  # as C has it, in a C header
     traits: frozenset[str] = frozenset()
 
     exception: str = ""  # the Python exception that it derives from
@@ -421,6 +430,7 @@ class Library:
     aliases: list[Alias] = field(default_factory=list)
     templates: list[Template] = field(default_factory=list)
     is_c: bool = False
+    renamed: dict[str, str] = field(default_factory=dict)  # C's names that C++ cannot keep
 
     def all_functions(self) -> list[Function]:
         members = (each for record in self.records.values() for each in record.functions)
@@ -438,6 +448,9 @@ class Library:
         plain = plain.item if plain.kind == "pointer" else plain
         found = self.records.get(plain.name) if plain.kind == "record" else None
         return found if found and found.bound else None
+
+    def in_cpp(self, name: str) -> str:
+        return self.renamed.get(name, name)
 
     def is_object(self, of: Type) -> bool:
         """Whether Python is given an object for it, which a pointer to an implied class is not."""

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from bindweed.ir import Library
-from bindweed.parse import c_in_cpp, c_only, instances, libclang, parsing, ranges, requests
+from bindweed.parse import c_in_cpp, c_names, c_only, instances, libclang, parsing, ranges, requests
 from bindweed.parse.declarations import Reader
 from bindweed.parse.libclang import Cursor, Kind, kind_of
 from bindweed.parse.parsing import version
@@ -38,18 +38,21 @@ def read(inputs: Inputs, preset: Preset) -> Headers:
     declarations, macros, typedefs = _sort_out(parsed, own)
 
     is_c, includes = parsed.language == "c", parsing.includes(inputs.headers)
-    reader = _read(declarations, typedefs, wanted, TypeReader(maps, is_c), own)
+    names = c_names.find(declarations, libclang.children(parsed.unit.cursor)) if is_c else None
+    reader = _read(declarations, typedefs, wanted, TypeReader(maps, names), own)
     preamble = includes
     c_source: list[str] = []
-    if is_c:
-        keywords = reader.types.keywords_as_names
-        preamble = c_in_cpp.wrap(includes, map(parsing.text_of, own), keywords, system_includes)
-    if is_c and c_only.is_needed(preamble, inputs):
+    if names:
+        texts, renamed = map(parsing.text_of, own), reader.types.renamed
+        preamble = c_in_cpp.wrap(includes, texts, renamed, names.linked, system_includes)
+    if names and (names.shared_tags or c_only.is_needed(preamble, inputs)):
         reader = _read(
-            declarations, typedefs, wanted, TypeReader(maps, is_c, nests_tags=False), own
+            declarations, typedefs, wanted, TypeReader(maps, names, nests_tags=False), own
         )
-        view, c_source = c_only.split(includes, own, reader.types.hidden_tags, inputs)
-        preamble = [*dict.fromkeys(system_includes), *c_in_cpp.wrap(view, view, keywords, [])]
+        view, c_source = c_only.split(includes, own, names, reader.types.renamed, inputs)
+        view = c_in_cpp.wrap(view, view, {}, set(), [])
+        preamble = c_only.without_refused([*dict.fromkeys(system_includes), *view], inputs)
+    reader.library.renamed = reader.types.renamed
     preamble += parsing.includes(inputs.bound_natives)
     probes = Probes(reader, preamble)
     for record in reader.library.records.values():

@@ -9,11 +9,15 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from bindweed.parse.c_in_cpp import tag_name
+from bindweed.parse.c_names import Names
 from bindweed.parse.macros import DEPTH
 from bindweed.preset.inputs import Inputs
 from bindweed.support import toolchain
 
 _PREFIX = "bindweed_c_"
+_MOST_ROUNDS = 8
+_TAGS = ("struct", "union", "enum")
 _TOKEN = re.compile(
     r"""^#.*|L?"(?:\\.|[^"\\])*"|L?'(?:\\.|[^'\\])*'|[\w.$]+|[^\s\w(){}\[\];,]+|\S""", re.M
 )
@@ -27,42 +31,80 @@ def _compile(lines: list[str], flags: list[str], inputs: Inputs) -> str:
         return toolchain.run([*flags, "-w", *inputs.flags, source], "read the headers").stdout
 
 
-def is_needed(preamble: list[str], inputs: Inputs) -> bool:
+def _refusal(preamble: list[str], inputs: Inputs) -> str:
     flags = ["-x", "c++", f"-std={inputs.shim_std}", "-fpermissive", "-fsyntax-only"]
+    flags.append("-ftrack-macro-expansion=0")  # so that an error names the line that has the fault
     try:
-        _compile(["#include <cstddef>", *preamble], flags, inputs)
-    except toolchain.CompileError:
-        return True
-    return False
+        _compile(["#include <cstddef>", "#line 1", *preamble], flags, inputs)
+    except toolchain.CompileError as error:
+        return error.output
+    return ""
+
+
+def is_needed(preamble: list[str], inputs: Inputs) -> bool:
+    return bool(_refusal(preamble, inputs))
+
+
+def without_refused(preamble: list[str], inputs: Inputs) -> list[str]:
+    """Each declaration is a line. One that C++ cannot have costs only what needs it."""
+    for _ in range(_MOST_ROUNDS):
+        found = re.findall(r"/main:(\d+):\d+: error", _refusal(preamble, inputs))
+        if not (refused := {int(each) for each in found if preamble[int(each) - 1].endswith(";")}):
+            break
+        preamble = [line for number, line in enumerate(preamble, 1) if number not in refused]
+    return preamble
 
 
 def split(
-    includes: list[str], own: set[Path], defined: set[str], inputs: Inputs
+    includes: list[str], own: set[Path], names: Names, renamed: dict[str, str], inputs: Inputs
 ) -> tuple[list[str], list[str]]:
-    """The lines for C++, and those for C. `defined` names the functions and variables."""
-    kept, is_own = [], False
+    """The lines for C++, and those for C."""
+    kept, is_own, is_atomics, defined = [], False, False, names.values
     flags = ["-x", "c", f"-std={inputs.c_std}", "-E", "-dD"]
     for line in _compile(includes, flags, inputs).splitlines():
         if marker := re.match(r'# \d+ "(.*)"', line):
             is_own = Path(marker[1]).resolve() in own
-        elif is_own:
-            kept.append(line)
+            is_atomics = Path(marker[1]).name == "stdatomic.h"  # which has nothing for C++
+        elif is_own or (is_atomics and not line.startswith("#")):
+            kept.append(re.sub(r"\\U([0-9a-f]{8})", _character, line) if '"' not in line else line)
     declarations, macros, aliased = [], [], []
-    for tokens in _top_level(_TOKEN.findall("\n".join(kept))):
+    statements = _top_level(_TOKEN.findall("\n".join(kept)))
+    for tokens in (one for each in statements for one in _one_by_one(each, defined)):
         if tokens[0].startswith(("#define", "#undef")):
             macros.append(tokens[0])  # last, as the declarations are expanded already
             continue
+        tokens = _respelled(tokens, names.shared_tags)
         name = next((each for each in tokens if each in defined), None)
         if name and "typedef" not in tokens and {"static", "inline", "="} & set(tokens):
             name = _declared_name(tokens, defined) or name
             aliased.append(name)
             tokens = ["extern", *_bare(tokens), f'asm("{_PREFIX}{name}")', ";"]
+        elif name and "typedef" not in tokens and _declared_name(tokens, names.linked) in renamed:
+            symbol = _declared_name(tokens, names.linked)
+            tokens = ["extern", *_bare(tokens), f'asm("{symbol}")', ";"]
+        tokens = [renamed.get(each, each) for each in tokens]
         declarations += [" ".join(each) for each in _flattened(_unsized(tokens))]
     aliases = [
         f'extern __typeof__({name}) {name}, {_PREFIX}{name} __attribute__((alias("{name}")));'
         for name in dict.fromkeys(aliased)
     ]
     return [*declarations, *macros], [*includes, *aliases]
+
+
+def _character(escape: re.Match[str]) -> str:
+    """The preprocessor writes a name that is not ASCII with escapes."""
+    return chr(int(escape[1], 16))
+
+
+def _respelled(tokens: list[str], shared_tags: set[str]) -> list[str]:
+    """An atomic has the layout of its plain type."""
+    result = []
+    for before, token, after in zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False):
+        if token == "_Atomic":
+            result += ["__typeof__"] * (after == "(")
+        else:
+            result.append(tag_name(token) if before in _TAGS and token in shared_tags else token)
+    return result
 
 
 def _top_level(tokens: list[str]) -> Iterator[list[str]]:
@@ -73,13 +115,31 @@ def _top_level(tokens: list[str]) -> Iterator[list[str]]:
         if token.startswith("#"):
             yield [token]
             continue
-        if token == "{" and depth == 0 and _is_function_head(current):
+        if token == "{" and depth == 0 and (not current or _is_function_head(current)):
             body = len(current)
         current.append(token)
         depth += DEPTH.get(token, 0)
         if depth == 0 and (token == ";" or body is not None):
             yield current if body is None else ["inline", *current[:body], ";"]
             current, body = [], None
+
+
+def _one_by_one(tokens: list[str], defined: set[str]) -> Iterator[list[str]]:
+    """A declaration for each name in `static int a, *b;`. An old-style head loses its types."""
+    outer = list(_outermost(tokens))
+    first = next((place for place, (_, token) in enumerate(outer) if token in defined), None)
+    is_tag = first and outer[first - 1][1] in _TAGS
+    if first is None or is_tag or "typedef" in tokens or "{" in dict(outer[:first]).values():
+        yield tokens
+        return
+    opening, following, *_ = [token for _, token in outer[first + 1 :]] + ["", ""]
+    if opening == "(" and following.isidentifier() and not re.match("__|asm$", following):
+        yield ["inline", *tokens[: outer[first + 1][0]], "(", "...", ")", ";"]
+        return
+    shared = next(index for index, token in outer if token == "*" or token in defined)
+    ends = [index for index, token in outer if token in (",", ";")]
+    for start, end in zip([shared - 1, *ends], ends, strict=False):
+        yield [*tokens[:shared], *tokens[start + 1 : end], ";"]
 
 
 def _outermost(tokens: list[str]) -> Iterator[tuple[int, str]]:
@@ -137,7 +197,7 @@ def _flattened(tokens: list[str]) -> list[list[str]]:
         if token == "{":
             starts.append(len(result) - 3)
         start = starts.pop() if token == "}" else -1
-        if start >= 0 and starts and result[start] in ("struct", "union", "enum"):
+        if start >= 0 and starts and result[start] in _TAGS:
             moved.append([*result[start:], ";"])
             del result[start + 2 :]
     return [*moved, result]

@@ -254,6 +254,7 @@ class Reader:
             self._name_instance(record)
         self._fill(record, cursor, scope)
         record.mapped, record.covered = mapped, record.covered or mapped
+        record.c_size = max(cursor.type.get_size(), 0) if self.types.is_c else 0
         record.quick_members = cursor.is_definition() and self._bodies.has_quick_members(cursor)
         if not cursor.is_definition():
             record.complete, record.covered = False, True  # the package's `ffi` has it

@@ -67,6 +67,18 @@ def identity(cursor: Cursor) -> int:
     return address
 
 
+def address_of(cursor: Cursor) -> int:
+    """Another for each declaration."""
+    address: int = cursor.data[0]
+    return address
+
+
+def value_type(atomic: ClangType) -> ClangType:
+    of = _function("Type_getValueType", cindex.Type, cindex.Type)(atomic)
+    of._tu = atomic._tu
+    return of
+
+
 def file_of(cursor: Cursor) -> int | None:
     """A handle of the file, for `file_name`."""
     file = ctypes.c_void_p()

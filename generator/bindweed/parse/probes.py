@@ -42,7 +42,7 @@ _TRAITS |= {name: f"__is_base_of(std::{name}, {{0}})" for name in _EXCEPTIONS}
 _SETTING = [
     "#include <stdexcept>",
     "#include <type_traits>",
-    "#include <utility>",
+    "namespace bindweed { template <class T> T &some(); }",
     "namespace bindweed { template <class T> using Complex = std::conditional_t<"
     "sizeof(T) == 4, _Complex float, std::conditional_t<sizeof(T) == 8, _Complex double,"
     " _Complex long double>>; }",
@@ -57,9 +57,10 @@ class Probes:
         self._reader, self._library = reader, reader.library
         self._lines = [*_SETTING, *preamble]
         self._answers: dict[int, Callable[[Cursor], None]] = {}  # by line
-        self._types = TypeReader(reader.types.maps, is_c=False)
+        self._types = TypeReader(reader.types.maps)
         self._types.hidden_tags = reader.types.hidden_tags
         self._functions = {each.qualified for each in self._library.functions}
+        self._only_constant: set[Variable] = set()  # macros that the shim would read otherwise
 
     def _ask(self, expression: str, answer: Callable[[Cursor], None]) -> None:
         number = len(self._lines) + 1
@@ -75,7 +76,7 @@ class Probes:
     def add_range(self, record: Record, begin: str) -> None:
         """`begin` is the expression for its first iterator, with {} for the object."""
         for is_const in (False, True):
-            first = begin.format(f"std::declval<{'const ' * is_const}{record.spelling} &>()")
+            first = begin.format(f"bindweed::some<{'const ' * is_const}{record.spelling}>()")
             asked = f"static_cast<decltype(*{first}) (*)()>(nullptr)"  # which keeps a reference
             self._ask(asked, partial(self._set_item, record, is_const))
 
@@ -86,6 +87,10 @@ class Probes:
     def add_macros(self, cursors: dict[str, Cursor], wanted: Requests) -> None:
         bodies = {name: libclang.tokens(cursor)[1:] for name, cursor in cursors.items()}
         safe = macros.expressions(bodies)
+        renamed = self._library.renamed
+        self._lines += [
+            f"#define {old} {new}" for old, new in renamed.items() if old not in cursors
+        ]
         for name, cursor in cursors.items():
             self._add_macro(cursor, bodies[name], name in safe, wanted)
 
@@ -102,6 +107,8 @@ class Probes:
         else:
             macro = Variable(kind="macro", skipped=_NO_VALUE, **common)
             self._library.variables.append(macro)
+            if not self._library.renamed.keys().isdisjoint(body):
+                self._only_constant.add(macro)
             if safe:
                 self._lines.append(f"#ifdef {name}")
                 self._ask(name, partial(self._set_value, macro))
@@ -139,6 +146,8 @@ class Probes:
             macro.spelling = f"reinterpret_cast<void *>({macro.name})"
         macro.type, macro.skipped = of, ""
         macro.value = None if of.kind == "enum" else value
+        if macro in self._only_constant and macro.value is None:
+            macro.skipped = "it is a macro that uses a name which C++ has taken"
 
     def run(self, inputs: Inputs) -> None:
         if not self._answers:
@@ -149,6 +158,9 @@ class Probes:
                 number = int(cursor.spelling.removeprefix("bindweed_"))
                 if number not in parsed.failed_lines:
                     self._answers[number](cursor)
+        for record in self._library.records.values() if self._library.is_c else ():
+            if record.complete and (not record.size or record.c_size not in (0, record.size)):
+                record.skipped = "C++ cannot lay it out as C does"
 
 
 def _calls_function(cursor: Cursor) -> bool:

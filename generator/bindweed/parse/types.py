@@ -11,7 +11,8 @@ from clang.cindex import TypeKind
 from bindweed import ir
 from bindweed.ir import BOOL, VOID, Type, TypeMap
 from bindweed.parse import libclang
-from bindweed.parse.c_in_cpp import CPP_KEYWORDS
+from bindweed.parse.c_in_cpp import CPP_KEYWORDS, new_name, tag_name
+from bindweed.parse.c_names import Names
 from bindweed.parse.comments import Comments
 from bindweed.parse.libclang import ClangType, Cursor, Kind, kind_of
 from bindweed.typemaps import C_COMPLEX, Table
@@ -19,6 +20,8 @@ from bindweed.typemaps import C_COMPLEX, Table
 DEEPEST_NESTING = 32
 
 RECORDS = (Kind.STRUCT_DECL, Kind.CLASS_DECL, Kind.UNION_DECL)
+_TAGS = (*RECORDS, Kind.ENUM_DECL)
+_WIDE = ("wchar_t", "char16_t", "char32_t")
 _PARAMETERS = (
     Kind.TEMPLATE_TYPE_PARAMETER,
     Kind.TEMPLATE_NON_TYPE_PARAMETER,
@@ -73,10 +76,12 @@ def split_arguments(text: str) -> list[str]:
 
 
 class TypeReader:
-    def __init__(self, maps: Table, is_c: bool, nests_tags: bool = True) -> None:
-        self.maps = maps
-        self.is_c, self._nests_tags = is_c, is_c and nests_tags
-        self.keywords_as_names: set[str] = set()
+    def __init__(self, maps: Table, c_names: Names | None = None, nests_tags: bool = True) -> None:
+        """`c_names` are given for C."""
+        self.maps, self._c_names = maps, c_names or Names()
+        self.is_c = c_names is not None
+        self._nests_tags = self.is_c and nests_tags
+        self.renamed: dict[str, str] = {}
         self.hidden_tags: set[str] = set()  # by a function or variable of the same name
         self.given: dict[int, str] = {}  # spellings of unnamed types, by identity
         self.instances: dict[str, tuple[Cursor, tuple[Type, ...]]] = {}  # with their templates
@@ -119,9 +124,8 @@ class TypeReader:
         return None
 
     def in_cpp(self, name: str) -> str:
-        if self.is_c and name in CPP_KEYWORDS:
-            self.keywords_as_names.add(name)
-            return f"{name}_"
+        if self.is_c and (name in CPP_KEYWORDS or name in self._c_names.taken):
+            return self.renamed.setdefault(name, new_name(name))
         return name
 
     def qualified(self, cursor: Cursor) -> str:
@@ -138,6 +142,8 @@ class TypeReader:
         while parent is not None and self._is_transparent(parent):
             parent = parent.semantic_parent
         name = self.in_cpp(cursor.spelling)
+        if cursor.spelling in self._c_names.shared_tags and kind_of(cursor) in _TAGS:
+            name = tag_name(cursor.spelling)
         if parent is None or kind_of(parent) == Kind.TRANSLATION_UNIT:
             return name
         if kind_of(parent) == Kind.CLASS_TEMPLATE and self.instance:
@@ -163,7 +169,10 @@ class TypeReader:
         return name
 
     def read(self, clang_type: ClangType, depth: int = 0) -> Type:
-        canonical = clang_type.get_canonical()
+        of = self._resolved(clang_type.get_canonical(), depth)
+        return _as_wide(of, clang_type) if self.is_c and not depth else of
+
+    def _resolved(self, canonical: ClangType, depth: int) -> Type:
         key = canonical.data[0]
         if key in self._known:
             return self._known[key]
@@ -192,6 +201,8 @@ class TypeReader:
             return item if item.kind == "unsupported" else Type("array", args=(item,), size=size)
         if kind in _FUNCTIONS:
             return self._function(canonical, depth)
+        if kind == TypeKind.ATOMIC.value and self.is_c:
+            return self.read(libclang.value_type(canonical), depth)
         if kind == TypeKind.COMPLEX.value:
             return self.maps.of_instance(C_COMPLEX, (self.read(canonical.element_type),))
         for integer, name in _INTEGERS.items():
@@ -286,6 +297,23 @@ class TypeReader:
 
 def _unsupported(what: str) -> Type:
     return Type("unsupported", what)
+
+
+def _as_wide(of: Type, written: ClangType) -> Type:
+    """C's wide characters are typedefs of integers, and the shim sees C++'s own types."""
+    if not any(each.kind == "integer" and each.size in (2, 4) for each in of.walk()):
+        return of
+    while written._kind_id in (TypeKind.ELABORATED.value, TypeKind.TYPEDEF.value):
+        typedef = written.get_declaration()
+        if typedef.spelling in _WIDE and libclang.is_in_system_header(typedef):
+            return replace(of, name=typedef.spelling)
+        if kind_of(typedef) != Kind.TYPEDEF_DECL:
+            return of
+        written = typedef.underlying_typedef_type
+    if of.kind in ("pointer", "array") and written._kind_id in (*_WRAPPERS, *_ARRAYS):
+        item = written.get_pointee() if of.kind == "pointer" else written.element_type
+        return replace(of, args=(_as_wide(of.item, item),))
+    return of
 
 
 def _spelling_of(canonical: ClangType) -> str:

@@ -10,6 +10,7 @@ from bindweed.passes import (
     implied,
     inheritance,
     lifetimes,
+    liveness,
     mapped_classes,
     messages,
     naming,
@@ -42,6 +43,7 @@ def run(library: Library, preset: Preset) -> Matches:
     implied.protect_heirs(library)
     mapped_classes.leave_out_members(library)
     flags.infer(library)
+    liveness.spread(library)
     callbacks.spread_terms(library)
     outputs.infer(library)
     operators.translate(library)

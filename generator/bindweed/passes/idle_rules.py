@@ -58,7 +58,7 @@ def check(matches: Matches, strict: bool) -> None:
 def _is_newer_than_stored_presets(rule: Rule, declarations: list[Declaration]) -> bool:
     """Those must still work, so an idle rule that the first release took is only a warning."""
     keys = (rule.arrays, rule.gil, rule.message, rule.status, rule.noreturn, rule.owned_outputs)
-    if rule.sequence is not None:
+    if rule.sequence is not None or rule.live is not None:
         return True
     is_product = not all(each.isidentifier() for each in rule.buffers.values())
     takes_data = any(
@@ -111,6 +111,12 @@ def _reasons(rule: Rule, declarations: list[Declaration]) -> Iterator[str]:
     records = [each for each in declarations if isinstance(each, Record)]
     if rule.sequence is not None and not any(each.methods_named("operator[]") for each in records):
         yield "`sequence` needs a class with an `operator[]`"
+    fields = [f for each in records for f in each.fields]
+    fields += [each for each in declarations if isinstance(each, Variable)]
+    if rule.live and not any(
+        f.kind == "field" and f.type.kind in ("mapped", "record") for f in fields
+    ):
+        yield "`live` needs a field that is a container, or has one"
     if rule.signature and not any(each.variadic or each.is_macro for each in functions):
         yield "`signature` needs a macro, a template or a variadic function that it suits"
     results = [each.result for each in functions]

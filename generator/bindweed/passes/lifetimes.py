@@ -20,7 +20,9 @@ from bindweed.passes.inheritance import is_copy_or_move
 
 
 def infer(library: Library) -> None:
-    frees = {f"::{record.free}" for record in library.records.values() if record.free}
+    frees = {
+        f"::{library.in_cpp(record.free)}" for record in library.records.values() if record.free
+    }
     for function in library.all_functions():
         if function.spelling in frees and function.parameters:
             function.parameters[0].consumed = True

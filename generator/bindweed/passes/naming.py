@@ -1,6 +1,7 @@
 """Give each declaration its module and its Python name."""
 
 import keyword
+import unicodedata
 from collections import defaultdict
 
 from bindweed.ir import Alias, Declaration, Enum, Function, Library, Record, Template, Variable
@@ -14,7 +15,12 @@ _OURS = frozenset({
 })  # fmt: skip
 
 
+def _as_python_reads(name: str) -> str:
+    return unicodedata.normalize("NFKC", name)
+
+
 def allowed(name: str, also_forbidden: tuple[str, ...] = ()) -> str:
+    name = _as_python_reads(name)
     special = name.startswith("__") and name.endswith("__")
     forbidden = keyword.iskeyword(name) or name in _OURS or name in also_forbidden or special
     return f"{name}_" if forbidden else name
@@ -38,7 +44,28 @@ def assign(library: Library, preset: Preset) -> None:
             each.covered = True  # another name for the package itself
         if isinstance(each, Template) and each.name in macros & functions:
             each.skipped, each.covered = "", True
+    _report_merged(library)
     _separate(library)
+
+
+def _report_merged(library: Library) -> None:
+    """Python reads a ligature as its letters. The name that is spelled as it reads it wins."""
+    named: list[Declaration] = [each for each in library.declarations() if each.bound]
+    enums = [each for each in library.enums.values() if each.bound]
+    scopes: dict[Declaration, object] = {each: each.parent or each.module for each in named}
+    for enum in enums:
+        scopes |= dict.fromkeys(enum.members, enum if enum.scoped else scopes[enum])
+    winners: dict[object, str] = {}
+    for each in sorted(scopes, key=lambda each: each.name != _as_python_reads(each.name)):
+        winner = winners.setdefault((scopes[each], _as_python_reads(each.name)), each.name)
+        if winner != each.name and each.python.rstrip("_") == _as_python_reads(each.name).rstrip(
+            "_"
+        ):
+            each.skipped = f"Python reads its name as that of {winner}"
+    for enum in enums:
+        library.variables += [each for each in enum.members if each.skipped]
+        enum.members = [each for each in enum.members if not each.skipped]
+        _name(enum)  # as the winner may have had to yield
 
 
 def _module(each: Declaration, preset: Preset) -> str:
@@ -71,7 +98,7 @@ def _name(each: Declaration) -> None:
 
 def _enumerator(name: str) -> str:
     if name.startswith("_") and name.endswith("_"):  # the enum module's own, but for a third _
-        return name.rstrip("_") + "___"
+        return _as_python_reads(name).rstrip("_") + "___"
     return allowed(name.replace("$", "_"), ("mro",))
 
 

@@ -51,6 +51,8 @@ class Rules:
                 _apply_to_function(rule, each)
             if isinstance(each, Variable) and rule.informative is not None:
                 each.informative = rule.informative
+            if isinstance(each, Variable) and rule.live is not None:
+                each.live = rule.live
             if (terms := _terms_of(each)) is not None:
                 terms.lengths |= rule.buffers
                 terms.noreturn = terms.noreturn if rule.noreturn is None else rule.noreturn
@@ -147,6 +149,7 @@ def _apply_to_record(rule: Rule, record: Record) -> None:
     record.is_sequence = record.is_sequence if rule.sequence is None else rule.sequence
     for field in record.fields:
         field.length = rule.buffers.get(field.name, field.length)
+        field.live = field.live if rule.live is None else rule.live
 
 
 def _meant(name: str, function: Function) -> str:

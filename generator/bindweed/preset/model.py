@@ -100,6 +100,7 @@ class Rule(Entry):
     signature: list[str] = _many("signature", "function")
     flags: bool | None = _one("bool", "enum")
     sequence: bool | None = _one("bool", "class template")
+    live: bool | None = _one("bool", "class template other")
 
     outputs: list[str] = _many("name", "function")
     inputs: list[str] = _many("name", "function")

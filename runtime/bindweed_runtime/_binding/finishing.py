@@ -15,13 +15,17 @@ if TYPE_CHECKING:
     from .package import Package
 
 _DOCUMENTED = ("function", "Function", "staticmethod", "property")
+_INFERRED = ("__iter__", "__len__", "__str__")  # a mixin's own come first
 
 
 def complete_class(package: Package, cls: Any, path: str) -> None:
     name_and_document(package, cls, path)
     package.speed_up_class(cls)
+    mixins = [base for base in cls.__mro__[:-1] if not issubclass(base, _native.Object)]
+    for name in _INFERRED if mixins else ():
+        if name in vars(cls) and any(name in vars(each) for each in mixins):
+            delattr(cls, name)
     if "__hash__" in vars(cls) and cls.__hash__ is None:  # Python's doing, beside an __eq__
-        mixins = [base for base in cls.__mro__[:-1] if not issubclass(base, _native.Object)]
         cls.__hash__ = next((m.__hash__ for m in mixins if "__hash__" in vars(m)), None)
     if vars(cls).get("__hash__"):
         members.outlast_closing(cls)

@@ -33,6 +33,7 @@ class Declaration:
     """One overload. Its decorator may set these."""
 
     keeps_gil = False
+    fallback = False  # it is chosen only if no other overload fits
     lifetimes: tuple[tuple[str, ...], ...] = ()  # keeper, how, kept, and perhaps the name held
     invalidates: tuple[str, ...] = ()
     not_null: tuple[str, ...] = ()
@@ -69,7 +70,7 @@ class Declaration:
         ]
         address = symbol if isinstance(symbol, int) else package.address_of(symbol)
         constructs = self._stub.__name__ == "__init__"
-        policy = self.success, not self.keeps_gil, constructs
+        policy = self.success, not self.keeps_gil, constructs, self.fallback
         return self, self._wrapped(), address, arguments, lifetimes, *policy
 
     def _wrapped(self) -> Callable[..., Any] | None:

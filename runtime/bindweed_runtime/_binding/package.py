@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 # It goes up whenever generated code and the runtime stop understanding each other.
-PROTOCOL = 2
+PROTOCOL = 3
 
 
 class Package:

@@ -33,7 +33,8 @@ def _runs(dtype: Any, start: int = 0) -> list[Run]:
 
 def has_layout(array: Any, binding: Any) -> bool:
     """The last axis of an array of plain numbers may stand for the fields."""
-    dtype, wanted, starts = array.dtype, [], {}
+    dtype, wanted = array.dtype, []
+    starts: dict[str, int] = {}
     for name, offset, kind, count in binding.layout:
         code = numbers.FORMATS[kind]
         wanted.append((offset, code, count * numbers.size_of(code)))

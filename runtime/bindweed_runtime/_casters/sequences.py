@@ -5,14 +5,15 @@ from typing import Any
 from .._native import Object, Span
 
 
-def write_back(sequence: Any, items: list[Any]) -> None:
-    """A list takes the numbers, and a struct of plain data its new bytes."""
-    for index, (old, new) in enumerate(zip(sequence, items, strict=False)):
-        if isinstance(new, Object):
+def write_back(sequence: Any, items: dict[int, Any], are_pointers: bool = False) -> None:
+    """A list takes the numbers and pointers, and a struct of plain data its new bytes."""
+    for index, new in items.items():
+        old = sequence[index]
+        if isinstance(new, Object) and not are_pointers:
             _copy_bytes(new, old)
         elif isinstance(new, list):
-            write_back(old, new)
-        elif isinstance(sequence, list) and old != new:
+            write_back(old, dict(enumerate(new)))
+        elif isinstance(sequence, list) and (are_pointers or old != new):
             sequence[index] = new
 
 

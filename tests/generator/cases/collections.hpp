@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <ostream>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -97,3 +98,56 @@ inline std::string longest(const std::string *words, int n) { return words[n - 1
 // true: m.weigh(table, 4) == 4 and table["row"].tolist() == [2, 1, 1, 1]
 // raises TypeError: m.weigh(np.ones(4, [("weight", "i4"), ("row", "f4")]), 4)
 // raises TypeError: m.weigh(np.ones((4, 2), "f4"), 4)
+
+// What a released program called is still what it calls.
+struct name {
+    name(const char *text) : text(text) {}
+    name(const std::string &text) : text(text) {}
+    std::string text;
+};
+struct strict { explicit strict(const std::string &) {} };
+inline std::string spell(const name &n, const strict * = nullptr) { return n.text; }
+inline int pick(const name &, int) { return 1; }
+inline int pick(const std::string &, double) { return 2; }
+inline int pick(const int *) { return 3; }
+inline int pick(const std::vector<double> &) { return 4; }
+inline int pick(std::string *text, bool) { return 5; }
+inline int pick(int, std::allocator<int> = {}) { return 6; }
+inline int pick(double) { return 7; }
+inline int refuse(strict) { return 0; }
+// true: (m.spell("a"), m.spell(b"a\0b"), m.pick(m.name("a"), 1), m.pick("a", 1), m.pick("a", True)) == ("a", "a\0b", 1, 2, 2)
+// true: (m.pick([1]), m.pick(np.ones(1, "i4")), m.pick(1)) == (4, 3, 7)
+// raises TypeError: m.spell(None)
+// raises TypeError: m.refuse("a")
+
+struct board {
+    cell first;
+    cell *at() { return &first; }
+    const cell &get() const { return first; }
+};
+inline void find(board *b, cell **found) { *found = b->at(); }
+// do: b = m.board(); a = b.at(); known = {a: 1}; found = [None]; m.find(b, found)
+// true: a == b.get() == b.first == found[0] and known[b.get()] == 1 and a != b and a != m.cell() and not a != b.at()
+// do: a.close()
+// true: a == a and a != b.at() and known.pop(a) == 1
+
+struct layer { std::vector<int> ids; };
+struct scene {
+    std::vector<cell> cells{2};
+    std::map<std::string, std::vector<layer>> layers;
+    std::vector<std::vector<int>> grid{{1}, {2, 3}};
+    std::set<int> seen;
+    void grow() { cells.resize(1000); }
+};
+struct sketch { std::vector<int> marks; };
+// do: s = m.scene(); s.cells[1].row = 5; s.layers.setdefault("a", []).append(m.layer()); s.layers["a"][0].ids += [7]
+// do: s.layers["a"][0].ids.append(8); s.grid[1].sort(reverse=True); s.seen.add(4); last = s.cells.pop()
+// true: (last.row, len(s.cells), s.layers["a"][0].ids, s.grid, s.seen) == (5, 1, [7, 8], [[1], [3, 2]], {4})
+// do: first, all, ids, row = s.cells[0], s.cells, s.layers["a"][0].ids, s.grid[0]; s.grow(); all.append(last); del s.layers["a"], s.grid[0]
+// true: len(all) == len(s.cells) == 1001 and isinstance(all, list) and isinstance(s.seen, set)
+// raises ValueError: first.row
+// raises ValueError: ids.append(1)
+// raises ValueError: row.append(1)
+// raises TypeError: s.seen.add("text")
+// do: k = m.sketch(); k.marks.append(1)
+// true: k.marks == [] and "copy" in m.sketch.marks.__doc__ and "copy" not in m.scene.grid.__doc__

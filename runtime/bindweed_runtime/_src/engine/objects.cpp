@@ -17,17 +17,21 @@ bool is_closed(Value value, const Wanted &wanted) {
            && ask("is_instance", {value, str(wanted.type.path)}) == Py_True;
 }
 
-bool converts(Value value, const Parameter *const *sources) {
-    for (; sources && *sources; ++sources)
-        if ((*sources)->fit(value, true) >= exact) return true;
-    return false;
+// How well the value converts to the class.
+int fit_source(Value value, const Parameter *const *sources) {
+    int best = no_fit;
+    for (; sources && *sources; ++sources) {
+        if ((*sources)->fit(value, true) < exact) continue;
+        best = std::max(best, *sources == &parameter<AnyText> ? last_resort : converted);
+    }
+    return best;
 }
 
 // The cell of an object that is made from the value.
 [[gnu::cold]] Ref convert(Value value, const Wanted &wanted) {
     if (is_closed(value, wanted))
         python::raise(python::Error::value, "the " + wanted.name() + " object is closed");
-    if (!converts(value, wanted.sources)) python::mismatch(wanted.name(), value);
+    if (!fit_source(value, wanted.sources)) python::mismatch(wanted.name(), value);
     return cell_in(python::call(ask("class_at", {str(wanted.type.path)}), {value}));
 }
 
@@ -71,7 +75,7 @@ int Wanted::fit(Value value) const {
         const int steps = box ? distance(*box, type.tag) : is_closed(value, *this) - 1;
         if (steps >= 0) return exact + std::max(20 - steps, 2) + for_writing;
     }
-    return converts(value, sources) ? converted : no_fit;
+    return fit_source(value, sources);
 }
 
 void *Wanted::load(Value value, Call &call) const {
@@ -104,6 +108,11 @@ void *Wanted::take_over(Value value, Call &call, Overrides *(*overrides_of)(void
         overrides->python_half = python::share(static_cast<Value>(box.cell));
     else box.object = nullptr;
     return object;
+}
+
+int Caster<AnyText>::fit(Value value, bool) {
+    const bool is_bytes = is_buffer(value) && std::strchr("bBc", format_in(value));
+    return PyUnicode_Check(value) || is_bytes ? exact : no_fit;
 }
 
 void require_object(Value value) {

@@ -213,11 +213,12 @@ Value unless_none(Value value) { return value == Py_None ? nullptr : value; }
 
 Overload::Overload(Value description) {
     Value given, rules, statuses;
-    int releases, makes;
-    if (!PyArg_ParseTuple(description, "OOKOOOpp", &declaration, &wrapper, &function, &given,
-                          &rules, &statuses, &releases, &makes))
+    int releases, makes, yields;
+    if (!PyArg_ParseTuple(description, "OOKOOOppp", &declaration, &wrapper, &function, &given,
+                          &rules, &statuses, &releases, &makes, &yields))
         throw python_error();
     wrapper = unless_none(wrapper), releases_gil = releases, constructs = makes;
+    is_fallback = yields;
     const Signature &signature = *static_cast<Signature *>(function(nullptr));
     for (const Parameter *const *each = signature.parameters; *each; ++each) {
         const Value row = Ref(PySequence_GetItem(given, arguments.size()));
@@ -258,12 +259,13 @@ bool Overload::arrange(const Value *given, std::size_t count, Value keywords, Va
 
 long Overload::rank(Items<Value> places, bool deep) const {
     constexpr long conversion = 1 << 20;  // fewer conversions outweigh any sum of fits
-    long rank = conversion * conversion;
+    constexpr long last = conversion * conversion;
+    long rank = (conversion - is_fallback) * last;
     for (std::size_t i = 0; i < places.size(); ++i) {
         if (!places[i] || places[i] == runtime->omitted) continue;
         const int fit = arguments[i].caster.fit(places[i], deep);
         if (fit == no_fit) return 0;
-        rank += fit - (fit < exact) * conversion;
+        rank += fit - (fit < exact) * conversion - (fit <= last_resort) * last;
     }
     return rank;
 }

@@ -46,6 +46,7 @@ struct Overload {
     std::vector<word> success;  // the statuses that are no failure, if the first result is one
     bool releases_gil, constructs, gives_away = false;
     bool has_lifetimes;
+    bool is_fallback;    // it is chosen only if no other fits
     Result only_result;  // null unless it is simply returned
 };
 

@@ -6,15 +6,18 @@
 namespace bindweed {
 
 // From a destructor, so an exception may be set already, and none may be raised.
-void write_back(Value sequence, const std::function<void(Refs &, Call &)> &cast_all) {
+void write_back(Value sequence, bool are_pointers, Items<Value> held,
+                const std::function<void(Refs &, Call &)> &cast_all) {
     if (is_dying()) return;
     Value type, error, traceback;
     PyErr_Fetch(&type, &error, &traceback);
     try {
         Call call;
         Refs items;
+        call.owners = held;
         cast_all(items, call);
-        python::call(helper("sequences", "write_back"), {sequence, python::list_of(items)});
+        python::call(helper("sequences", "write_back"),
+                     {sequence, python::dict_of(items), are_pointers ? Py_True : Py_False});
     } catch (const python_error &) {
         PyErr_WriteUnraisable(sequence);
     }
@@ -22,7 +25,7 @@ void write_back(Value sequence, const std::function<void(Refs &, Call &)> &cast_
 }
 
 void *load_records(Value array, const Wanted &wanted, Call &call) {
-    const Ref cls = ask("class_at", {str(wanted.path)});
+    const Ref cls = ask("class_at", {str(wanted.type.path)});
     const Value for_writing = wanted.for_writing ? Py_True : Py_False;
     return use_span(python::call(helper("records", "span_of"), {array, cls, for_writing}), call);
 }

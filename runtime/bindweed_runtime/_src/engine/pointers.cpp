@@ -33,6 +33,12 @@ int fit_format(char wanted, char given) {
     return wanted == 'c' || given == void_format || are_bytes ? converted : no_fit;
 }
 
+bool has_zero(Value value) {
+    char format;
+    const Ref span = PyObject_CheckBuffer(value) ? export_simply(value, format) : Ref();
+    return span && std::memchr(as<Span>(span)->buffer.data, 0, as<Span>(span)->buffer.bytes);
+}
+
 // Narrows the buffer to the span or the text that it points into, if `thing` has one.
 void find_bounds(Value thing, Buffer &found) {
     Buffer whole{};
@@ -73,6 +79,8 @@ int Pointee::fit(Value value, bool deep) const {
     if (PyUnicode_Check(value)) return is_text ? exact + 1 : no_fit;
     if (!(python::kind_of(value) & (python::pointer | python::cdata)) && !is_buffer(value))
         return no_fit;
+    // A C string would end at the zero, so an overload for a whole string suits better.
+    if (deep && is_text && has_zero(value)) return converted - 1;
     return deep && format ? fit_format(format, format_in(value)) : exact;
 }
 

@@ -44,6 +44,7 @@ Ref tuple_of(Items<Value> items) {
     return tuple;
 }
 
+Ref list_of(Items<Value> items) { return Ref(PySequence_List(tuple_of(items))); }
 Ref set_of(Value list) { return Ref(PySet_New(list)); }
 
 Ref dict_of(Items<Value> items) {

@@ -147,6 +147,7 @@ inline PyObject *read_object(const Box &box) {
 }
 inline PyObject *read_identity(const Box &box) { return PyLong_FromLongLong(box.identity); }
 inline PyObject *read_readonly(const Box &box) { return PyBool_FromLong(box.readonly); }
+inline PyObject *read_in_container(const Box &box) { return PyBool_FromLong(box.in_container); }
 
 inline PyObject *owned_classes(PyObject *, PyObject *) {
     Owned classes(PyList_New(0));
@@ -168,6 +169,7 @@ inline PyGetSetDef cell_properties[] = {
     {"object", box_property<read_object>},
     {"identity", box_property<read_identity>},
     {"readonly", box_property<read_readonly>},
+    {"in_container", box_property<read_in_container>},
     {},
 };
 inline PyMemberDef cell_members[] = {{"cls", T_OBJECT, offsetof(Cell, cls), READONLY}, {}};

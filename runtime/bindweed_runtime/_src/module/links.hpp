@@ -78,6 +78,7 @@ inline void borrow_from(Cell *cell, PyObject *owner) {
     if (cell->root || !root->box) return;
     cell->root = root;
     cell->box->root = root->box;
+    if (!cell->box->presence) cell->box->presence = as<Cell>(owner)->box->presence;
     cell->box->epoch = as<Cell>(owner)->box->epoch.load();
 }
 

@@ -44,6 +44,34 @@ inline PyObject *object_enter(PyObject *self, PyObject *) {
     return raise(PyExc_ValueError, "the object is closed");
 }
 
+inline const Box *box_in(const Owned &cell) {
+    const Box *box = as<Cell>(cell.get())->box;
+    return box && !box->expired() ? box : nullptr;
+}
+
+// The first stays, as the object may be closed while it is a key.
+inline Py_hash_t object_hash(PyObject *self) {
+    Py_hash_t &hash = as<Object>(self)->last_hash;
+    if (hash) return hash;
+    const Owned cell(object_of(cell_of(self)));
+    const Box *box = box_in(cell);
+    return hash = std::uintptr_t(box ? box->object : self) >> 4 | Py_hash_t{1} << 60;
+}
+
+// A struct has the address of its first field, so one class must also derive from the other.
+inline PyObject *object_compare(PyObject *self, PyObject *other, int operation) {
+    if (operation != Py_EQ || !is_object(other) || self == other) {
+        void *const plain = PyType_GetSlot(&PyBaseObject_Type, Py_tp_richcompare);
+        return reinterpret_cast<richcmpfunc>(plain)(self, other, operation);
+    }
+    const Owned cells[] = {Owned(object_of(cell_of(self))), Owned(object_of(cell_of(other)))};
+    const Box *a = box_in(cells[0]), *b = box_in(cells[1]);
+    if (a && b && a->object == b->object
+        && (a->as(b->type->tag) == b->object || b->as(a->type->tag) == a->object))
+        Py_RETURN_TRUE;
+    Py_RETURN_NOTIMPLEMENTED;
+}
+
 // The hook is always one function, which is never freed, so that no thread need lock to call it.
 inline PyObject *watch_new_objects(PyObject *, PyObject *hook) {
     on_new_object = hook == Py_None ? nullptr : Py_NewRef(hook);
@@ -68,6 +96,8 @@ inline PyType_Slot object_slots[] = {
     {Py_tp_dealloc, slot(object_dealloc)},
     {Py_tp_traverse, slot(object_traverse)},
     {Py_tp_clear, slot(object_clear)},
+    {Py_tp_hash, slot(object_hash)},
+    {Py_tp_richcompare, slot(object_compare)},
     {Py_tp_methods, object_methods},
     {Py_tp_members, object_members},
     {},

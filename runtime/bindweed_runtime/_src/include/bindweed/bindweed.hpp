@@ -7,10 +7,11 @@
 #include "handles.hpp"
 
 // The engine compiles the casters of these types, with Python's own functions inlined.
-#define BINDWEED_COMMON_TYPES(X)                                                  \
-    X(bool)                                                                       \
-    X(int) X(unsigned) X(long) X(unsigned long) X(float) X(double) X(std::string) \
-        X(std::vector<int>) X(std::vector<long>) X(std::vector<float>) X(std::vector<double>)
+#define BINDWEED_COMMON_TYPES(X)                                                               \
+    X(bool)                                                                                    \
+    X(int)                                                                                     \
+    X(unsigned) X(long) X(unsigned long) X(float) X(double) X(std::string) X(std::vector<int>) \
+        X(std::vector<long>) X(std::vector<float>) X(std::vector<double>)
 
 #define BINDWEED_DECLARE(T)                                     \
     extern template void bindweed::load_slot<T>(Value, Call &); \

@@ -24,6 +24,12 @@ struct Type {
     mutable std::atomic<void *> python_class{nullptr};
 };
 
+// Whether an item of a container is still where it was.
+struct Presence {
+    virtual ~Presence() = default;
+    virtual bool holds() const = 0;
+};
+
 // One C++ object that Python can name.
 struct Box {
     void *object = nullptr;  // null once it has expired
@@ -32,9 +38,10 @@ struct Box {
     word identity = 0;  // the C handle inside a handle class
     bool owned = false;
     bool readonly = false;
-    bool downcast = false;    // its class is derived from the declared one
-    bool overridden = false;  // its virtual methods call into Python
-    bool owns_cell = false;   // a hook needed the cell before Python had the box
+    bool downcast = false;      // its class is derived from the declared one
+    bool overridden = false;    // its virtual methods call into Python
+    bool owns_cell = false;     // a hook needed the cell before Python had the box
+    bool in_container = false;  // it is itself an item of a `live` container
 
     void *cell = nullptr;          // the Python object that owns this box
     void *wrapper = nullptr;       // the instance of a Python subclass
@@ -43,6 +50,7 @@ struct Box {
     // A borrowed object is valid while its root's epoch stays what it was.
     Box *root = nullptr;
     std::atomic<std::uint32_t> epoch{0};
+    std::shared_ptr<const Presence> presence;  // of such an item, or of the one that it came from
 
     std::atomic<std::int64_t> users{0};  // see Lock
 
@@ -52,7 +60,10 @@ struct Box {
     void *as(const void *tag) const {
         return tag == type->tag ? object : type->upcast(object, tag);
     }
-    bool expired() const { return !object || (root && (!root->object || root->epoch != epoch)); }
+    bool expired() const {
+        if (!object || !root) return !object;
+        return !root->object || root->epoch != epoch || (presence && !presence->holds());
+    }
     template <class State> State *state_as() const { return static_cast<State *>(state.get()); }
 };
 

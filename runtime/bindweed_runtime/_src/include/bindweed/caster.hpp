@@ -16,7 +16,8 @@ template <class T, class = void> struct Caster {
 };
 
 // Levels of fit. A few points more rank the overloads of one level.
-constexpr int no_fit = 0, converted = 50, exact = 100;
+// A last resort loses to any number of other conversions.
+constexpr int no_fit = 0, last_resort = 10, converted = 50, exact = 100;
 
 template <class T> using Plain = std::remove_cv_t<std::remove_reference_t<T>>;
 

@@ -103,6 +103,7 @@ Ref import(const char *module, const char *name);
 Ref call(Value callable, std::initializer_list<Value> arguments);
 Ref new_list(std::size_t size);  // each item must be set before Python sees it
 void set_item(Value list, std::size_t index, Ref item);
+Ref list_of(Items<Value> items);
 Ref tuple_of(Items<Value> items);
 Ref set_of(Value list);
 Ref dict_of(Items<Value> keys_and_values);

@@ -8,8 +8,8 @@
 
 namespace bindweed {
 
-template <class Adaptor, class T, bool IsStack = false>
-struct AdaptorCaster : Caster<std::deque<T>> {
+template <class Adaptor, class T, bool IsStack = false> struct AdaptorCaster
+    : Caster<std::deque<T>> {
     static Adaptor load(Value value, Call &call) {
         std::deque<T> items = Caster<std::deque<T>>::load(value, call);
         Adaptor adaptor;
@@ -28,12 +28,10 @@ struct AdaptorCaster : Caster<std::deque<T>> {
     template <class Other> static decltype(auto) next_in(Other &all) { return all.top(); }
 };
 
-template <class T, class C>
-struct Caster<std::queue<T, C>> : AdaptorCaster<std::queue<T, C>, T> {};
-template <class T, class C>
-struct Caster<std::stack<T, C>> : AdaptorCaster<std::stack<T, C>, T, true> {};
-template <class T, class C, class Order>
-struct Caster<std::priority_queue<T, C, Order>>
+template <class T, class C> struct Caster<std::queue<T, C>> : AdaptorCaster<std::queue<T, C>, T> {};
+template <class T, class C> struct Caster<std::stack<T, C>>
+    : AdaptorCaster<std::stack<T, C>, T, true> {};
+template <class T, class C, class Order> struct Caster<std::priority_queue<T, C, Order>>
     : AdaptorCaster<std::priority_queue<T, C, Order>, T> {};
 
 }  // namespace bindweed

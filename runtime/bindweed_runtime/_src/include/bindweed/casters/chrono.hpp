@@ -31,8 +31,7 @@ template <class Duration, bool IsTime> struct TicksCaster {
     }
 };
 
-template <class Ticks, class Period>
-struct Caster<std::chrono::duration<Ticks, Period>>
+template <class Ticks, class Period> struct Caster<std::chrono::duration<Ticks, Period>>
     : TicksCaster<std::chrono::duration<Ticks, Period>, false> {};
 
 template <class Duration>

@@ -25,8 +25,7 @@ template <class T> struct Caster<std::complex<T>> {
     }
 };
 
-template <class T>
-using Complex =
+template <class T> using Complex =
     std::conditional_t<sizeof(T) == 4, _Complex float,
                        std::conditional_t<sizeof(T) == 8, _Complex double, _Complex long double>>;
 

@@ -34,8 +34,8 @@ template <class Declared, class T> Ref cast_argument(T &value, Call &call) {
 }
 
 // The caster of a parameter or result that is declared as a T.
-template <class T>
-using Taken = std::conditional_t<std::is_lvalue_reference_v<T> && is_bound<Plain<T>>, T, Plain<T>>;
+template <class T> using Taken =
+    std::conditional_t<std::is_lvalue_reference_v<T> && is_bound<Plain<T>>, T, Plain<T>>;
 
 template <class Signature> struct Callback;
 
@@ -182,7 +182,7 @@ template <class Back, class R, class... A> struct FunctionPointerCaster {
     }
 };
 
-template <class R, class... A>
-struct Caster<R (*)(A...)> : FunctionPointerCaster<Callback<R(A...)>, R, A...> {};
+template <class R, class... A> struct Caster<R (*)(A...)>
+    : FunctionPointerCaster<Callback<R(A...)>, R, A...> {};
 
 }  // namespace bindweed

@@ -5,8 +5,6 @@
 
 namespace bindweed {
 
-constexpr int last_resort = 10;
-
 // A Python object that owns the value. It takes it even when it fails.
 Ref capsule_of(void *value, void (*destroy)(void *));
 void *value_in(Value capsule);

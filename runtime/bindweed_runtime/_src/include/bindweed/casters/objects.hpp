@@ -19,6 +19,15 @@ struct Wanted {
 
 template <class T> inline constexpr Wanted wanted{type_of<Plain<T>>, !std::is_const_v<T>};
 
+// Among a class's sources: it has a constructor from text that is not `explicit`.
+struct AnyText {};
+
+template <> struct Caster<AnyText> {
+    static std::string name() { return "str"; }
+    static int fit(Value value, bool);
+    static AnyText load(Value, Call &) { return {}; }
+};
+
 template <> struct Caster<Boxed> {
     static Ref cast(Boxed box, Call &call);
 };

@@ -35,7 +35,9 @@ template <class T> T *load_items(const Snapshot &items, std::size_t least, Call 
 }
 
 // Copies what the callee has written into the list, or the objects, that the items came from.
-void write_back(Value sequence, const std::function<void(Refs &, Call &)> &cast_all);
+// `cast_all` gives indexes and items in turn.
+void write_back(Value sequence, bool are_pointers, Items<Value> held,
+                const std::function<void(Refs &, Call &)> &cast_all);
 
 // `Base` is the caster of all else that the pointer takes. `Length` is that of a declared array.
 template <class Base, class T, std::size_t Length = 0, bool IsExact = false> struct OrSequence;
@@ -43,23 +45,29 @@ template <class Base, class T, std::size_t Length = 0, bool IsExact = false> str
 template <class Base, class T, std::size_t Length, bool IsExact>
 struct Caster<OrSequence<Base, T, Length, IsExact>> {
     using Item = std::remove_cv_t<T>;
-    using Each = Caster<std::conditional_t<std::is_same_v<Item, char *>, const char *,
-                                           ElementsOrItem<Item>>>;
+    using Each = Caster<
+        std::conditional_t<std::is_same_v<Item, char *>, const char *, ElementsOrItem<Item>>>;
 
     // The shim reads only the address. When the call ends, a changed array goes back.
     struct Loaded {
         T *first;
         std::size_t count = 0;
         Ref sequence{};
+        const Refs *held = nullptr;  // by the call, and so what a new pointer may point into
+        std::vector<const volatile void *> addresses{};  // as they were, if the items are pointers
 
         Loaded(T *address) : first(address) {}
         Loaded(Loaded &&) = default;
         ~Loaded() {
-            if constexpr (!std::is_const_v<T> && !std::is_pointer_v<T>) {
+            if constexpr (!std::is_const_v<T>) {
                 if (!sequence) return;
-                write_back(sequence, [&](Refs &all, Call &call) {
-                    for (std::size_t i = 0; i < count; ++i)
-                        all.add(cast(InPlace<T>{first + i, false}, call));
+                write_back(sequence, std::is_pointer_v<T>, *held, [&](Refs &changed, Call &call) {
+                    for (std::size_t i = 0; i < count; ++i) {
+                        if constexpr (std::is_pointer_v<T>)
+                            if (first[i] == addresses[i]) continue;
+                        changed.add(cast(i, call));
+                        changed.add(cast(InPlace<T>{first + i, false}, call));
+                    }
                 });
             }
         }
@@ -85,7 +93,9 @@ struct Caster<OrSequence<Base, T, Length, IsExact>> {
         const Snapshot items(value);
         if (IsExact) require_length(items, Length, python::Error::value);
         Loaded loaded(load_items<Item>(items, Length, call));
-        loaded.count = items.size(), loaded.sequence = Ref::to(value);
+        loaded.count = items.size(), loaded.sequence = Ref::to(value), loaded.held = &call.held;
+        if constexpr (std::is_pointer_v<T> && !std::is_const_v<T>)
+            loaded.addresses.assign(loaded.first, loaded.first + loaded.count);
         return loaded;
     }
 };

@@ -9,8 +9,8 @@
 
 namespace bindweed {
 
-template <class T>
-struct Caster<std::initializer_list<T>> : SequenceCaster<std::initializer_list<T>, T> {
+template <class T> struct Caster<std::initializer_list<T>>
+    : SequenceCaster<std::initializer_list<T>, T> {
     static std::initializer_list<T> load(Value value, Call &call) {
         const Snapshot items(require_kind(value, python::sequence, Caster::name));
         // Only the compiler is meant to make one, but the shim has no access control.
@@ -19,8 +19,8 @@ struct Caster<std::initializer_list<T>> : SequenceCaster<std::initializer_list<T
 };
 
 #if __cplusplus >= 202002L
-template <class T, std::size_t N>
-struct Caster<std::span<T, N>> : SequenceCaster<std::span<T, N>, std::remove_cv_t<T>> {
+template <class T, std::size_t N> struct Caster<std::span<T, N>>
+    : SequenceCaster<std::span<T, N>, std::remove_cv_t<T>> {
     using Sequence = SequenceCaster<std::span<T, N>, std::remove_cv_t<T>>;
     static constexpr bool is_of_numbers = format_of<std::remove_cv_t<T>>() != 0;
 
@@ -50,8 +50,8 @@ struct Caster<std::span<T, N>> : SequenceCaster<std::span<T, N>, std::remove_cv_
         if (bytes == Buffer::unknown)
             python::raise(python::Error::value, "the size of this memory is not known");
         if (N != std::dynamic_extent && count != N)
-            python::raise(python::Error::value, "expected " + std::to_string(N) + " items, got "
-                                                    + std::to_string(count));
+            python::raise(python::Error::value,
+                          "expected " + std::to_string(N) + " items, got " + std::to_string(count));
         return std::span<T, N>(first, count);
     }
 };

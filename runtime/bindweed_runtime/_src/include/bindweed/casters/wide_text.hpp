@@ -9,8 +9,7 @@
 
 namespace bindweed {
 
-template <class Char>
-struct Caster<std::basic_string<Char>, std::enable_if_t<(sizeof(Char) > 1)>> {
+template <class Char> struct Caster<std::basic_string<Char>, std::enable_if_t<(sizeof(Char) > 1)>> {
     static std::string name() { return "str"; }
     static int fit(Value value, bool) { return fit_text(value) > exact ? exact : no_fit; }
     static std::basic_string<Char> load(Value value, Call &call) {
