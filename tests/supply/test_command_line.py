@@ -7,6 +7,7 @@ from support.child import ROOT
 from support.generating import bindweed
 
 OPTIONS = {
+    "init": "--package -l -I -L -D --language --std",
     "generate": "--package --out --preset -l -I -L -D --language --std --release --root "
     "--standalone --no-compile --strict",
     "diff": "--format",

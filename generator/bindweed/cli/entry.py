@@ -8,7 +8,7 @@ import sys
 
 from bindweed.errors import BindweedError
 
-_COMMANDS = ("generate", "diff", "upgrade", "docs")
+_COMMANDS = ("init", "generate", "diff", "upgrade", "docs")
 # The modules that bindweed imports from each extra of pyproject.toml.
 _EXTRAS = {
     **dict.fromkeys(("clang", "jinja2", "packaging", "tomlkit"), "generator"),

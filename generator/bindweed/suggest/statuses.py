@@ -1,0 +1,92 @@
+"""Find the results that only say whether a call failed."""
+
+import re
+from collections.abc import Iterator
+
+from bindweed.ir import Enum, Function, Library, Variable
+from bindweed.suggest.model import Suggestion, Topic
+from bindweed.suggest.verbs import CREATING
+from bindweed.suggest.words import has, vocabulary, words
+
+_ERROR = vocabulary("error err errno errcode code")
+_STATUS = _ERROR | vocabulary("status result ret")
+_FAILURE = _ERROR | vocabulary("fail failed failure invalid bad")
+_PROGRESS = vocabulary(
+    "end done row more continue pending running eof finished complete incomplete partial warning "
+    "suspended input output perform true false"
+)
+_ZERO_OR_ERROR = re.compile(
+    r"[@\\]returns? (0|zero)( on success| if successful)?[,;]? (or |otherwise )?(an? )?"
+    r"(error( code)?|-1|< ?0|negative (error code|value))( on (error|failure)| otherwise)?\.?"
+    r"( ?[@\\/]|$)",
+    re.IGNORECASE,
+)
+
+
+def suggest(
+    library: Library, functions: list[Function], outputs: list[Suggestion]
+) -> Iterator[Suggestion]:
+    enums = {name: _success_of(each) for name, each in library.enums.items()}
+    constants = [*library.variables, *(m for each in library.enums.values() for m in each.members)]
+    good = [each for each in constants if _means_success(each) and each.value is not None]
+    zero = good[0].name if good and all(each.value == 0 for each in good) else ""
+    with_outputs = {each.subject for each in outputs if not each.doubt}
+    for function in functions:
+        result = function.result
+        if function.success or _reads_a_status(function):
+            continue
+        if result.kind == "enum" and (found := enums.get(result.name)):
+            member, doubt = found
+            why = f"{result.name} is a status, and {member.name} means success."
+            keys = {"success": [int(member.value or 0)]}
+            yield Suggestion(
+                Topic.STATUSES, function, {"returning": result.name, **keys}, why, doubt
+            )
+        elif result.kind == "integer":
+            gives = bool(function.outputs) or function in with_outputs
+            if guess := _of_integer(function, gives and has(function.name, CREATING), zero):
+                yield Suggestion(Topic.STATUSES, function, {"success": [0]}, *guess)
+
+
+def _means_success(constant: Variable) -> bool:
+    found = words(constant.name)
+    return found[-1:] in (("ok",), ("success",)) or found[-2:] == ("no", "error")
+
+
+def _success_of(enum: Enum) -> tuple[Variable, str] | None:
+    """The member that means success, and any doubt that all the others are failures."""
+    good = list(filter(_means_success, enum.members))
+    if len({each.value for each in good}) != 1 or not has(enum.name, _STATUS):
+        return None
+    others = [each for each in enum.members if each.value != good[0].value]
+    failures = [each for each in others if has(each.name, _FAILURE)]
+    for each in others:
+        if each not in failures and _PROGRESS.intersection(words(each.name)[-1:]):
+            return good[0], f"{each.name} may be no failure: if so, add its value."
+    return good[0], "" if failures or has(
+        enum.name, _ERROR
+    ) else "Check that the others are failures."
+
+
+def _reads_a_status(function: Function) -> bool:
+    """As `last_error()` does, which has not itself failed."""
+    is_getter = function.const and not function.parameters
+    converts = function.result.kind == "enum" and any(
+        each.type.plain == function.result for each in function.parameters
+    )
+    last = words(function.name)[-2:]
+    return is_getter or converts or (len(function.parameters) < 2 and bool(_STATUS & set(last)))
+
+
+def _of_integer(function: Function, makes: bool, zero: str) -> tuple[str, str] | None:
+    comment = " ".join(function.comment.replace("*", " ").split())
+    if _ZERO_OR_ERROR.search(comment):
+        return "The comment of each says that it returns 0 or an error.", ""
+    if not makes:
+        return None
+    why = "Each gives what it makes through an output, so the result is a status"
+    if has(function.text.partition(function.name)[0], _ERROR):
+        return f"{why}, and its type is named as an error code.", ""
+    if zero:
+        return f"{why}, and {zero} is 0.", ""
+    return f"{why}.", "Check that 0 means success."
