@@ -92,7 +92,7 @@ def render(emitter: Emitter, context: Context) -> dict[str, str]:
         "_enums.py": text("enums.py"),
         "_c_types.py": text("c_types.py", declarations=declarations, structs=structs),
         "_about.py": text("about.py"),
-        "REPORT.md": text("report.md", sections=report.sections(context.headers.library)),
+        "REPORT.md": text("report.md", report=report.report_on(context.headers.library)),
     }
     if context.headers.c_source:
         files[C_SOURCE] = text("inline.c")

@@ -1,7 +1,9 @@
-"""REPORT.md: how much is bound, and why each other declaration is not."""
+"""REPORT.md: the calls that are unchecked, what is left out and why, and how much is bound."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
+from bindweed import suggest
 from bindweed.ir import Alias, Declaration, Enum, Function, Library, Record, Variable
 
 _ORDER = (
@@ -10,24 +12,62 @@ _ORDER = (
 )  # fmt: skip
 
 
+class LeftOut(NamedTuple):
+    name: str
+    reason: str
+    rule: str  # that would bind it, if one would
+
+
 @dataclass
 class Section:
     title: str
-    bound: int
-    left_out: list[tuple[str, str]]  # each declaration, and the reason
+    bound: int = 0
+    left_out: list[LeftOut] = field(default_factory=list)
 
 
-def sections(library: Library) -> list[Section]:
-    found = {title: Section(title, 0, []) for title in _ORDER}
+@dataclass
+class Report:
+    unchecked: dict[suggest.Topic, list[suggest.DraftRule]]
+    sections: list[Section]
+    # Each declaration that is left out is in one of these.
+    curable: list[LeftOut]
+    incurable: list[LeftOut]
+    skipped: list[LeftOut]  # by the preset
+    valueless: list[str]
+
+
+def report_on(library: Library) -> Report:
+    report = Report({}, _sections(library), [], [], [], [])
+    # A pointer that only might be an output does no harm as it is.
+    worth_acting_on = [
+        each
+        for each in suggest.suggestions(library)
+        if not (each.doubt and each.topic == suggest.Topic.OUTPUTS)
+    ]
+    for rule in suggest.merge(library, worth_acting_on):
+        report.unchecked.setdefault(rule.topic, []).append(rule)
+    for each in (each for section in report.sections for each in section.left_out):
+        if each.reason == "it is a macro with no value":
+            report.valueless.append(each.name)
+        elif each.reason.startswith("the preset skips"):
+            report.skipped.append(each)
+        else:
+            (report.curable if each.rule else report.incurable).append(each)
+    return report
+
+
+def _sections(library: Library) -> list[Section]:
+    found = {title: Section(title) for title in _ORDER}
     for each in library.declarations():
         if _is_counted(each):
-            section, reason = found[_title(each)], _reason(each)
+            section, reason = found[_title(each)], " ".join(_reason(each).split())
             if reason:
-                section.left_out.append((_shown(each), " ".join(reason.split())))
+                rule = suggest.rule_that_binds(library, each)
+                section.left_out.append(LeftOut(_shown(each), reason, rule))
             else:
                 section.bound += 1
     for section in found.values():
-        section.left_out = list(dict.fromkeys(section.left_out))
+        section.left_out = list({each[:2]: each for each in section.left_out}.values())
     return [each for each in found.values() if each.bound or each.left_out]
 
 
@@ -44,7 +84,8 @@ def _is_counted(each: Declaration) -> bool:
 
 def _reason(each: Declaration) -> str:
     if not each.skipped and each.parent and _reason(each.parent):
-        return "its class is not bound"
+        is_skipped = _reason(each.parent).startswith("the preset skips")
+        return "the preset skips its class" if is_skipped else "its class is not bound"
     return each.skipped
 
 
