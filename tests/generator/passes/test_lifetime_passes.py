@@ -3,6 +3,8 @@
 import pytest
 from support.analysis import all_named, analyzed, named
 
+from bindweed.ir import Type
+
 SETTING = """
 #include <std_types>
 struct plain { int n; };
@@ -108,3 +110,21 @@ def test_python_owns_a_handle_that_nothing_else_could(function, owned):
     library = analyzed(f"{SETTING}{function};", FREE)
     assert named(library, "f").owned == owned
     assert named(library, "end").parameters[0].consumed
+
+
+@pytest.mark.parametrize("backward", [False, True])
+def test_the_work_on_a_chain_of_structs_grows_with_its_length(monkeypatch, backward):
+    def types_walked(length):
+        header = "".join(f"struct s{n};" for n in range(length + 1)) + "".join(
+            f"struct s{n} {{ s{n + 1} *next; {f's{max(n - 1, 0)} *last;' * backward} "
+            "void f(float *x, char *y); };"
+            for n in range(length)
+        )
+        walk, walked = Type.walk, []
+        with monkeypatch.context() as patch:
+            patch.setattr(Type, "walk", lambda of: walked.append(of) or walk(of))
+            library = analyzed(f"{header} struct s{length} {{ float *data; }};")
+        assert lifetimes(named(library, "s0::f")) == ["<self> holds x"]
+        return len(walked)
+
+    assert types_walked(200) < 4.4 * types_walked(50)
