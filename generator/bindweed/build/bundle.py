@@ -70,4 +70,6 @@ def _outgrows_system_runtime(file: Path) -> bool:
     if not (file.parent / runtime).exists():
         return False
     system = libraries.find(f":{runtime}", [])
-    return not private_copies.runtime_versions(file) <= private_copies.runtime_versions(system)
+    offered = private_copies.runtime_versions(system)
+    users = (each for each in private_copies.with_all_it_needs(file) if each.name != runtime)
+    return any(not private_copies.runtime_versions(each) <= offered for each in users)

@@ -47,6 +47,14 @@ def runtime_versions(library: Path) -> set[str]:
     return set(re.findall(r"\b(?:GLIBCXX|CXXABI)_[\d.]+", report))
 
 
+def with_all_it_needs(library: Path) -> list[Path]:
+    """The library, and those in its folder that it needs at any remove."""
+    files = [library]
+    for file in files:  # grows as it is walked
+        files += [needed for needed in _needed_beside(file) if needed not in files]
+    return files
+
+
 def _copy(library: Path, folder: Path, copied: dict[Path, str]) -> str:
     original = library.resolve()
     if original in copied:
@@ -81,10 +89,8 @@ def _private_name(library: Path) -> str:
     if soname in _NEVER_RENAMED:
         return soname
     digest = hashlib.sha256()
-    files = [library]
-    for file in files:  # grows as it is walked
+    for file in with_all_it_needs(library):
         digest.update(file.read_bytes())
-        files += [needed for needed in _needed_beside(file) if needed not in files]
     stem, extension, version = soname.partition(".so")
     return f"{stem}-{digest.hexdigest()[:8]}{extension}{version}"
 
