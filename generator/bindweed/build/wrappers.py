@@ -1,29 +1,45 @@
-"""cffi's side of a package: a Python function for each function of the shim."""
+"""cffi's side of a package: the `lib` that has each function of the shim."""
 
 import contextlib
 import io
+import re
 from importlib import metadata
 from pathlib import Path
 
 from bindweed.support import cache, publish, toolchain
 
+_SHIM_FUNCTION = re.compile(r"^void \*(bw_\w+)\(slot \*\);", re.MULTILINE)
+
 
 def compile_object(cdef_file: Path, package: str) -> Path:
     cdef = cdef_file.read_text(encoding="utf-8")
-    key = toolchain.digest(package, cdef, metadata.version("cffi"))
+    declared = _as_constants(cdef)
+    key = toolchain.digest(package, declared, metadata.version("cffi"))
     source = cache.folder("wrappers") / f"{key}.c"
     if not source.exists():
-        publish.write(source, _c_source(cdef, package).encode())
-    # A wrapper only makes calls: optimizing it would triple the compile and gain next to nothing.
+        publish.write(source, _c_source(cdef, declared, package).encode())
+    # None of this is on the path of a call, and optimizing it would triple the compile.
     flags = ["-x", "c", "-O0", "-DPy_LIMITED_API=0x030B0000"]
     return toolchain.compile_object(source, flags, [f"-I{toolchain.python_include()}"])
 
 
-def _c_source(cdef: str, package: str) -> str:
+def _as_constants(cdef: str) -> str:
+    """cffi calls a constant function pointer through libffi, and compiles no wrapper for it.
+
+    The engine needs only the address, and wrappers would take a fifth of a large build.
+    """
+    symbols = _SHIM_FUNCTION.findall(cdef)
+    if not symbols:
+        return cdef
+    constants = f"typedef void *(*function)(slot *);\nstatic const function {', '.join(symbols)};"
+    return f"{_SHIM_FUNCTION.sub('', cdef).rstrip()}\n{constants}\n"
+
+
+def _c_source(cdef: str, declared: str, package: str) -> str:
     import cffi
 
     builder, text = cffi.FFI(), io.StringIO()
-    builder.cdef(cdef)
+    builder.cdef(declared)
     builder.set_source(f"{package}._shim", cdef, compiler_verbose=False)
     with contextlib.redirect_stdout(io.StringIO()):
         builder.emit_c_code(text)  # type: ignore[arg-type]
