@@ -5,6 +5,7 @@ import importlib
 from benchmarks.results import Findings
 
 DEFAULT = ["small_library", "calls", "arrays", "imports", "matmul", "resnet", "generation"]
+DEFAULT += ["growth"]
 ALL = [*DEFAULT, "scale", "workarounds"]
 
 

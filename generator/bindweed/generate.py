@@ -76,6 +76,7 @@ def _write_package(preset: Preset, located: inputs.Inputs, folder: Path, options
     from bindweed import docs, parse, passes
     from bindweed.api import api_json
     from bindweed.build import shim
+    from bindweed.build.known_missing import KnownMissing
     from bindweed.emit import Emitter
     from bindweed.emit.render import Context, render
     from bindweed.passes import idle_rules
@@ -90,23 +91,27 @@ def _write_package(preset: Preset, located: inputs.Inputs, folder: Path, options
 
     runtime = f"{preset.package}._runtime" if options.standalone else "bindweed_runtime"
     context = Context(preset, located, headers, version, options.standalone)
+    emitter = first = Emitter(headers.library, preset, runtime, {})
+    idle_rules.check(matches, options.strict)  # now, as what the library lacks is no rule's fault
+    known_missing = KnownMissing(preset, located)
+    failed = known_missing.among(first.output) if options.compile else {}
     dropped: dict[str, str] = {}
     while True:  # until the shim builds: each round leaves out what the one before could not
-        emitter = Emitter(headers.library, preset, runtime, dropped)
+        if failed:
+            progress.say(f"leaving out {len(failed)} that cannot be built: see REPORT.md")
+            dropped |= failed
+            emitter = Emitter(headers.library, preset, runtime, dropped)
         _write(folder, render(emitter, context))
-        if not dropped:  # what the library lacks is no fault of a rule
-            idle_rules.check(matches, options.strict)
         if not options.compile:
             break
         failed = shim.build(
             folder, emitter.output, preset, located, link, headers.is_c, options.strict
         )
         if not failed:
+            known_missing.record(first.output, dropped)
             break
         if failed.keys() <= dropped.keys():
             raise BindweedError(f"cannot build {', '.join(failed)}: {next(iter(failed.values()))}")
-        progress.say(f"leaving out {len(failed)} that cannot be built: see REPORT.md")
-        dropped |= failed
 
     api = emitter.surface.api(".".join(map(str, version or ())) or None, runtime)
     _write(folder, {"api.json": api_json.dumps(api.public()), **docs.render(api)})

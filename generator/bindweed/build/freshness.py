@@ -26,7 +26,7 @@ class Stamp:
         tools = [spec.origin for spec in map(find_spec, _TOOLS) if spec and spec.origin]
         files = [file for folder in [*own, *folders] for file in _files(folder)]
         environment = [os.environ.get(name) for name in _ENVIRONMENT]
-        self._request = (request, sys.version, environment, _states([*tools, *files]))
+        self._request = (request, sys.version, environment, states([*tools, *files]))
 
     def is_fresh(self) -> bool:
         try:
@@ -42,7 +42,7 @@ class Stamp:
             self._file.write_text(json.dumps([self._digest(inputs), inputs]))
 
     def _digest(self, inputs: list[str]) -> str:
-        return toolchain.digest(self._request, _states([*inputs, *_files(self._package)]))
+        return toolchain.digest(self._request, states([*inputs, *_files(self._package)]))
 
 
 def _files(folder: Path) -> Iterator[str]:
@@ -51,7 +51,7 @@ def _files(folder: Path) -> Iterator[str]:
         yield from (os.path.join(parent, name) for name in sorted(names))
 
 
-def _states(files: Iterable[str]) -> dict[str, tuple[int, ...]]:
+def states(files: Iterable[str]) -> dict[str, tuple[int, ...]]:
     """The change time also shows an edit whose modification time was put back, as by `cp -p`."""
     found = {file: os.stat(file) for file in files if os.path.exists(file)}
     return {

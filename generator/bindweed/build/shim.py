@@ -5,13 +5,12 @@ import re
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
-from bindweed.build import blame, wrappers
+from bindweed.build import blame, incremental, wrappers
 from bindweed.emit import Output
 from bindweed.emit.render import C_SOURCE, CDEF, SHIM
 from bindweed.preset import Native, Preset
 from bindweed.preset.inputs import Inputs
 from bindweed.support import cache, publish, toolchain
-from bindweed.support.programs import output_of
 
 _UNDEFINED = re.compile(r"undefined reference to `([^']+)'")
 
@@ -37,7 +36,9 @@ def build(
         return pool.submit(toolchain.compile_object, source, flags, search, announce, inputs.read)
 
     try:
-        shim = start(folder / SHIM, shim_flags, f"compiling {len(emitted.functions)} functions")
+        has_own_code = bool(preset.natives or preset.types)
+        compiler = incremental.Compiler(shim_flags, search, inputs.read, has_own_code)
+        compiling = pool.submit(compiler.compile, folder / SHIM)
         others = []
         if (folder / C_SOURCE).exists():
             others.append(start(folder / C_SOURCE, ["-x", "c", f"-std={inputs.c_std}", "-O2"]))
@@ -46,19 +47,17 @@ def build(
         others.append(pool.submit(_compile_engine, engine, inputs))
         objects = [each.result() for each in others]
         try:
-            objects.insert(0, shim.result())
-        except toolchain.CompileError as error:
-            return blame.not_compiling(
-                error, folder / SHIM, [*shim_flags, *search], emitted, strict
-            )
+            shim = compiling.result()
+        except incremental.Refused as refused:
+            return blame.not_compiling(refused, [*shim_flags, *search], emitted, strict)
     finally:
         pool.shutdown(cancel_futures=True)
     # A unit is named after its content, and this very run may have written it.
     inputs.read -= {
         each for each in [*sources, engine] if each.is_relative_to(cache.folder("units"))
     }
-    missing = _link(objects, link, folder / "_shim.abi3.so")
-    return blame.not_linking(missing, objects, emitted) if missing else {}
+    missing = _link([*shim.objects, *objects], link, folder / "_shim.abi3.so")
+    return blame.not_linking(missing, shim, objects, emitted) if missing else {}
 
 
 def _compile_engine(unit: Path, inputs: Inputs) -> Path:
@@ -91,8 +90,7 @@ def _link(objects: list[Path], libraries: list[str], target: Path) -> set[str]:
     arguments = ["-shared", "-pthread", f"-Wl,{options},--allow-multiple-definition"]
     arguments += map(str, objects)
     # Python provides these. Each warning about one costs ld a search through all the symbols.
-    undefined = output_of(["nm", "--undefined-only", *objects], "cannot read the objects").split()
-    pythons = sorted({each for each in undefined if each.startswith(("Py", "_Py"))})
+    pythons = sorted(each for each in blame.undefined_in(objects) if each.startswith(("Py", "_Py")))
     arguments += [f"-Wl,--ignore-unresolved-symbol={each}" for each in pythons]
     done = toolchain.run([*arguments, *libraries, *toolchain.user_flags(), "-o", target], "link")
     sanitizers = ("__asan", "__ubsan", "__tsan")

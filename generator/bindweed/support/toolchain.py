@@ -114,20 +114,27 @@ def compile_object(
 
     `search` holds the flags that only the preprocessor needs.
     """
-    arguments = [*COMMON_FLAGS, *flags, *search, *user_flags()]
-    what = f"compile {source.name}"
-    with tempfile.NamedTemporaryFile() as rule:
-        expanded = run(["-E", "-P", "-MD", "-MF", rule.name, *arguments, source], what).stdout
-        if read is not None:
-            read.update(_prerequisites(os.fsdecode(Path(rule.name).read_bytes())))
+    expanded = preprocess(source, flags, search, read)
     target = cache.folder("objects") / f"{digest(COMMON_FLAGS, flags, expanded)}.o"
     with publish.locked(target):
         if not target.exists():
             if announce:
                 progress.say(announce)
             with publish.drafted(target) as draft:
-                run(["-c", *arguments, source, "-o", draft], what)
+                arguments = [*COMMON_FLAGS, *flags, *search, *user_flags()]
+                run(["-c", *arguments, source, "-o", draft], f"compile {source.name}")
     return target
+
+
+def preprocess(
+    source: Path, flags: Sequence[str], search: Sequence[str], read: set[Path] | None = None
+) -> str:
+    arguments: list[str | Path] = [*COMMON_FLAGS, *flags, *search, *user_flags(), source]
+    with tempfile.NamedTemporaryFile() as rule:
+        done = run(["-E", "-P", "-MD", "-MF", rule.name, *arguments], f"compile {source.name}")
+        if read is not None:
+            read.update(_prerequisites(os.fsdecode(Path(rule.name).read_bytes())))
+    return done.stdout
 
 
 def _prerequisites(rule: str) -> list[Path]:

@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
+from bindweed.build.incremental import Refused
 from bindweed.emit import Output
 from bindweed.errors import BindweedError
 from bindweed.support import toolchain
@@ -19,12 +20,12 @@ _FOLDERS = re.compile(r"""(?<=[\s'"(<])/[^\s'":][^'":]*/""")
 
 
 def not_compiling(
-    error: toolchain.CompileError, shim: Path, flags: Sequence[str], emitted: Output, strict: bool
+    refused: Refused, flags: Sequence[str], emitted: Output, strict: bool
 ) -> dict[str, str]:
     """Returns why, by symbol. With `strict`, that is an error."""
+    error, text = refused.error, refused.text
     _require_casters(error.output)
-    text = shim.read_text(encoding="utf-8")
-    culprits = _named_in(error.output, shim, text) or _by_halving(text, flags, emitted)
+    culprits = _named_in(error.output, refused.file, text) or _by_halving(text, flags, emitted)
     if not culprits or any(emitted.functions[c].hooks for c in culprits if c in emitted.functions):
         raise error  # a fault of the headers or of the preset's own C++
     if strict:
