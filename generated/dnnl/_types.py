@@ -4,8 +4,8 @@ from bindweed_runtime import _support as _rt
 
 _package = _rt.Package(
     __package__,
-    protocol=2,
-    interface=786199870683841021,
+    protocol=3,
+    interface=254483006729904355,
     modules=("_native", "c", "graph"),
     renamed={},
     errors="hooks.finish_error",
@@ -746,6 +746,7 @@ c_dnnl_graph_inplace_pair_t = _package.bound_class(
     zeroed=True,
     offsets={"input_id": 0, "output_id": 8},
     shown=("input_id", "output_id"),
+    layout=(("input_id", 0, "uint64", 1), ("output_id", 8, "uint64", 1)),
 )
 graph_allocator = _package.bound_class(
     "graph.allocator",

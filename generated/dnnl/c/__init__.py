@@ -101,6 +101,15 @@ class dnnl_version_t(_rt.Object):
     @_package.function("bw_c_dnnl_version_t_gpu_runtime_e14990d3", keeps_gil=True)
     def gpu_runtime(self, value: int) -> None: ...
 
+    __init__ = _rt.from_fields(
+        __init__,
+        "major",
+        "minor",
+        "patch",
+        "hash",
+        "cpu_runtime",
+        "gpu_runtime",
+    )
     __copy__ = _rt.copy
 
 
@@ -142,6 +151,7 @@ class dnnl_exec_arg_t(_rt.Object):
     )
     def memory(self, value: CData | Pointer | None) -> None: ...
 
+    __init__ = _rt.from_fields(__init__, "arg", "memory")
     __copy__ = _rt.copy
 
 
@@ -195,6 +205,7 @@ class dnnl_graph_logical_tensor_t(_rt.Object):
         )
         def layout_id(self, value: int) -> None: ...
 
+        __init__ = _rt.from_fields(__init__, "strides", "layout_id")
         __copy__ = _rt.copy
 
     @_package.function("bw_c_dnnl_graph_logical_tensor_t_init_25102f23", keeps_gil=True)
@@ -271,6 +282,16 @@ class dnnl_graph_logical_tensor_t(_rt.Object):
     @_package.function("bw_c_dnnl_graph_logical_tensor_t_layout_416a97fc", keeps_gil=True)
     def layout(self, value: c.dnnl_graph_logical_tensor_t.layout_union) -> None: ...
 
+    __init__ = _rt.from_fields(
+        __init__,
+        "id",
+        "ndims",
+        "dims",
+        "data_type",
+        "property",
+        "layout_type",
+        "layout",
+    )
     __copy__ = _rt.copy
 
 
@@ -304,6 +325,7 @@ class dnnl_graph_inplace_pair_t(_rt.Object):
     @_package.function("bw_c_dnnl_graph_inplace_pair_t_output_id_d7d188f9", keeps_gil=True)
     def output_id(self, value: int) -> None: ...
 
+    __init__ = _rt.from_fields(__init__, "input_id", "output_id")
     __copy__ = _rt.copy
 
 
@@ -313,7 +335,7 @@ def dnnl_engine_get_count(kind: c.dnnl_engine_kind_t) -> int: ...
 
 @_package.function("bw_c_dnnl_engine_create_d4714573")
 def dnnl_engine_create(
-    engine: CData | Pointer | None,
+    engine: CData | Pointer | None | Sequence[CData | Pointer | None],
     kind: c.dnnl_engine_kind_t,
     index: int,
 ) -> c.dnnl_status_t: ...
@@ -332,7 +354,7 @@ def dnnl_engine_destroy(engine: CData | Pointer | None) -> c.dnnl_status_t: ...
 
 @_package.function("bw_c_dnnl_stream_create_9435479a")
 def dnnl_stream_create(
-    stream: CData | Pointer | None,
+    stream: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     flags: int,
 ) -> c.dnnl_status_t: ...
@@ -341,7 +363,7 @@ def dnnl_stream_create(
 @_package.function("bw_c_dnnl_stream_get_engine_22129abe")
 def dnnl_stream_get_engine(
     stream: CData | Pointer | None,
-    engine: CData | Pointer | None,
+    engine: CData | Pointer | None | Sequence[CData | Pointer | None],
 ) -> c.dnnl_status_t: ...
 
 
@@ -379,7 +401,7 @@ def dnnl_primitive_desc_next_impl(primitive_desc: CData | Pointer | None) -> c.d
 
 @_package.function("bw_c_dnnl_primitive_desc_clone_dfdcad60")
 def dnnl_primitive_desc_clone(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     existing_primitive_desc: CData | Pointer | None,
 ) -> c.dnnl_status_t: ...
 
@@ -387,7 +409,7 @@ def dnnl_primitive_desc_clone(
 @_package.function("bw_c_dnnl_primitive_desc_get_attr_5722c58d")
 def dnnl_primitive_desc_get_attr(
     primitive_desc: CData | Pointer | None,
-    attr: CData | Pointer | None,
+    attr: CData | Pointer | None | Sequence[CData | Pointer | None],
 ) -> c.dnnl_status_t: ...
 
 
@@ -425,17 +447,17 @@ def dnnl_primitive_desc_query_s32(
 
 @_package.function("bw_c_dnnl_primitive_create_fe352727")
 def dnnl_primitive_create(
-    primitive: CData | Pointer | None,
+    primitive: CData | Pointer | None | Sequence[CData | Pointer | None],
     primitive_desc: CData | Pointer | None,
 ) -> c.dnnl_status_t: ...
 
 
 @_package.function("bw_c_dnnl_primitive_create_from_cache_blob_cdfe8fb2")
 def dnnl_primitive_create_from_cache_blob(
-    primitive: CData | Pointer | None,
+    primitive: CData | Pointer | None | Sequence[CData | Pointer | None],
     primitive_desc: CData | Pointer | None,
     size: int,
-    cache_blob: ReadableBuffer | Pointer | None,
+    cache_blob: ReadableBuffer | Pointer | None | Sequence[int],
 ) -> c.dnnl_status_t: ...
 
 
@@ -444,14 +466,14 @@ def dnnl_primitive_execute(
     primitive: CData | Pointer | None,
     stream: CData | Pointer | None,
     nargs: int,
-    args: c.dnnl_exec_arg_t | None | Pointer,
+    args: c.dnnl_exec_arg_t | None | Pointer | Sequence[c.dnnl_exec_arg_t],
 ) -> c.dnnl_status_t: ...
 
 
 @_package.function("bw_c_dnnl_primitive_get_primitive_desc_0fcfcaf7")
 def dnnl_primitive_get_primitive_desc(
     primitive: CData | Pointer | None,
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
 ) -> c.dnnl_status_t: ...
 
 
@@ -468,12 +490,14 @@ def dnnl_primitive_destroy(primitive: CData | Pointer | None) -> c.dnnl_status_t
 
 
 @_package.function("bw_c_dnnl_primitive_attr_create_f8a3d1ae")
-def dnnl_primitive_attr_create(attr: CData | Pointer | None) -> c.dnnl_status_t: ...
+def dnnl_primitive_attr_create(
+    attr: CData | Pointer | None | Sequence[CData | Pointer | None],
+) -> c.dnnl_status_t: ...
 
 
 @_package.function("bw_c_dnnl_primitive_attr_clone_76837f21")
 def dnnl_primitive_attr_clone(
-    attr: CData | Pointer | None,
+    attr: CData | Pointer | None | Sequence[CData | Pointer | None],
     existing_attr: CData | Pointer | None,
 ) -> c.dnnl_status_t: ...
 
@@ -485,7 +509,7 @@ def dnnl_primitive_attr_destroy(attr: CData | Pointer | None) -> c.dnnl_status_t
 @_package.function("bw_c_dnnl_primitive_attr_get_dropout_9acdc7fb")
 def dnnl_primitive_attr_get_dropout(
     attr: CData | Pointer | None,
-    mask_desc: CData | Pointer | None,
+    mask_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
 ) -> c.dnnl_status_t: ...
 
 
@@ -499,7 +523,7 @@ def dnnl_primitive_attr_set_dropout(
 @_package.function("bw_c_dnnl_primitive_attr_get_dropout_v2_0810f79e")
 def dnnl_primitive_attr_get_dropout_v2(
     attr: CData | Pointer | None,
-    mask_desc: CData | Pointer | None,
+    mask_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     seed_dt: ReadableBuffer | Pointer | None,
     use_offset: ReadableBuffer | Pointer | None,
     use_host_scalars: ReadableBuffer | Pointer | None,
@@ -602,7 +626,7 @@ def dnnl_primitive_attr_set_scales(
     arg: int,
     mask: int,
     group_ndims: int,
-    group_dims: ReadableBuffer | Pointer | None,
+    group_dims: ReadableBuffer | Pointer | None | Sequence[int],
     data_type: c.dnnl_data_type_t,
 ) -> c.dnnl_status_t: ...
 
@@ -613,7 +637,7 @@ def dnnl_primitive_attr_set_scales_v2(
     arg: int,
     mask: int,
     ndims: int,
-    group_dims: ReadableBuffer | Pointer | None,
+    group_dims: ReadableBuffer | Pointer | None | Sequence[int],
     data_type: c.dnnl_data_type_t,
     is_on_host: int,
 ) -> c.dnnl_status_t: ...
@@ -625,7 +649,7 @@ def dnnl_primitive_attr_set_scales_v3(
     arg: int,
     mask: int,
     ndims: int,
-    group_dims: ReadableBuffer | Pointer | None,
+    group_dims: ReadableBuffer | Pointer | None | Sequence[int],
     data_type: c.dnnl_data_type_t,
     is_on_host: int,
     qmode: c.dnnl_quantization_mode_t,
@@ -646,7 +670,7 @@ def dnnl_primitive_attr_set_zero_points(
     arg: int,
     mask: int,
     group_ndims: int,
-    group_dims: ReadableBuffer | Pointer | None,
+    group_dims: ReadableBuffer | Pointer | None | Sequence[int],
     data_type: c.dnnl_data_type_t,
 ) -> c.dnnl_status_t: ...
 
@@ -657,7 +681,7 @@ def dnnl_primitive_attr_set_precomputed_reductions(
     arg: int,
     mask: int,
     group_ndims: int,
-    group_dims: ReadableBuffer | Pointer | None,
+    group_dims: ReadableBuffer | Pointer | None | Sequence[int],
     data_type: c.dnnl_data_type_t,
 ) -> c.dnnl_status_t: ...
 
@@ -668,7 +692,7 @@ def dnnl_primitive_attr_set_zero_points_v2(
     arg: int,
     mask: int,
     ndims: int,
-    group_dims: ReadableBuffer | Pointer | None,
+    group_dims: ReadableBuffer | Pointer | None | Sequence[int],
     data_type: c.dnnl_data_type_t,
     is_on_host: int,
 ) -> c.dnnl_status_t: ...
@@ -693,7 +717,7 @@ def dnnl_primitive_attr_get_rounding(
 @_package.function("bw_c_dnnl_primitive_attr_get_post_ops_fcf33e2a")
 def dnnl_primitive_attr_get_post_ops(
     attr: CData | Pointer | None,
-    post_ops: CData | Pointer | None,
+    post_ops: CData | Pointer | None | Sequence[CData | Pointer | None],
 ) -> c.dnnl_status_t: ...
 
 
@@ -705,12 +729,14 @@ def dnnl_primitive_attr_set_post_ops(
 
 
 @_package.function("bw_c_dnnl_post_ops_create_7296381b")
-def dnnl_post_ops_create(post_ops: CData | Pointer | None) -> c.dnnl_status_t: ...
+def dnnl_post_ops_create(
+    post_ops: CData | Pointer | None | Sequence[CData | Pointer | None],
+) -> c.dnnl_status_t: ...
 
 
 @_package.function("bw_c_dnnl_post_ops_clone_b0e8957c")
 def dnnl_post_ops_clone(
-    post_ops: CData | Pointer | None,
+    post_ops: CData | Pointer | None | Sequence[CData | Pointer | None],
     existing_post_ops: CData | Pointer | None,
 ) -> c.dnnl_status_t: ...
 
@@ -815,7 +841,7 @@ def dnnl_post_ops_get_params_binary(
     post_ops: CData | Pointer | None,
     index: int,
     alg_kind: ReadableBuffer | Pointer | None,
-    src1_desc: CData | Pointer | None,
+    src1_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
 ) -> c.dnnl_status_t: ...
 
 
@@ -824,8 +850,8 @@ def dnnl_post_ops_get_params_binary_v2(
     post_ops: CData | Pointer | None,
     index: int,
     alg_kind: ReadableBuffer | Pointer | None,
-    src1_desc: CData | Pointer | None,
-    src2_desc: CData | Pointer | None,
+    src1_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
+    src2_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
 ) -> c.dnnl_status_t: ...
 
 
@@ -847,7 +873,7 @@ def dnnl_memory_desc_destroy(memory_desc: CData | Pointer | None) -> c.dnnl_stat
 
 @_package.function("bw_c_dnnl_memory_desc_clone_d60511e7")
 def dnnl_memory_desc_clone(
-    memory_desc: CData | Pointer | None,
+    memory_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     existing_memory_desc: CData | Pointer | None,
 ) -> c.dnnl_status_t: ...
 
@@ -862,26 +888,26 @@ def dnnl_memory_desc_get_blob(
 
 @_package.function("bw_c_dnnl_memory_desc_create_with_blob_ba98f4df")
 def dnnl_memory_desc_create_with_blob(
-    memory_desc: CData | Pointer | None,
-    blob: ReadableBuffer | Pointer | None,
+    memory_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
+    blob: ReadableBuffer | Pointer | None | Sequence[int],
 ) -> c.dnnl_status_t: ...
 
 
 @_package.function("bw_c_dnnl_memory_desc_create_with_strides_fb35cb87")
 def dnnl_memory_desc_create_with_strides(
-    memory_desc: CData | Pointer | None,
+    memory_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     ndims: int,
-    dims: ReadableBuffer | Pointer | None,
+    dims: ReadableBuffer | Pointer | None | Sequence[int],
     data_type: c.dnnl_data_type_t,
-    strides: ReadableBuffer | Pointer | None,
+    strides: ReadableBuffer | Pointer | None | Sequence[int],
 ) -> c.dnnl_status_t: ...
 
 
 @_package.function("bw_c_dnnl_memory_desc_create_with_tag_8f1eff8f")
 def dnnl_memory_desc_create_with_tag(
-    memory_desc: CData | Pointer | None,
+    memory_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     ndims: int,
-    dims: ReadableBuffer | Pointer | None,
+    dims: ReadableBuffer | Pointer | None | Sequence[int],
     data_type: c.dnnl_data_type_t,
     tag: c.dnnl_format_tag_t,
 ) -> c.dnnl_status_t: ...
@@ -889,9 +915,9 @@ def dnnl_memory_desc_create_with_tag(
 
 @_package.function("bw_c_dnnl_memory_desc_create_with_csr_encoding_59a8e2ab")
 def dnnl_memory_desc_create_with_csr_encoding(
-    memory_desc: CData | Pointer | None,
+    memory_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     ndims: int,
-    dims: ReadableBuffer | Pointer | None,
+    dims: ReadableBuffer | Pointer | None | Sequence[int],
     data_type: c.dnnl_data_type_t,
     nnz: int,
     indices_dt: c.dnnl_data_type_t,
@@ -901,9 +927,9 @@ def dnnl_memory_desc_create_with_csr_encoding(
 
 @_package.function("bw_c_dnnl_memory_desc_create_with_coo_encoding_778854bc")
 def dnnl_memory_desc_create_with_coo_encoding(
-    memory_desc: CData | Pointer | None,
+    memory_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     ndims: int,
-    dims: ReadableBuffer | Pointer | None,
+    dims: ReadableBuffer | Pointer | None | Sequence[int],
     data_type: c.dnnl_data_type_t,
     nnz: int,
     indices_dt: c.dnnl_data_type_t,
@@ -912,9 +938,9 @@ def dnnl_memory_desc_create_with_coo_encoding(
 
 @_package.function("bw_c_dnnl_memory_desc_create_with_packed_encoding_21ee0984")
 def dnnl_memory_desc_create_with_packed_encoding(
-    memory_desc: CData | Pointer | None,
+    memory_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     ndims: int,
-    dims: ReadableBuffer | Pointer | None,
+    dims: ReadableBuffer | Pointer | None | Sequence[int],
     data_type: c.dnnl_data_type_t,
     nnz: int,
 ) -> c.dnnl_status_t: ...
@@ -922,34 +948,34 @@ def dnnl_memory_desc_create_with_packed_encoding(
 
 @_package.function("bw_c_dnnl_memory_desc_create_host_scalar_fae5664f")
 def dnnl_memory_desc_create_host_scalar(
-    memory_desc: CData | Pointer | None,
+    memory_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     data_type: c.dnnl_data_type_t,
 ) -> c.dnnl_status_t: ...
 
 
 @_package.function("bw_c_dnnl_memory_desc_create_submemory_1f6d7054")
 def dnnl_memory_desc_create_submemory(
-    memory_desc: CData | Pointer | None,
+    memory_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     parent_memory_desc: CData | Pointer | None,
-    dims: ReadableBuffer | Pointer | None,
-    offsets: ReadableBuffer | Pointer | None,
+    dims: ReadableBuffer | Pointer | None | Sequence[int],
+    offsets: ReadableBuffer | Pointer | None | Sequence[int],
 ) -> c.dnnl_status_t: ...
 
 
 @_package.function("bw_c_dnnl_memory_desc_reshape_fe181cd7")
 def dnnl_memory_desc_reshape(
-    out_memory_desc: CData | Pointer | None,
+    out_memory_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     in_memory_desc: CData | Pointer | None,
     ndims: int,
-    dims: ReadableBuffer | Pointer | None,
+    dims: ReadableBuffer | Pointer | None | Sequence[int],
 ) -> c.dnnl_status_t: ...
 
 
 @_package.function("bw_c_dnnl_memory_desc_permute_axes_82a8e553")
 def dnnl_memory_desc_permute_axes(
-    out_memory_desc: CData | Pointer | None,
+    out_memory_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     in_memory_desc: CData | Pointer | None,
-    permutation: ReadableBuffer | Pointer | None,
+    permutation: ReadableBuffer | Pointer | None | Sequence[int],
 ) -> c.dnnl_status_t: ...
 
 
@@ -988,7 +1014,7 @@ def dnnl_data_type_size(data_type: c.dnnl_data_type_t) -> int: ...
 
 @_package.function("bw_c_dnnl_memory_create_e42fa197")
 def dnnl_memory_create(
-    memory: CData | Pointer | None,
+    memory: CData | Pointer | None | Sequence[CData | Pointer | None],
     memory_desc: CData | Pointer | None,
     engine: CData | Pointer | None,
     handle: ReadableBuffer | Pointer | None,
@@ -997,17 +1023,17 @@ def dnnl_memory_create(
 
 @_package.function("bw_c_dnnl_memory_create_v2_c0140b7d")
 def dnnl_memory_create_v2(
-    memory: CData | Pointer | None,
+    memory: CData | Pointer | None | Sequence[CData | Pointer | None],
     memory_desc: CData | Pointer | None,
     engine: CData | Pointer | None,
     nhandles: int,
-    handles: CData | Pointer | None,
+    handles: CData | Pointer | None | Sequence[ReadableBuffer | Pointer | None],
 ) -> c.dnnl_status_t: ...
 
 
 @_package.function("bw_c_dnnl_memory_create_host_scalar_4988ab73")
 def dnnl_memory_create_host_scalar(
-    memory: CData | Pointer | None,
+    memory: CData | Pointer | None | Sequence[CData | Pointer | None],
     memory_desc: CData | Pointer | None,
     scalar_ptr: ReadableBuffer | Pointer | None,
 ) -> c.dnnl_status_t: ...
@@ -1016,28 +1042,28 @@ def dnnl_memory_create_host_scalar(
 @_package.function("bw_c_dnnl_memory_get_memory_desc_97b3ff98")
 def dnnl_memory_get_memory_desc(
     memory: CData | Pointer | None,
-    memory_desc: CData | Pointer | None,
+    memory_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
 ) -> c.dnnl_status_t: ...
 
 
 @_package.function("bw_c_dnnl_memory_get_engine_21b70914")
 def dnnl_memory_get_engine(
     memory: CData | Pointer | None,
-    engine: CData | Pointer | None,
+    engine: CData | Pointer | None | Sequence[CData | Pointer | None],
 ) -> c.dnnl_status_t: ...
 
 
 @_package.function("bw_c_dnnl_memory_map_data_6cbd4105")
 def dnnl_memory_map_data(
     memory: CData | Pointer | None,
-    mapped_ptr: CData | Pointer | None,
+    mapped_ptr: CData | Pointer | None | Sequence[ReadableBuffer | Pointer | None],
 ) -> c.dnnl_status_t: ...
 
 
 @_package.function("bw_c_dnnl_memory_map_data_v2_a0aa41bb")
 def dnnl_memory_map_data_v2(
     memory: CData | Pointer | None,
-    mapped_ptr: CData | Pointer | None,
+    mapped_ptr: CData | Pointer | None | Sequence[ReadableBuffer | Pointer | None],
     index: int,
 ) -> c.dnnl_status_t: ...
 
@@ -1060,7 +1086,7 @@ def dnnl_memory_unmap_data_v2(
 @_package.function("bw_c_dnnl_memory_get_data_handle_1aeb00c1")
 def dnnl_memory_get_data_handle(
     memory: CData | Pointer | None,
-    handle: CData | Pointer | None,
+    handle: CData | Pointer | None | Sequence[ReadableBuffer | Pointer | None],
 ) -> c.dnnl_status_t: ...
 
 
@@ -1074,7 +1100,7 @@ def dnnl_memory_set_data_handle(
 @_package.function("bw_c_dnnl_memory_get_data_handle_v2_03ed82c4")
 def dnnl_memory_get_data_handle_v2(
     memory: CData | Pointer | None,
-    handle: CData | Pointer | None,
+    handle: CData | Pointer | None | Sequence[ReadableBuffer | Pointer | None],
     index: int,
 ) -> c.dnnl_status_t: ...
 
@@ -1107,7 +1133,7 @@ def dnnl_memory_destroy(memory: CData | Pointer | None) -> c.dnnl_status_t: ...
 
 @_package.function("bw_c_dnnl_reorder_primitive_desc_create_07055988")
 def dnnl_reorder_primitive_desc_create(
-    reorder_primitive_desc: CData | Pointer | None,
+    reorder_primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     src_desc: CData | Pointer | None,
     src_engine: CData | Pointer | None,
     dst_desc: CData | Pointer | None,
@@ -1118,31 +1144,31 @@ def dnnl_reorder_primitive_desc_create(
 
 @_package.function("bw_c_dnnl_concat_primitive_desc_create_2cc341fd")
 def dnnl_concat_primitive_desc_create(
-    concat_primitive_desc: CData | Pointer | None,
+    concat_primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     dst_desc: CData | Pointer | None,
     n: int,
     concat_dimension: int,
-    src_descs: CData | Pointer | None,
+    src_descs: CData | Pointer | None | Sequence[CData | Pointer | None],
     attr: CData | Pointer | None,
 ) -> c.dnnl_status_t: ...
 
 
 @_package.function("bw_c_dnnl_sum_primitive_desc_create_66c0cc4f")
 def dnnl_sum_primitive_desc_create(
-    sum_primitive_desc: CData | Pointer | None,
+    sum_primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     dst_desc: CData | Pointer | None,
     n: int,
-    scales: ReadableBuffer | Pointer | None,
-    src_descs: CData | Pointer | None,
+    scales: ReadableBuffer | Pointer | None | Sequence[float],
+    src_descs: CData | Pointer | None | Sequence[CData | Pointer | None],
     attr: CData | Pointer | None,
 ) -> c.dnnl_status_t: ...
 
 
 @_package.function("bw_c_dnnl_binary_primitive_desc_create_9b02a20f")
 def dnnl_binary_primitive_desc_create(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     alg_kind: c.dnnl_alg_kind_t,
     src0_desc: CData | Pointer | None,
@@ -1154,7 +1180,7 @@ def dnnl_binary_primitive_desc_create(
 
 @_package.function("bw_c_dnnl_binary_primitive_desc_create_v2_9da26eb8")
 def dnnl_binary_primitive_desc_create_v2(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     alg_kind: c.dnnl_alg_kind_t,
     src0_desc: CData | Pointer | None,
@@ -1167,7 +1193,7 @@ def dnnl_binary_primitive_desc_create_v2(
 
 @_package.function("bw_c_dnnl_convolution_forward_primitive_desc_create_36cd0a99")
 def dnnl_convolution_forward_primitive_desc_create(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     prop_kind: c.dnnl_prop_kind_t,
     alg_kind: c.dnnl_alg_kind_t,
@@ -1175,26 +1201,26 @@ def dnnl_convolution_forward_primitive_desc_create(
     weights_desc: CData | Pointer | None,
     bias_desc: CData | Pointer | None,
     dst_desc: CData | Pointer | None,
-    strides: ReadableBuffer | Pointer | None,
-    dilates: ReadableBuffer | Pointer | None,
-    padding_l: ReadableBuffer | Pointer | None,
-    padding_r: ReadableBuffer | Pointer | None,
+    strides: ReadableBuffer | Pointer | None | Sequence[int],
+    dilates: ReadableBuffer | Pointer | None | Sequence[int],
+    padding_l: ReadableBuffer | Pointer | None | Sequence[int],
+    padding_r: ReadableBuffer | Pointer | None | Sequence[int],
     attr: CData | Pointer | None,
 ) -> c.dnnl_status_t: ...
 
 
 @_package.function("bw_c_dnnl_convolution_backward_data_primitive_desc_create_f21e1a60")
 def dnnl_convolution_backward_data_primitive_desc_create(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     alg_kind: c.dnnl_alg_kind_t,
     diff_src_desc: CData | Pointer | None,
     weights_desc: CData | Pointer | None,
     diff_dst_desc: CData | Pointer | None,
-    strides: ReadableBuffer | Pointer | None,
-    dilates: ReadableBuffer | Pointer | None,
-    padding_l: ReadableBuffer | Pointer | None,
-    padding_r: ReadableBuffer | Pointer | None,
+    strides: ReadableBuffer | Pointer | None | Sequence[int],
+    dilates: ReadableBuffer | Pointer | None | Sequence[int],
+    padding_l: ReadableBuffer | Pointer | None | Sequence[int],
+    padding_r: ReadableBuffer | Pointer | None | Sequence[int],
     hint_fwd_pd: CData | Pointer | None,
     attr: CData | Pointer | None,
 ) -> c.dnnl_status_t: ...
@@ -1202,17 +1228,17 @@ def dnnl_convolution_backward_data_primitive_desc_create(
 
 @_package.function("bw_c_dnnl_convolution_backward_weights_primitive_desc_create_d8915798")
 def dnnl_convolution_backward_weights_primitive_desc_create(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     alg_kind: c.dnnl_alg_kind_t,
     src_desc: CData | Pointer | None,
     diff_weights_desc: CData | Pointer | None,
     diff_bias_desc: CData | Pointer | None,
     diff_dst_desc: CData | Pointer | None,
-    strides: ReadableBuffer | Pointer | None,
-    dilates: ReadableBuffer | Pointer | None,
-    padding_l: ReadableBuffer | Pointer | None,
-    padding_r: ReadableBuffer | Pointer | None,
+    strides: ReadableBuffer | Pointer | None | Sequence[int],
+    dilates: ReadableBuffer | Pointer | None | Sequence[int],
+    padding_l: ReadableBuffer | Pointer | None | Sequence[int],
+    padding_r: ReadableBuffer | Pointer | None | Sequence[int],
     hint_fwd_pd: CData | Pointer | None,
     attr: CData | Pointer | None,
 ) -> c.dnnl_status_t: ...
@@ -1220,7 +1246,7 @@ def dnnl_convolution_backward_weights_primitive_desc_create(
 
 @_package.function("bw_c_dnnl_deconvolution_forward_primitive_desc_create_425d86cc")
 def dnnl_deconvolution_forward_primitive_desc_create(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     prop_kind: c.dnnl_prop_kind_t,
     alg_kind: c.dnnl_alg_kind_t,
@@ -1228,26 +1254,26 @@ def dnnl_deconvolution_forward_primitive_desc_create(
     weights_desc: CData | Pointer | None,
     bias_desc: CData | Pointer | None,
     dst_desc: CData | Pointer | None,
-    strides: ReadableBuffer | Pointer | None,
-    dilates: ReadableBuffer | Pointer | None,
-    padding_l: ReadableBuffer | Pointer | None,
-    padding_r: ReadableBuffer | Pointer | None,
+    strides: ReadableBuffer | Pointer | None | Sequence[int],
+    dilates: ReadableBuffer | Pointer | None | Sequence[int],
+    padding_l: ReadableBuffer | Pointer | None | Sequence[int],
+    padding_r: ReadableBuffer | Pointer | None | Sequence[int],
     attr: CData | Pointer | None,
 ) -> c.dnnl_status_t: ...
 
 
 @_package.function("bw_c_dnnl_deconvolution_backward_data_primitive_desc_create_1f91c83d")
 def dnnl_deconvolution_backward_data_primitive_desc_create(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     alg_kind: c.dnnl_alg_kind_t,
     diff_src_desc: CData | Pointer | None,
     weights_desc: CData | Pointer | None,
     diff_dst_desc: CData | Pointer | None,
-    strides: ReadableBuffer | Pointer | None,
-    dilates: ReadableBuffer | Pointer | None,
-    padding_l: ReadableBuffer | Pointer | None,
-    padding_r: ReadableBuffer | Pointer | None,
+    strides: ReadableBuffer | Pointer | None | Sequence[int],
+    dilates: ReadableBuffer | Pointer | None | Sequence[int],
+    padding_l: ReadableBuffer | Pointer | None | Sequence[int],
+    padding_r: ReadableBuffer | Pointer | None | Sequence[int],
     hint_fwd_pd: CData | Pointer | None,
     attr: CData | Pointer | None,
 ) -> c.dnnl_status_t: ...
@@ -1255,17 +1281,17 @@ def dnnl_deconvolution_backward_data_primitive_desc_create(
 
 @_package.function("bw_c_dnnl_deconvolution_backward_weights_primitive_desc_create_7a0e889d")
 def dnnl_deconvolution_backward_weights_primitive_desc_create(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     alg_kind: c.dnnl_alg_kind_t,
     src_desc: CData | Pointer | None,
     diff_weights_desc: CData | Pointer | None,
     diff_bias_desc: CData | Pointer | None,
     diff_dst_desc: CData | Pointer | None,
-    strides: ReadableBuffer | Pointer | None,
-    dilates: ReadableBuffer | Pointer | None,
-    padding_l: ReadableBuffer | Pointer | None,
-    padding_r: ReadableBuffer | Pointer | None,
+    strides: ReadableBuffer | Pointer | None | Sequence[int],
+    dilates: ReadableBuffer | Pointer | None | Sequence[int],
+    padding_l: ReadableBuffer | Pointer | None | Sequence[int],
+    padding_r: ReadableBuffer | Pointer | None | Sequence[int],
     hint_fwd_pd: CData | Pointer | None,
     attr: CData | Pointer | None,
 ) -> c.dnnl_status_t: ...
@@ -1273,7 +1299,7 @@ def dnnl_deconvolution_backward_weights_primitive_desc_create(
 
 @_package.function("bw_c_dnnl_shuffle_forward_primitive_desc_create_70ca36ff")
 def dnnl_shuffle_forward_primitive_desc_create(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     prop_kind: c.dnnl_prop_kind_t,
     src_desc: CData | Pointer | None,
@@ -1286,7 +1312,7 @@ def dnnl_shuffle_forward_primitive_desc_create(
 
 @_package.function("bw_c_dnnl_shuffle_backward_primitive_desc_create_7a3705c8")
 def dnnl_shuffle_backward_primitive_desc_create(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     diff_src_desc: CData | Pointer | None,
     diff_dst_desc: CData | Pointer | None,
@@ -1299,7 +1325,7 @@ def dnnl_shuffle_backward_primitive_desc_create(
 
 @_package.function("bw_c_dnnl_eltwise_forward_primitive_desc_create_fac11f8d")
 def dnnl_eltwise_forward_primitive_desc_create(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     prop_kind: c.dnnl_prop_kind_t,
     alg_kind: c.dnnl_alg_kind_t,
@@ -1313,7 +1339,7 @@ def dnnl_eltwise_forward_primitive_desc_create(
 
 @_package.function("bw_c_dnnl_eltwise_backward_primitive_desc_create_8d64c823")
 def dnnl_eltwise_backward_primitive_desc_create(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     alg_kind: c.dnnl_alg_kind_t,
     diff_src_desc: CData | Pointer | None,
@@ -1328,7 +1354,7 @@ def dnnl_eltwise_backward_primitive_desc_create(
 
 @_package.function("bw_c_dnnl_softmax_forward_primitive_desc_create_834e98ea")
 def dnnl_softmax_forward_primitive_desc_create(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     prop_kind: c.dnnl_prop_kind_t,
     alg_kind: c.dnnl_alg_kind_t,
@@ -1341,7 +1367,7 @@ def dnnl_softmax_forward_primitive_desc_create(
 
 @_package.function("bw_c_dnnl_softmax_backward_primitive_desc_create_570e85b4")
 def dnnl_softmax_backward_primitive_desc_create(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     alg_kind: c.dnnl_alg_kind_t,
     diff_src_desc: CData | Pointer | None,
@@ -1355,33 +1381,33 @@ def dnnl_softmax_backward_primitive_desc_create(
 
 @_package.function("bw_c_dnnl_pooling_forward_primitive_desc_create_9729ef06")
 def dnnl_pooling_forward_primitive_desc_create(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     prop_kind: c.dnnl_prop_kind_t,
     alg_kind: c.dnnl_alg_kind_t,
     src_desc: CData | Pointer | None,
     dst_desc: CData | Pointer | None,
-    strides: ReadableBuffer | Pointer | None,
-    kernel: ReadableBuffer | Pointer | None,
-    dilation: ReadableBuffer | Pointer | None,
-    padding_l: ReadableBuffer | Pointer | None,
-    padding_r: ReadableBuffer | Pointer | None,
+    strides: ReadableBuffer | Pointer | None | Sequence[int],
+    kernel: ReadableBuffer | Pointer | None | Sequence[int],
+    dilation: ReadableBuffer | Pointer | None | Sequence[int],
+    padding_l: ReadableBuffer | Pointer | None | Sequence[int],
+    padding_r: ReadableBuffer | Pointer | None | Sequence[int],
     attr: CData | Pointer | None,
 ) -> c.dnnl_status_t: ...
 
 
 @_package.function("bw_c_dnnl_pooling_backward_primitive_desc_create_2660516f")
 def dnnl_pooling_backward_primitive_desc_create(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     alg_kind: c.dnnl_alg_kind_t,
     diff_src_desc: CData | Pointer | None,
     diff_dst_desc: CData | Pointer | None,
-    strides: ReadableBuffer | Pointer | None,
-    kernel: ReadableBuffer | Pointer | None,
-    dilation: ReadableBuffer | Pointer | None,
-    padding_l: ReadableBuffer | Pointer | None,
-    padding_r: ReadableBuffer | Pointer | None,
+    strides: ReadableBuffer | Pointer | None | Sequence[int],
+    kernel: ReadableBuffer | Pointer | None | Sequence[int],
+    dilation: ReadableBuffer | Pointer | None | Sequence[int],
+    padding_l: ReadableBuffer | Pointer | None | Sequence[int],
+    padding_r: ReadableBuffer | Pointer | None | Sequence[int],
     hint_fwd_pd: CData | Pointer | None,
     attr: CData | Pointer | None,
 ) -> c.dnnl_status_t: ...
@@ -1389,7 +1415,7 @@ def dnnl_pooling_backward_primitive_desc_create(
 
 @_package.function("bw_c_dnnl_prelu_forward_primitive_desc_create_59102f5e")
 def dnnl_prelu_forward_primitive_desc_create(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     prop_kind: c.dnnl_prop_kind_t,
     src_desc: CData | Pointer | None,
@@ -1401,7 +1427,7 @@ def dnnl_prelu_forward_primitive_desc_create(
 
 @_package.function("bw_c_dnnl_prelu_backward_primitive_desc_create_bc7929e5")
 def dnnl_prelu_backward_primitive_desc_create(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     src_desc: CData | Pointer | None,
     weights_desc: CData | Pointer | None,
@@ -1415,7 +1441,7 @@ def dnnl_prelu_backward_primitive_desc_create(
 
 @_package.function("bw_c_dnnl_lrn_forward_primitive_desc_create_ca7060a8")
 def dnnl_lrn_forward_primitive_desc_create(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     prop_kind: c.dnnl_prop_kind_t,
     alg_kind: c.dnnl_alg_kind_t,
@@ -1431,7 +1457,7 @@ def dnnl_lrn_forward_primitive_desc_create(
 
 @_package.function("bw_c_dnnl_lrn_backward_primitive_desc_create_6013106e")
 def dnnl_lrn_backward_primitive_desc_create(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     alg_kind: c.dnnl_alg_kind_t,
     diff_src_desc: CData | Pointer | None,
@@ -1448,7 +1474,7 @@ def dnnl_lrn_backward_primitive_desc_create(
 
 @_package.function("bw_c_dnnl_batch_normalization_forward_primitive_desc_create_b30f3ba2")
 def dnnl_batch_normalization_forward_primitive_desc_create(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     prop_kind: c.dnnl_prop_kind_t,
     src_desc: CData | Pointer | None,
@@ -1461,7 +1487,7 @@ def dnnl_batch_normalization_forward_primitive_desc_create(
 
 @_package.function("bw_c_dnnl_batch_normalization_backward_primitive_desc_create_e8fe2500")
 def dnnl_batch_normalization_backward_primitive_desc_create(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     prop_kind: c.dnnl_prop_kind_t,
     diff_src_desc: CData | Pointer | None,
@@ -1476,7 +1502,7 @@ def dnnl_batch_normalization_backward_primitive_desc_create(
 
 @_package.function("bw_c_dnnl_group_normalization_forward_primitive_desc_create_f664c2a7")
 def dnnl_group_normalization_forward_primitive_desc_create(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     prop_kind: c.dnnl_prop_kind_t,
     src_desc: CData | Pointer | None,
@@ -1490,7 +1516,7 @@ def dnnl_group_normalization_forward_primitive_desc_create(
 
 @_package.function("bw_c_dnnl_group_normalization_backward_primitive_desc_create_ccb2037a")
 def dnnl_group_normalization_backward_primitive_desc_create(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     prop_kind: c.dnnl_prop_kind_t,
     diff_src_desc: CData | Pointer | None,
@@ -1506,7 +1532,7 @@ def dnnl_group_normalization_backward_primitive_desc_create(
 
 @_package.function("bw_c_dnnl_layer_normalization_forward_primitive_desc_create_cff2c19e")
 def dnnl_layer_normalization_forward_primitive_desc_create(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     prop_kind: c.dnnl_prop_kind_t,
     src_desc: CData | Pointer | None,
@@ -1520,7 +1546,7 @@ def dnnl_layer_normalization_forward_primitive_desc_create(
 
 @_package.function("bw_c_dnnl_layer_normalization_backward_primitive_desc_create_d96a7fa0")
 def dnnl_layer_normalization_backward_primitive_desc_create(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     prop_kind: c.dnnl_prop_kind_t,
     diff_src_desc: CData | Pointer | None,
@@ -1536,7 +1562,7 @@ def dnnl_layer_normalization_backward_primitive_desc_create(
 
 @_package.function("bw_c_dnnl_layer_normalization_forward_primitive_desc_create_v2_25fdf365")
 def dnnl_layer_normalization_forward_primitive_desc_create_v2(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     prop_kind: c.dnnl_prop_kind_t,
     src_desc: CData | Pointer | None,
@@ -1551,7 +1577,7 @@ def dnnl_layer_normalization_forward_primitive_desc_create_v2(
 
 @_package.function("bw_c_dnnl_layer_normalization_backward_primitive_desc_create_v2_41961773")
 def dnnl_layer_normalization_backward_primitive_desc_create_v2(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     prop_kind: c.dnnl_prop_kind_t,
     diff_src_desc: CData | Pointer | None,
@@ -1569,7 +1595,7 @@ def dnnl_layer_normalization_backward_primitive_desc_create_v2(
 
 @_package.function("bw_c_dnnl_inner_product_forward_primitive_desc_create_4094bfe1")
 def dnnl_inner_product_forward_primitive_desc_create(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     prop_kind: c.dnnl_prop_kind_t,
     src_desc: CData | Pointer | None,
@@ -1582,7 +1608,7 @@ def dnnl_inner_product_forward_primitive_desc_create(
 
 @_package.function("bw_c_dnnl_inner_product_backward_data_primitive_desc_create_44fe4909")
 def dnnl_inner_product_backward_data_primitive_desc_create(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     diff_src_desc: CData | Pointer | None,
     weights_desc: CData | Pointer | None,
@@ -1594,7 +1620,7 @@ def dnnl_inner_product_backward_data_primitive_desc_create(
 
 @_package.function("bw_c_dnnl_inner_product_backward_weights_primitive_desc_create_8527ac71")
 def dnnl_inner_product_backward_weights_primitive_desc_create(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     src_desc: CData | Pointer | None,
     diff_weights_desc: CData | Pointer | None,
@@ -1626,7 +1652,7 @@ def dnnl_primitive_attr_set_rnn_weights_qparams(
     attr: CData | Pointer | None,
     count: int,
     mask: int,
-    scales: ReadableBuffer | Pointer | None,
+    scales: ReadableBuffer | Pointer | None | Sequence[float],
 ) -> c.dnnl_status_t: ...
 
 
@@ -1635,7 +1661,7 @@ def dnnl_primitive_attr_get_rnn_weights_qparams(
     attr: CData | Pointer | None,
     count: ReadableBuffer | Pointer | None,
     mask: ReadableBuffer | Pointer | None,
-    scales: CData | Pointer | None,
+    scales: CData | Pointer | None | Sequence[ReadableBuffer | Pointer | None],
 ) -> c.dnnl_status_t: ...
 
 
@@ -1644,7 +1670,7 @@ def dnnl_primitive_attr_set_rnn_weights_projection_qparams(
     attr: CData | Pointer | None,
     count: int,
     mask: int,
-    scales: ReadableBuffer | Pointer | None,
+    scales: ReadableBuffer | Pointer | None | Sequence[float],
 ) -> c.dnnl_status_t: ...
 
 
@@ -1653,13 +1679,13 @@ def dnnl_primitive_attr_get_rnn_weights_projection_qparams(
     attr: CData | Pointer | None,
     count: ReadableBuffer | Pointer | None,
     mask: ReadableBuffer | Pointer | None,
-    scales: CData | Pointer | None,
+    scales: CData | Pointer | None | Sequence[ReadableBuffer | Pointer | None],
 ) -> c.dnnl_status_t: ...
 
 
 @_package.function("bw_c_dnnl_vanilla_rnn_forward_primitive_desc_create_209f02d1")
 def dnnl_vanilla_rnn_forward_primitive_desc_create(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     prop_kind: c.dnnl_prop_kind_t,
     activation: c.dnnl_alg_kind_t,
@@ -1680,7 +1706,7 @@ def dnnl_vanilla_rnn_forward_primitive_desc_create(
 
 @_package.function("bw_c_dnnl_vanilla_rnn_backward_primitive_desc_create_bc01a0ca")
 def dnnl_vanilla_rnn_backward_primitive_desc_create(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     prop_kind: c.dnnl_prop_kind_t,
     activation: c.dnnl_alg_kind_t,
@@ -1709,7 +1735,7 @@ def dnnl_vanilla_rnn_backward_primitive_desc_create(
 
 @_package.function("bw_c_dnnl_lstm_forward_primitive_desc_create_6cb3f18d")
 def dnnl_lstm_forward_primitive_desc_create(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     prop_kind: c.dnnl_prop_kind_t,
     direction: c.dnnl_rnn_direction_t,
@@ -1731,7 +1757,7 @@ def dnnl_lstm_forward_primitive_desc_create(
 
 @_package.function("bw_c_dnnl_lstm_backward_primitive_desc_create_03d46879")
 def dnnl_lstm_backward_primitive_desc_create(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     prop_kind: c.dnnl_prop_kind_t,
     direction: c.dnnl_rnn_direction_t,
@@ -1765,7 +1791,7 @@ def dnnl_lstm_backward_primitive_desc_create(
 
 @_package.function("bw_c_dnnl_gru_forward_primitive_desc_create_1774b341")
 def dnnl_gru_forward_primitive_desc_create(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     prop_kind: c.dnnl_prop_kind_t,
     direction: c.dnnl_rnn_direction_t,
@@ -1783,7 +1809,7 @@ def dnnl_gru_forward_primitive_desc_create(
 
 @_package.function("bw_c_dnnl_gru_backward_primitive_desc_create_f6c5c8e2")
 def dnnl_gru_backward_primitive_desc_create(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     prop_kind: c.dnnl_prop_kind_t,
     direction: c.dnnl_rnn_direction_t,
@@ -1809,7 +1835,7 @@ def dnnl_gru_backward_primitive_desc_create(
 
 @_package.function("bw_c_dnnl_lbr_gru_forward_primitive_desc_create_29a1ffdf")
 def dnnl_lbr_gru_forward_primitive_desc_create(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     prop_kind: c.dnnl_prop_kind_t,
     direction: c.dnnl_rnn_direction_t,
@@ -1827,7 +1853,7 @@ def dnnl_lbr_gru_forward_primitive_desc_create(
 
 @_package.function("bw_c_dnnl_lbr_gru_backward_primitive_desc_create_841f1711")
 def dnnl_lbr_gru_backward_primitive_desc_create(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     prop_kind: c.dnnl_prop_kind_t,
     direction: c.dnnl_rnn_direction_t,
@@ -1853,7 +1879,7 @@ def dnnl_lbr_gru_backward_primitive_desc_create(
 
 @_package.function("bw_c_dnnl_augru_forward_primitive_desc_create_8cc5c1ed")
 def dnnl_augru_forward_primitive_desc_create(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     prop_kind: c.dnnl_prop_kind_t,
     direction: c.dnnl_rnn_direction_t,
@@ -1872,7 +1898,7 @@ def dnnl_augru_forward_primitive_desc_create(
 
 @_package.function("bw_c_dnnl_augru_backward_primitive_desc_create_31ec2dc0")
 def dnnl_augru_backward_primitive_desc_create(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     prop_kind: c.dnnl_prop_kind_t,
     direction: c.dnnl_rnn_direction_t,
@@ -1900,7 +1926,7 @@ def dnnl_augru_backward_primitive_desc_create(
 
 @_package.function("bw_c_dnnl_lbr_augru_forward_primitive_desc_create_af2a094e")
 def dnnl_lbr_augru_forward_primitive_desc_create(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     prop_kind: c.dnnl_prop_kind_t,
     direction: c.dnnl_rnn_direction_t,
@@ -1919,7 +1945,7 @@ def dnnl_lbr_augru_forward_primitive_desc_create(
 
 @_package.function("bw_c_dnnl_lbr_augru_backward_primitive_desc_create_9f4ac3c4")
 def dnnl_lbr_augru_backward_primitive_desc_create(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     prop_kind: c.dnnl_prop_kind_t,
     direction: c.dnnl_rnn_direction_t,
@@ -1947,7 +1973,7 @@ def dnnl_lbr_augru_backward_primitive_desc_create(
 
 @_package.function("bw_c_dnnl_matmul_primitive_desc_create_61046a7c")
 def dnnl_matmul_primitive_desc_create(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     src_desc: CData | Pointer | None,
     weights_desc: CData | Pointer | None,
@@ -1959,11 +1985,11 @@ def dnnl_matmul_primitive_desc_create(
 
 @_package.function("bw_c_dnnl_resampling_forward_primitive_desc_create_acbac444")
 def dnnl_resampling_forward_primitive_desc_create(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     prop_kind: c.dnnl_prop_kind_t,
     alg_kind: c.dnnl_alg_kind_t,
-    factors: ReadableBuffer | Pointer | None,
+    factors: ReadableBuffer | Pointer | None | Sequence[float],
     src_desc: CData | Pointer | None,
     dst_desc: CData | Pointer | None,
     attr: CData | Pointer | None,
@@ -1972,10 +1998,10 @@ def dnnl_resampling_forward_primitive_desc_create(
 
 @_package.function("bw_c_dnnl_resampling_backward_primitive_desc_create_1e340013")
 def dnnl_resampling_backward_primitive_desc_create(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     alg_kind: c.dnnl_alg_kind_t,
-    factors: ReadableBuffer | Pointer | None,
+    factors: ReadableBuffer | Pointer | None | Sequence[float],
     diff_src_desc: CData | Pointer | None,
     diff_dst_desc: CData | Pointer | None,
     hint_fwd_pd: CData | Pointer | None,
@@ -1985,7 +2011,7 @@ def dnnl_resampling_backward_primitive_desc_create(
 
 @_package.function("bw_c_dnnl_reduction_primitive_desc_create_11fa310c")
 def dnnl_reduction_primitive_desc_create(
-    primitive_desc: CData | Pointer | None,
+    primitive_desc: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine: CData | Pointer | None,
     alg_kind: c.dnnl_alg_kind_t,
     src_desc: CData | Pointer | None,
@@ -2044,9 +2070,9 @@ def dnnl_sgemm(
     N: int,
     K: int,
     alpha: float,
-    A: ReadableBuffer | Pointer | None,
+    A: ReadableBuffer | Pointer | None | Sequence[float],
     lda: int,
-    B: ReadableBuffer | Pointer | None,
+    B: ReadableBuffer | Pointer | None | Sequence[float],
     ldb: int,
     beta: float,
     C: ReadableBuffer | Pointer | None,
@@ -2063,16 +2089,16 @@ def dnnl_gemm_u8s8s32(
     N: int,
     K: int,
     alpha: float,
-    A: ReadableBuffer | Pointer | None,
+    A: ReadableBuffer | Pointer | None | Sequence[int],
     lda: int,
     ao: int,
-    B: ReadableBuffer | Pointer | None,
+    B: ReadableBuffer | Pointer | None | Sequence[int],
     ldb: int,
     bo: int,
     beta: float,
     C: ReadableBuffer | Pointer | None,
     ldc: int,
-    co: ReadableBuffer | Pointer | None,
+    co: ReadableBuffer | Pointer | None | Sequence[int],
 ) -> c.dnnl_status_t: ...
 
 
@@ -2085,16 +2111,16 @@ def dnnl_gemm_s8s8s32(
     N: int,
     K: int,
     alpha: float,
-    A: ReadableBuffer | Pointer | None,
+    A: ReadableBuffer | Pointer | None | Sequence[int],
     lda: int,
     ao: int,
-    B: ReadableBuffer | Pointer | None,
+    B: ReadableBuffer | Pointer | None | Sequence[int],
     ldb: int,
     bo: int,
     beta: float,
     C: ReadableBuffer | Pointer | None,
     ldc: int,
-    co: ReadableBuffer | Pointer | None,
+    co: ReadableBuffer | Pointer | None | Sequence[int],
 ) -> c.dnnl_status_t: ...
 
 
@@ -2179,7 +2205,7 @@ def dnnl_fmt_kind2str(v: c.dnnl_format_kind_t) -> str | None: ...
     lifetimes=(("global", "keeps", "host_malloc"), ("global", "keeps", "host_free")),
 )
 def dnnl_graph_allocator_create(
-    allocator: CData | Pointer | None,
+    allocator: CData | Pointer | None | Sequence[CData | Pointer | None],
     host_malloc: Callable[[int, int], ReadableBuffer | Pointer | None] | None | Pointer,
     host_free: Callable[[Pointer | None], object] | None | Pointer,
 ) -> c.dnnl_status_t: ...
@@ -2191,7 +2217,7 @@ def dnnl_graph_allocator_destroy(allocator: CData | Pointer | None) -> c.dnnl_st
 
 @_package.function("bw_c_dnnl_graph_make_engine_with_allocator_e9b1a0e9")
 def dnnl_graph_make_engine_with_allocator(
-    engine: CData | Pointer | None,
+    engine: CData | Pointer | None | Sequence[CData | Pointer | None],
     kind: c.dnnl_engine_kind_t,
     index: int,
     alloc: CData | Pointer | None,
@@ -2215,7 +2241,7 @@ def dnnl_graph_logical_tensor_init_with_dims(
     tid: int,
     dtype: c.dnnl_data_type_t,
     ndims: int,
-    dims: ReadableBuffer | Pointer | None,
+    dims: ReadableBuffer | Pointer | None | Sequence[int],
     ltype: c.dnnl_graph_layout_type_t,
     ptype: c.dnnl_graph_tensor_property_t,
 ) -> c.dnnl_status_t: ...
@@ -2227,31 +2253,31 @@ def dnnl_graph_logical_tensor_init_with_strides(
     tid: int,
     dtype: c.dnnl_data_type_t,
     ndims: int,
-    dims: ReadableBuffer | Pointer | None,
-    strides: ReadableBuffer | Pointer | None,
+    dims: ReadableBuffer | Pointer | None | Sequence[int],
+    strides: ReadableBuffer | Pointer | None | Sequence[int],
     ptype: c.dnnl_graph_tensor_property_t,
 ) -> c.dnnl_status_t: ...
 
 
 @_package.function("bw_c_dnnl_graph_logical_tensor_get_mem_size_281dc126")
 def dnnl_graph_logical_tensor_get_mem_size(
-    logical_tensor: c.dnnl_graph_logical_tensor_t | None | Pointer,
+    logical_tensor: c.dnnl_graph_logical_tensor_t | None | Pointer | Sequence[c.dnnl_graph_logical_tensor_t],
     size: ReadableBuffer | Pointer | None,
 ) -> c.dnnl_status_t: ...
 
 
 @_package.function("bw_c_dnnl_graph_logical_tensor_is_equal_f52da517")
 def dnnl_graph_logical_tensor_is_equal(
-    lt1: c.dnnl_graph_logical_tensor_t | None | Pointer,
-    lt2: c.dnnl_graph_logical_tensor_t | None | Pointer,
+    lt1: c.dnnl_graph_logical_tensor_t | None | Pointer | Sequence[c.dnnl_graph_logical_tensor_t],
+    lt2: c.dnnl_graph_logical_tensor_t | None | Pointer | Sequence[c.dnnl_graph_logical_tensor_t],
     is_equal: ReadableBuffer | Pointer | None,
 ) -> c.dnnl_status_t: ...
 
 
 @_package.function("bw_c_dnnl_graph_tensor_create_38d0ff59")
 def dnnl_graph_tensor_create(
-    tensor: CData | Pointer | None,
-    logical_tensor: c.dnnl_graph_logical_tensor_t | None | Pointer,
+    tensor: CData | Pointer | None | Sequence[CData | Pointer | None],
+    logical_tensor: c.dnnl_graph_logical_tensor_t | None | Pointer | Sequence[c.dnnl_graph_logical_tensor_t],
     engine: CData | Pointer | None,
     handle: ReadableBuffer | Pointer | None,
 ) -> c.dnnl_status_t: ...
@@ -2259,8 +2285,8 @@ def dnnl_graph_tensor_create(
 
 @_package.function("bw_c_dnnl_graph_tensor_create_scalar_40abff7f")
 def dnnl_graph_tensor_create_scalar(
-    tensor: CData | Pointer | None,
-    logical_tensor: c.dnnl_graph_logical_tensor_t | None | Pointer,
+    tensor: CData | Pointer | None | Sequence[CData | Pointer | None],
+    logical_tensor: c.dnnl_graph_logical_tensor_t | None | Pointer | Sequence[c.dnnl_graph_logical_tensor_t],
     handle: ReadableBuffer | Pointer | None,
 ) -> c.dnnl_status_t: ...
 
@@ -2272,7 +2298,7 @@ def dnnl_graph_tensor_destroy(tensor: CData | Pointer | None) -> c.dnnl_status_t
 @_package.function("bw_c_dnnl_graph_tensor_get_data_handle_5dd8c466")
 def dnnl_graph_tensor_get_data_handle(
     tensor: CData | Pointer | None,
-    handle: CData | Pointer | None,
+    handle: CData | Pointer | None | Sequence[ReadableBuffer | Pointer | None],
 ) -> c.dnnl_status_t: ...
 
 
@@ -2286,7 +2312,7 @@ def dnnl_graph_tensor_set_data_handle(
 @_package.function("bw_c_dnnl_graph_tensor_get_engine_b179edc7")
 def dnnl_graph_tensor_get_engine(
     tensor: CData | Pointer | None,
-    engine: CData | Pointer | None,
+    engine: CData | Pointer | None | Sequence[CData | Pointer | None],
 ) -> c.dnnl_status_t: ...
 
 
@@ -2299,7 +2325,7 @@ def dnnl_graph_tensor_get_logical_tensor(
 
 @_package.function("bw_c_dnnl_graph_op_create_4833b9d3")
 def dnnl_graph_op_create(
-    op: CData | Pointer | None,
+    op: CData | Pointer | None | Sequence[CData | Pointer | None],
     id: int,
     kind: c.dnnl_graph_op_kind_t,
     verbose_name: str | ReadableBuffer | Pointer | None,
@@ -2313,14 +2339,14 @@ def dnnl_graph_op_destroy(op: CData | Pointer | None) -> c.dnnl_status_t: ...
 @_package.function("bw_c_dnnl_graph_op_add_input_87fbe35b")
 def dnnl_graph_op_add_input(
     op: CData | Pointer | None,
-    input: c.dnnl_graph_logical_tensor_t | None | Pointer,
+    input: c.dnnl_graph_logical_tensor_t | None | Pointer | Sequence[c.dnnl_graph_logical_tensor_t],
 ) -> c.dnnl_status_t: ...
 
 
 @_package.function("bw_c_dnnl_graph_op_add_output_ba5e6a3c")
 def dnnl_graph_op_add_output(
     op: CData | Pointer | None,
-    output: c.dnnl_graph_logical_tensor_t | None | Pointer,
+    output: c.dnnl_graph_logical_tensor_t | None | Pointer | Sequence[c.dnnl_graph_logical_tensor_t],
 ) -> c.dnnl_status_t: ...
 
 
@@ -2328,7 +2354,7 @@ def dnnl_graph_op_add_output(
 def dnnl_graph_op_set_attr_f32(
     op: CData | Pointer | None,
     name: c.dnnl_graph_op_attr_t,
-    value: ReadableBuffer | Pointer | None,
+    value: ReadableBuffer | Pointer | None | Sequence[float],
     value_len: int,
 ) -> c.dnnl_status_t: ...
 
@@ -2337,7 +2363,7 @@ def dnnl_graph_op_set_attr_f32(
 def dnnl_graph_op_set_attr_bool(
     op: CData | Pointer | None,
     name: c.dnnl_graph_op_attr_t,
-    value: ReadableBuffer | Pointer | None,
+    value: ReadableBuffer | Pointer | None | Sequence[int],
     value_len: int,
 ) -> c.dnnl_status_t: ...
 
@@ -2346,7 +2372,7 @@ def dnnl_graph_op_set_attr_bool(
 def dnnl_graph_op_set_attr_s64(
     op: CData | Pointer | None,
     name: c.dnnl_graph_op_attr_t,
-    value: ReadableBuffer | Pointer | None,
+    value: ReadableBuffer | Pointer | None | Sequence[int],
     value_len: int,
 ) -> c.dnnl_status_t: ...
 
@@ -2376,7 +2402,7 @@ def dnnl_graph_op_get_kind(
 
 @_package.function("bw_c_dnnl_graph_partition_create_with_op_4c4d4d80")
 def dnnl_graph_partition_create_with_op(
-    partition: CData | Pointer | None,
+    partition: CData | Pointer | None | Sequence[CData | Pointer | None],
     op: CData | Pointer | None,
     ekind: c.dnnl_engine_kind_t,
 ) -> c.dnnl_status_t: ...
@@ -2413,9 +2439,9 @@ def dnnl_graph_partition_compile(
     partition: CData | Pointer | None,
     compiled_partition: CData | Pointer | None,
     in_num: int,
-    inputs: CData | Pointer | None,
+    inputs: CData | Pointer | None | Sequence[c.dnnl_graph_logical_tensor_t | None | Pointer],
     out_num: int,
-    outputs: CData | Pointer | None,
+    outputs: CData | Pointer | None | Sequence[c.dnnl_graph_logical_tensor_t | None | Pointer],
     engine: CData | Pointer | None,
 ) -> c.dnnl_status_t: ...
 
@@ -2466,7 +2492,7 @@ def dnnl_graph_partition_get_engine_kind(
 
 @_package.function("bw_c_dnnl_graph_compiled_partition_create_5d14a650")
 def dnnl_graph_compiled_partition_create(
-    compiled_partition: CData | Pointer | None,
+    compiled_partition: CData | Pointer | None | Sequence[CData | Pointer | None],
     partition: CData | Pointer | None,
 ) -> c.dnnl_status_t: ...
 
@@ -2476,9 +2502,9 @@ def dnnl_graph_compiled_partition_execute(
     compiled_partition: CData | Pointer | None,
     stream: CData | Pointer | None,
     num_inputs: int,
-    inputs: CData | Pointer | None,
+    inputs: CData | Pointer | None | Sequence[CData | Pointer | None],
     num_outputs: int,
-    outputs: CData | Pointer | None,
+    outputs: CData | Pointer | None | Sequence[CData | Pointer | None],
 ) -> c.dnnl_status_t: ...
 
 
@@ -2487,9 +2513,9 @@ def dnnl_graph_compiled_partition_execute_v2(
     compiled_partition: CData | Pointer | None,
     stream: CData | Pointer | None,
     num_inputs: int,
-    inputs: CData | Pointer | None,
+    inputs: CData | Pointer | None | Sequence[CData | Pointer | None],
     num_outputs: int,
-    outputs: CData | Pointer | None,
+    outputs: CData | Pointer | None | Sequence[CData | Pointer | None],
     scratchpad: CData | Pointer | None,
 ) -> c.dnnl_status_t: ...
 
@@ -2512,7 +2538,7 @@ def dnnl_graph_compiled_partition_query_logical_tensor(
 def dnnl_graph_compiled_partition_get_inplace_ports(
     compiled_partition: CData | Pointer | None,
     num_inplace_pairs: ReadableBuffer | Pointer | None,
-    inplace_pairs: CData | Pointer | None,
+    inplace_pairs: CData | Pointer | None | Sequence[c.dnnl_graph_inplace_pair_t | None | Pointer],
 ) -> c.dnnl_status_t: ...
 
 
@@ -2525,14 +2551,14 @@ def dnnl_graph_compiled_partition_get_scratchpad_logical_tensor(
 
 @_package.function("bw_c_dnnl_graph_graph_create_2da9fb4a")
 def dnnl_graph_graph_create(
-    graph: CData | Pointer | None,
+    graph: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine_kind: c.dnnl_engine_kind_t,
 ) -> c.dnnl_status_t: ...
 
 
 @_package.function("bw_c_dnnl_graph_graph_create_with_fpmath_mode_87e95032")
 def dnnl_graph_graph_create_with_fpmath_mode(
-    graph: CData | Pointer | None,
+    graph: CData | Pointer | None | Sequence[CData | Pointer | None],
     engine_kind: c.dnnl_engine_kind_t,
     mode: c.dnnl_fpmath_mode_t,
 ) -> c.dnnl_status_t: ...
@@ -2594,7 +2620,7 @@ def dnnl_graph_graph_get_partition_num(
 def dnnl_graph_graph_get_partitions(
     graph: CData | Pointer | None,
     num: int,
-    partitions: CData | Pointer | None,
+    partitions: CData | Pointer | None | Sequence[CData | Pointer | None],
 ) -> c.dnnl_status_t: ...
 
 
