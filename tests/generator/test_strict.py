@@ -7,6 +7,7 @@ from support.analysis import analyze, named
 from support.generating import generate, write
 
 from bindweed.build import blame
+from bindweed.build.incremental import Refused
 from bindweed.errors import BindweedError
 from bindweed.passes import idle_rules
 from bindweed.support import toolchain
@@ -30,7 +31,7 @@ int print(const char *format, ...);
         ('match = "fill", success = 0', "`success` needs a result"),
         (
             'match = "print", rename = "say"',
-            "all that it matches is left out (print: it is variadic)",
+            "all that it matches is left out (print: it is variadic, ",
         ),
     ],
 )
@@ -80,7 +81,7 @@ def blamed(folder, setting, body, strict=False):
         toolchain.run(["-fsyntax-only", "-w", shim], "compile")
     unhooked = SimpleNamespace(hooks=[])
     plan = SimpleNamespace(functions={"bw_good": unhooked, "bw_bad": unhooked})
-    return blame.not_compiling(raised.value, shim, [], plan, strict)
+    return blame.not_compiling(Refused(raised.value, shim), [], plan, strict)
 
 
 def test_the_compilers_first_message_is_quoted_without_folders(tmp_path):

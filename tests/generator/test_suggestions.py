@@ -65,6 +65,7 @@ def test_a_name_is_split_into_words(name, expected):
         ("char *dst, int targetOutputSize, int dstCapacity", "dst: dstCapacity"),
         ("size_t n_points, const point *points", "points: n_points"),
         ("const void *rows, const int *rowSizes, int nRow", "rowSizes: nRow"),
+        ("void *buf, size_t size, size_t nitems", "buf: size * nitems"),
     ],
 )
 def test_a_length_is_paired_with_its_buffer(parameters, pairs):
@@ -80,7 +81,7 @@ def test_a_length_is_paired_with_its_buffer(parameters, pairs):
         "f(const char *version, int stream_size)",
         "f(const char *text, size_t maxlen)",
         "f(void *user_data, size_t size)",
-        "f(void *buf, size_t size, size_t nitems)",
+        "f(void *buf, size_t length, size_t size)",
         "f(const float *data, size_t size_in_bytes)",
         "f(const byte *key, int key_bit_len)",
         "f(const void *data, size_t block_size)",
@@ -211,6 +212,62 @@ def test_a_status_raises_only_if_success_is_known(header, sure):
     assert drafted(header)[0] == sure
 
 
+@pytest.mark.parametrize(
+    ("header", "message"),
+    [
+        ("const char *describe(status s);", "describe"),
+        ("const char *status_text(status s); const char *status_string(status s);", None),
+        ("const char *lib_strerror(int code);", None),
+    ],
+)
+def test_a_failure_has_the_text_of_the_one_function_that_describes_it(header, message):
+    [rule] = drafted(f"enum status {{ OK, BAD_INPUT }}; status f(); {header}")[0]
+    assert rule == "f: returning=status success=[0]" + (f" message={message}" if message else "")
+
+
+def test_the_last_error_describes_a_plain_number():
+    header = """struct failure { char *message; }; const failure *error_last();
+        /** @return 0 or an error code */ int f();"""
+    assert drafted(header)[0] == ["f: success=[0] message=error_last"]
+
+
+@pytest.mark.parametrize(
+    ("name", "ok", "is_sure"),
+    [
+        ("Status", "bool ok()", True),
+        ("Status", "operator bool()", False),
+        ("Result", "bool ok()", False),
+    ],
+)
+def test_a_status_class_is_sure_only_if_it_can_hold_nothing_else(name, ok, is_sure):
+    sure, doubtful = drafted(f"struct {name} {{ {ok}; const char *what(); }}; {name} f();")
+    [rule] = sure if is_sure else doubtful
+    assert rule.startswith(f"{name}: status=") and not (doubtful if is_sure else sure)
+
+
+@pytest.mark.parametrize(
+    ("header", "sure"),
+    [
+        ("typedef void (*cb)(const char *text, int len);", ["cb: buffers={text: len}"]),
+        ("struct s { void (*put)(void *data, size_t size); };", ["s::put: buffers={data: size}"]),
+        ("typedef void (*cb)(void *user_data, size_t size);", []),
+        ("typedef void (*cb)(char *buf, size_t *len);", []),
+        ("struct s { const void *src; size_t size; size_t pos; };", ["s: buffers={src: size}"]),
+        ("struct s { int n_xs; float xs[]; };", ["s: buffers={xs: n_xs}"]),
+        ("struct s { const char *name; int count; };", []),
+        ("union s { const void *data; size_t size; };", []),
+    ],
+)
+def test_a_length_in_a_callback_or_struct_is_paired_too(header, sure):
+    assert drafted(header)[0] == sure
+
+
+def test_an_error_handler_may_have_to_jump_only_in_a_library_that_does():
+    handler = "typedef void (*on_error)(int code);"
+    assert drafted(handler) == ([], [])
+    assert drafted(f"{handler} void lib_longjmp();") == ([], ["on_error: noreturn=True"])
+
+
 def emitted(header, *rules):
     library = analyzed(f"#include <std_types>\n{SETTING}{header}", *rules)
     Emitter(library, Preset(package="m"), "bindweed_runtime", {})
@@ -226,6 +283,17 @@ def test_what_a_rule_has_dealt_with_is_not_suggested(rule):
     assert suggest.suggestions(emitted(header, f'match = "f", {rule}')) == []
 
 
+def test_a_container_field_is_made_live_unless_a_rule_has_decided():
+    header = "struct s { std::vector<int> a, b; const std::vector<int> fixed; std::string text; };"
+
+    def rules(*given):
+        library = emitted(header, *given)
+        return [each.keys for each in suggest.merge(library, suggest.suggestions(library))]
+
+    assert rules() == [{"match": ["s::a", "s::b"], "live": True}]
+    assert rules('match = "s::a", live = false') == [{"match": "s::b", "live": True}]
+
+
 @pytest.mark.parametrize(
     ("header", "name"),
     [
@@ -235,6 +303,7 @@ def test_what_a_rule_has_dealt_with_is_not_suggested(rule):
         ("struct s { s &operator++(); };", "s::operator++"),
         ("void f(int &a); void f(float &b);", "f"),
         ("void a$b();", "a$b"),
+        ("int say(const char *format, ...);", "say"),
     ],
 )
 def test_the_rule_for_what_is_left_out_binds_it(header, name):

@@ -40,7 +40,6 @@ TYPES = [
     ),
 ]
 OTHERS = """
-void wide(std::wstring);
 void whole(std::complex<int>);
 void opaque(const std::filesystem::path *);
 int find(int key);
@@ -68,11 +67,8 @@ def test_a_type_has_its_spelling_and_annotations(library, row):
 
 
 def test_other_arguments_than_a_row_names_are_unsupported(library):
-    types = [named(library, name).parameters[0].type for name in ("wide", "whole")]
-    assert [(each.kind, each.name) for each in types] == [
-        ("unsupported", "a wide string"),
-        ("unsupported", "std::complex"),
-    ]
+    of = named(library, "whole").parameters[0].type
+    assert (of.kind, of.name) == ("unsupported", "std::complex")
 
 
 def test_a_new_row_changes_nothing_that_was_bound(library):

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bindweed.emit import accessors, sequences
+from bindweed.emit import accessors, lengths, sequences
 from bindweed.emit.output import Unbindable
 from bindweed.emit.python_types import Annotations, PythonTypes, no_form, require_two_way
 from bindweed.ir import VOID, Function, Parameter, Type, pointer_to
@@ -39,6 +39,8 @@ class Overload:
 
     def _parameter(self, parameter: Parameter) -> Annotations:
         of, types = parameter.type, self._types
+        if lengths.of_fields(types.library, parameter):
+            types.use_caster(lengths.COUNTED_HEADER)
         if parameter.terms:
             return types.of_callback(of, parameter.terms)
         if self.function.variable or not of.is_stream:

@@ -43,7 +43,10 @@ class Arguments:
                     Local(local_of(parameter), str(parameter.type.decayed.item.plain))
                 )
                 continue
-            shim.takes.append(self.caster(parameter))
+            caster = self.caster(parameter)
+            if checks := lengths.of_fields(self._library, parameter):
+                caster = f"bindweed::WithFieldLengths<{', '.join([caster, *checks])}>"
+            shim.takes.append(caster)
             shim.locals += self._local(parameter)
             given = self._library.record(parameter.type)
             if given and given.locked:

@@ -10,7 +10,7 @@ from bindweed.parse import callbacks, libclang
 from bindweed.parse.defaults import read_default
 from bindweed.parse.libclang import Cursor, Kind, kind_of
 from bindweed.parse.requests import Requests
-from bindweed.parse.types import TypeReader
+from bindweed.parse.types import TypeReader, template_parameters
 from bindweed.preset import matching
 
 _THROWS_NOTHING = ("BASIC_NOEXCEPT", "DYNAMIC_NONE", "COMPUTED_NOEXCEPT")
@@ -99,13 +99,20 @@ def read_instances(
     types: TypeReader, template: Cursor, wanted: Requests, **common: Any
 ) -> list[Function]:
     instances = []
-    for rule, python, arguments in wanted.function_instances(common["qualified"].partition("<")[0]):
+    qualified = common["qualified"]
+    outermost = qualified.partition("<")[0]  # a class template's rule also reaches its members
+    takes_value = [
+        kind_of(each) == Kind.TEMPLATE_NON_TYPE_PARAMETER for each in template_parameters(template)
+    ]
+    for rule, python, arguments in wanted.function_instances([outermost, qualified]):
+        if any((a.kind == "value") != v for a, v in zip(arguments, takes_value, strict=False)):
+            continue
         with types.substituting(template, arguments):
             function = read_function(types, template, **common, python=python)
         function.spelling += f"<{', '.join(map(str, arguments))}>"
         if matching.fits(rule, function):
             instances.append(function)
-    if wanted.has_signature(common["qualified"].partition("<")[0]):
+    if wanted.has_signature(outermost):
         with types.substituting(template, ()):
             declared = read_function(types, template, **common)
         packs = (each.type.spelling.endswith("...") for each in _parameter_cursors(template))

@@ -131,6 +131,8 @@ class Probes:
     def _set_value(self, macro: Variable, probe: Cursor) -> None:
         of, value = self._types.read(probe.type), libclang.evaluate(probe)
         text = libclang.printed(probe).partition(" = ")[2]
+        if text.startswith("{"):
+            return  # a struct's initializer, to which `auto` gives a type that it does not have
         if re.fullmatch(r"\(*(__null|nullptr)\)*", text):
             of, value = Type("pointer", args=(VOID,), const=True), None
             macro.spelling = "nullptr"

@@ -63,10 +63,10 @@ class Requests:
             raise BindweedError(f"{rule.place}: {text!r} is not a type")
         return self._types[text]
 
-    def function_instances(self, name: str) -> Iterator[tuple[Rule, str, tuple[Type, ...]]]:
+    def function_instances(self, names: list[str]) -> Iterator[tuple[Rule, str, tuple[Type, ...]]]:
         """The Python name, if any, and the arguments of each. It has yet to fit its rule."""
         for rule in self._rules:
-            if matching.names(rule, [name]):
+            if matching.names(rule, names):
                 for python, arguments in _named(rule):
                     types = tuple(self._type(each, rule) for each in split_arguments(arguments))
                     yield rule, python, types

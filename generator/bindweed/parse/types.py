@@ -22,6 +22,7 @@ DEEPEST_NESTING = 32
 RECORDS = (Kind.STRUCT_DECL, Kind.CLASS_DECL, Kind.UNION_DECL)
 _TAGS = (*RECORDS, Kind.ENUM_DECL)
 _WIDE = ("wchar_t", "char16_t", "char32_t")
+_STANDARD_POLICY = re.compile(r"(std::)?(allocator|less|hash|equal_to)<(?!void>|>)")
 _PARAMETERS = (
     Kind.TEMPLATE_TYPE_PARAMETER,
     Kind.TEMPLATE_NON_TYPE_PARAMETER,
@@ -63,6 +64,10 @@ def is_unnamed(cursor: Cursor) -> bool:
     return not cursor.spelling or "(unnamed" in cursor.spelling or "(anonymous" in cursor.spelling
 
 
+def template_parameters(template: Cursor) -> list[Cursor]:
+    return [each for each in libclang.children(template) if kind_of(each) in _PARAMETERS]
+
+
 def split_arguments(text: str) -> list[str]:
     """At the commas that are outside any bracket."""
     parts, depth = [""], 0
@@ -95,7 +100,7 @@ class TypeReader:
     @contextmanager
     def substituting(self, template: Cursor, arguments: Sequence[Type]) -> Iterator[None]:
         """Read the inside of a template as that of one instance."""
-        parameters = [c.spelling for c in libclang.children(template) if kind_of(c) in _PARAMETERS]
+        parameters = [each.spelling for each in template_parameters(template)]
         self.template_arguments.append(arguments)
         self.parameter_names.append(parameters)
         outer, self._qualified = self._qualified, {}
@@ -275,7 +280,24 @@ class TypeReader:
         obstacle = _first_unsupported(arguments)
         if obstacle and not row.only_of:
             return obstacle
-        return self.maps.of_instance(name, arguments, _spelling_of(canonical))
+        is_custom = (row.is_container or row.is_mapping) and not all(
+            _STANDARD_POLICY.match(each) for each in written[count:]
+        )
+        return self.maps.of_instance(name, arguments, self._spelling(canonical), is_custom)
+
+    def _spelling(self, canonical: ClangType) -> str:
+        """Clang's, with the arguments of the template that is being read filled in."""
+        text = canonical.spelling
+        # Inside a template, clang spells the templates that a type uses without their scopes.
+        for template in _templates_in(canonical) if self.template_arguments else ():
+            text = re.sub(rf"(?<![\w:]){template.spelling}<", f"{self.qualified(template)}<", text)
+        for level, arguments in enumerate(self.template_arguments):
+            for index, argument in enumerate(arguments):
+                if argument.kind != "pointer":  # `const T` is not `const int *`
+                    text = re.sub(rf"type-parameter-{level}-{index}\b", str(argument), text)
+        if self.instance:
+            text = text.replace(f"{self.instance.name.partition('<')[0]}::", f"{self.instance}::")
+        return _usable(text)
 
     def _arguments(
         self, canonical: ClangType, count: int, written: list[str], depth: int
@@ -293,6 +315,14 @@ class TypeReader:
         if re.fullmatch(r"\w+(::\w+)+", written) and not self.template_arguments:
             return Type("value", written)  # an enumerator
         return self.substitute(written) or _unsupported("such a template argument")
+
+
+def _templates_in(canonical: ClangType) -> Iterator[Cursor]:
+    """Those whose instances in this type depend on a template's parameters."""
+    if kind_of(declaration := canonical.get_declaration()) == Kind.CLASS_TEMPLATE:
+        yield declaration
+        for index in range(canonical.get_num_template_arguments()):
+            yield from _templates_in(canonical.get_template_argument_type(index).get_canonical())
 
 
 def _unsupported(what: str) -> Type:
@@ -316,9 +346,9 @@ def _as_wide(of: Type, written: ClangType) -> Type:
     return of
 
 
-def _spelling_of(canonical: ClangType) -> str:
-    """Clang's, without `const`; empty if the shim could not use it."""
-    spelling: str = canonical.spelling.removeprefix("const ")
+def _usable(spelling: str) -> str:
+    """Clang's spelling without `const`; empty if the shim could not use it."""
+    spelling = spelling.removeprefix("const ")
     return "" if re.search(r"type-parameter|\((anonymous|unnamed|lambda)", spelling) else spelling
 
 
@@ -330,7 +360,7 @@ def _spelled(instance: ClangType, index: int, argument: Type) -> Type:
     given = instance.get_template_argument_type(index).get_canonical()
     if argument.kind != "unsupported" or given._kind_id != TypeKind.RECORD.value:
         return argument
-    spelling = _spelling_of(given)
+    spelling = _usable(given.spelling)
     return (
         Type("unsupported", spelling, const=given.is_const_qualified(), size=1)
         if spelling

@@ -8,4 +8,4 @@ def spread_terms(library: Library) -> None:
     users: list[Parameter | Variable] = [p for f in library.all_functions() for p in f.parameters]
     users += [each for each in library.declarations() if isinstance(each, Variable)]
     for each in users:
-        each.terms = each.terms or next(filter(None, map(stated.get, each.typedefs)), None)
+        each.terms = each.terms or next(filter(None, map(stated.get, each.typedefs)), each.terms)

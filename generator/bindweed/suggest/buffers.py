@@ -1,8 +1,10 @@
 """Pair each pointer with the parameter that gives its length."""
 
+import itertools
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from bindweed.ir import Function, Library, Parameter, Type
+from bindweed.ir import Function, Library, Parameter, Type, factors
 from bindweed.suggest.model import Suggestion, Topic, Value
 from bindweed.suggest.verbs import RELEASING
 from bindweed.suggest.words import (
@@ -29,20 +31,21 @@ _ALLOCATING = vocabulary("realloc reallocate resize free dealloc deallocate mmap
 _NOT_SURE = "Check that it is."
 
 
+class Pair(NamedTuple):
+    pointer: Parameter
+    length: str
+    why: str
+    doubt: str
+
+
 def suggest(library: Library, function: Function) -> Iterator[Suggestion]:
-    pointers = [each for each in function.inputs if _may_be_buffer(library, each)]
-    if not pointers:
-        return
-    taken = {each.length for each in function.parameters}
-    lengths = [each for each in function.inputs if _may_be_length(each)]
-    pairing = _Pairing(function, [each for each in pointers if each not in lengths], lengths)
-    pairing.lengths = [each for each in lengths if each.name not in taken]
+    pairing = _Pairing(library, function.name, function.parameters, function.inputs)
+    by_name = {each.name: each for each in function.parameters}
     for pointer, length, why, doubt in pairing.pairs():
-        keys: dict[str, Value] = {"buffers": {pointer.name: length.name}}
-        if _may_be_terminated(pointer, length):
+        keys: dict[str, Value] = {"buffers": {pointer.name: length}}
+        if length in by_name and _may_be_terminated(pointer, by_name[length]):
             keys["terminated"] = [pointer.name]
             why += " -1 is let through, as for text it often means up to the zero."
-        doubt = doubt or _doubt(function, pointer, length)
         yield Suggestion(Topic.LENGTHS, function, keys, why, doubt, pointer.name)
     for pointer in pairing.pointers if not has(function.name, RELEASING) else ():
         if _is_byte(_item(pointer)) and _holds_data(pointer) and not _is_text(pointer):
@@ -56,6 +59,12 @@ def suggest(library: Library, function: Function) -> Iterator[Suggestion]:
             )
 
 
+def pairs_among(library: Library, owner: str, parts: list[Parameter]) -> Iterator[Pair]:
+    """Among a callback's parameters or a struct's fields, where a length is never a pointer."""
+    usable = [each for each in parts if each.type.kind != "pointer" or not _may_be_length(each)]
+    return _Pairing(library, owner, parts, usable).pairs()
+
+
 def is_writable_memory(parameter: Parameter) -> bool:
     of = parameter.type.decayed
     writable = of.kind == "pointer" and _is_byte(of.item) and not of.item.const
@@ -65,14 +74,20 @@ def is_writable_memory(parameter: Parameter) -> bool:
 class _Pairing:
     """Takes pairs out of `pointers` and `lengths`, those with the best evidence first."""
 
-    def __init__(self, function: Function, pointers: list[Parameter], lengths: list[Parameter]):
-        self.pointers, self.lengths = pointers, lengths
-        self._all_lengths = lengths
-        self._next = dict(zip(function.parameters, function.parameters[1:], strict=False))
-        self._named_pairs = sum(bool(each.length) for each in function.parameters)
+    def __init__(
+        self, library: Library, owner: str, parts: list[Parameter], usable: list[Parameter]
+    ) -> None:
+        self._owner = owner
+        self._all_lengths = list(filter(_may_be_length, usable))
+        taken = {name for each in parts if each.length for name in factors(each.length)}
+        self.lengths = [each for each in self._all_lengths if each.name not in taken]
+        pointers = (each for each in usable if _may_be_buffer(library, each))
+        self.pointers = [each for each in pointers if each not in self._all_lengths]
+        self._next = dict(itertools.pairwise(parts))
+        self._named_pairs = sum(bool(each.length) for each in parts)
 
-    def pairs(self) -> Iterator[tuple[Parameter, Parameter, str, str]]:
-        """Each pointer and its length, with why and any doubt."""
+    def pairs(self) -> Iterator[Pair]:
+        yield from self._products()
         for step in (
             self._same_name,
             self._plain_length,
@@ -85,7 +100,23 @@ class _Pairing:
                     length, why, doubt = found
                     self.pointers.remove(pointer)
                     self.lengths = [each for each in self.lengths if each is not length]
-                    yield pointer, length, why.format(pointer.name, length.name), doubt
+                    why = why.format(pointer.name, length.name)
+                    doubt = doubt or _doubt(self._owner, pointer, length)
+                    yield Pair(pointer, length.name, why, doubt)
+
+    def _products(self) -> Iterator[Pair]:
+        """As in fread's `(buffer, size, nitems)`."""
+        for pointer in [each for each in self.pointers if _is_byte(_item(each))]:
+            size = self._next.get(pointer)
+            count = self._next.get(size) if size else None
+            both = [e for e in (size, count) if e and e in self.lengths and not _subject(e)]
+            if [each.type.kind for each in both] == ["integer", "integer"]:
+                size, count = both
+                if has(size.name, SIZES) and has(count.name, COUNTS):
+                    self.pointers.remove(pointer)
+                    self.lengths = [each for each in self.lengths if each not in both]
+                    why = f"{size.name} and {count.name} follow {pointer.name}, as in fread."
+                    yield Pair(pointer, f"{size.name} * {count.name}", why, "")
 
     def _same_name(self, pointer: Parameter) -> tuple[Parameter, str, str] | None:
         """As in `src` and `srcSize`."""
@@ -230,7 +261,7 @@ def _reads_as_length(pointer: Parameter, length: Parameter) -> bool:
     return _item(pointer).const or _is_byte(_item(pointer)) or _is_many(pointer)
 
 
-def _doubt(function: Function, pointer: Parameter, length: Parameter) -> str:
+def _doubt(owner: str, pointer: Parameter, length: Parameter) -> str:
     item = _item(pointer)
     if not _is_byte(item) and has(length.name, SIZES | BYTES):
         return "Check that it counts items, and not bytes."
@@ -239,9 +270,9 @@ def _doubt(function: Function, pointer: Parameter, length: Parameter) -> str:
     ):
         return "Check what it counts."
     is_filled = length.type.kind == "pointer" and not item.const
-    if is_filled and has(function.name, vocabulary("get query")):
+    if is_filled and has(owner, vocabulary("get query")):
         return "Check that the call reads the length, and does not only write it."
-    if item.kind == "void" and has(function.name, _ALLOCATING):
+    if item.kind == "void" and has(owner, _ALLOCATING):
         return "It may be the size of other memory."
     if item.kind == "void" and meanings(pointer.name) & _TEXT and not length.type.is_unsigned:
         return "Check that a negative length has no meaning."

@@ -31,6 +31,9 @@ def _for_template(template: Template) -> dict[str, Value]:
 
 def _for_function(library: Library, function: Function) -> dict[str, Value]:
     reason, parameters = function.skipped, function.parameters
+    if "it is variadic" in reason:
+        types = [*(str(each.type) for each in parameters), "T"]
+        return {"signature": f"{function.result}({', '.join(types)})"}
     if "under `outputs`" in reason:
         pointers = [each for each in parameters if each.type.points_to("mapped")]
         return {"outputs": [each.name for each in pointers if not each.type.item.const]}

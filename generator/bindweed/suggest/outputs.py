@@ -6,7 +6,7 @@ An array that is taken for an output would overflow, so a number must also be na
 import re
 from collections import Counter
 
-from bindweed.ir import Function, Library, Parameter
+from bindweed.ir import Function, Library, Parameter, factors
 from bindweed.suggest.model import Suggestion, Topic, Value
 from bindweed.suggest.verbs import CREATING, RELEASING
 from bindweed.suggest.words import LENGTHS, has, is_plural, last_word, vocabulary
@@ -27,7 +27,8 @@ def suggest(
     paired: set[tuple[object, str]] = set()
     for length in lengths:
         if isinstance(pair := length.keys.get("buffers"), dict):
-            paired |= {(length.subject, str(name)) for name in (*pair, *pair.values())}
+            names = (name for each in (*pair, *pair.values()) for name in factors(str(each)))
+            paired |= {(length.subject, name) for name in names}
     overloads = Counter(each.path for each in library.all_functions() if each.bound)
     found = []
     for function in functions:

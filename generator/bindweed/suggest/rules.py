@@ -86,7 +86,8 @@ class _Selector:
         meant = {each.subject for each in group}
         functions = [each.subject for each in group if isinstance(each.subject, Function)]
         if not functions:
-            return [drafted({"match": each.subject.qualified}) for each in group]
+            names = list(dict.fromkeys(each.subject.qualified for each in group))
+            return [drafted({"match": names[0] if len(names) == 1 else names})]
         rule = _rule(first.keys)
 
         def strays(name: str, rule: Rule) -> bool:

@@ -1,10 +1,12 @@
 """Find the results that only say whether a call failed."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
-from bindweed.ir import Enum, Function, Library, Variable
-from bindweed.suggest.model import Suggestion, Topic
+from bindweed.ir import Enum, Function, Library, Record, Type, Variable
+from bindweed.passes.statuses import has_member
+from bindweed.suggest.model import Suggestion, Topic, Value
 from bindweed.suggest.verbs import CREATING
 from bindweed.suggest.words import has, vocabulary, words
 
@@ -15,6 +17,9 @@ _PROGRESS = vocabulary(
     "end done row more continue pending running eof finished complete incomplete partial warning "
     "suspended input output perform true false"
 )
+_DESCRIBING = vocabulary("strerror errstr errmsg string str message msg text describe description")
+_OK_MEMBERS = ("ok", "Ok", "OK", "is_ok", "isOk", "IsOk", "IsOK", "operator bool")
+_TEXT_MEMBERS = ("ToString", "to_string", "toString", "message", "Message", "description", "what")
 _ZERO_OR_ERROR = re.compile(
     r"[@\\]returns? (0|zero)( on success| if successful)?[,;]? (or |otherwise )?(an? )?"
     r"(error( code)?|-1|< ?0|negative (error code|value))( on (error|failure)| otherwise)?\.?"
@@ -31,6 +36,8 @@ def suggest(
     good = [each for each in constants if _means_success(each) and each.value is not None]
     zero = good[0].name if good and all(each.value == 0 for each in good) else ""
     with_outputs = {each.subject for each in outputs if not each.doubt}
+    message_for = _message_sources(library)
+    yield from _for_classes(library, functions)
     for function in functions:
         result = function.result
         if function.success or _reads_a_status(function):
@@ -38,14 +45,61 @@ def suggest(
         if result.kind == "enum" and (found := enums.get(result.name)):
             member, doubt = found
             why = f"{result.name} is a status, and {member.name} means success."
-            keys = {"success": [int(member.value or 0)]}
-            yield Suggestion(
-                Topic.STATUSES, function, {"returning": result.name, **keys}, why, doubt
-            )
+            keys: dict[str, Value] = {"returning": result.name, "success": [int(member.value or 0)]}
+            keys |= message_for.get(result.name, {})
+            yield Suggestion(Topic.STATUSES, function, keys, why, doubt)
         elif result.kind == "integer":
             gives = bool(function.outputs) or function in with_outputs
             if guess := _of_integer(function, gives and has(function.name, CREATING), zero):
-                yield Suggestion(Topic.STATUSES, function, {"success": [0]}, *guess)
+                keys = {"success": [0], **message_for.get("int", {})}
+                yield Suggestion(Topic.STATUSES, function, keys, *guess)
+
+
+def _message_sources(library: Library) -> dict[str, dict[str, Value]]:
+    """The `message` key for each type of status, where just one function has its text."""
+    found: dict[str, list[str]] = defaultdict(list)
+    for each in (each for each in library.functions if each.bound):
+        given = [parameter.type for parameter in each.parameters]
+        if not given and has(each.name, _ERROR) and has(each.name, vocabulary("last")):
+            record = library.record(each.result)
+            if each.result.is_text or (record and any(map(_is_message, record.fields))):
+                found["int"].append(each.qualified)
+        elif len(given) == 1 and each.result.is_text and _describes(each.name, given[0]):
+            found[given[0].name].append(each.qualified)
+    return {of: {"message": names[0]} for of, names in found.items() if len(names) == 1}
+
+
+def _is_message(field: Variable) -> bool:
+    return field.name in ("message", "msg") and field.type.decayed.points_to("char")
+
+
+def _describes(name: str, status: Type) -> bool:
+    """A plain `int` may stand for anything, so the name must also speak of an error."""
+    is_of_error = status.kind == "enum" or has(name, _ERROR | vocabulary("strerror errstr"))
+    return is_of_error and has(name, _DESCRIBING)
+
+
+def _for_classes(library: Library, functions: list[Function]) -> Iterator[Suggestion]:
+    returned = {
+        record: None
+        for each in functions
+        if each.result.kind == "record" and not each.success
+        if (record := library.record(each.result)) and record is not each.parent
+    }
+    for record in returned:
+        ok = next((name for name in _OK_MEMBERS if has_member(record, name)), "")
+        text = next((name for name in _TEXT_MEMBERS if has_member(record, name)), "")
+        if ok and text and has(record.constructor_name, _STATUS):
+            keys: dict[str, Value] = {"status": {"ok": ok, "message": text}}
+            why = f"{record.name} says whether a call failed, and why."
+            yield Suggestion(Topic.STATUSES, record, keys, why, _doubt_of_class(record, ok))
+
+
+def _doubt_of_class(record: Record, ok: str) -> str:
+    if ok == "operator bool":
+        return "Check that true means success, and that a good one holds nothing you need."
+    is_only_status = words(record.name)[-1:] == ("status",) and not record.template
+    return "" if is_only_status else "Check that a good one holds nothing you need."
 
 
 def _means_success(constant: Variable) -> bool:
@@ -63,9 +117,8 @@ def _success_of(enum: Enum) -> tuple[Variable, str] | None:
     for each in others:
         if each not in failures and _PROGRESS.intersection(words(each.name)[-1:]):
             return good[0], f"{each.name} may be no failure: if so, add its value."
-    return good[0], "" if failures or has(
-        enum.name, _ERROR
-    ) else "Check that the others are failures."
+    is_sure = failures or has(enum.name, _ERROR)
+    return good[0], "" if is_sure else "Check that the others are failures."
 
 
 def _reads_a_status(function: Function) -> bool:

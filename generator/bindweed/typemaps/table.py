@@ -43,14 +43,20 @@ class Table:
             return Type("mapped", row.pattern, map=row)
         return None
 
-    def of_instance(self, name: str, arguments: tuple[Type, ...], spelling: str = "") -> Type:
-        """The type of an instance of a template that has rows. `spelling` is clang's, if any."""
+    def of_instance(
+        self, name: str, arguments: tuple[Type, ...], spelling: str = "", is_custom: bool = False
+    ) -> Type:
+        """The type of an instance of a template that has rows. `spelling` is clang's, if any.
+
+        A container `is_custom` if it has an order, hash or allocator of its own.
+        """
         rows = self.rows(name)
-        for row in rows:
+        for row in (each for each in rows if not (is_custom and each.is_bytes)):
             if (not row.only_of or arguments[0].name in row.only_of) and row.containing in spelling:
                 self._check_placeholders(row, arguments)
-                pattern = spelling if row.verbatim and spelling else row.pattern
-                if row.is_template and "<" not in pattern and not arguments and row.verbatim:
+                pattern = spelling if (row.verbatim or is_custom) and spelling else row.pattern
+                needs_spelling = is_custom or (row.is_template and row.verbatim and not arguments)
+                if needs_spelling and "<" not in pattern:
                     break
                 return Type("mapped", pattern, arguments if row.is_template else (), map=row)
         return Type("unsupported", rows[-1].otherwise or name)

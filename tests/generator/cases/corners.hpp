@@ -39,6 +39,7 @@ inline int by_name(int width) { return width; }
 inline int by_name(int height, int depth = 1) { return -height * depth; }
 inline size_t joined(const std::vector<const char *> &words) { return words.size(); }
 inline int listed(std::initializer_list<int> items) { return int(items.size()); }
+// true: m.listed([4, 5]) == 2
 inline __int128 huge() { return 1; }
 inline std::complex<double> rotation() { return {0, 1}; }
 inline int member(int dog::*) { return 0; }
@@ -102,4 +103,3 @@ constexpr int primes[] = {2, 3};
 // true: m.rotation() == 1j
 // report: `member(
 // report: `unit`
-// report: `listed(

@@ -26,7 +26,7 @@ static inline bool flip(bool b) { return !b; }
 // do: import array, numpy as np
 // true: m.sum(array.array("d", [1, 2]), 2) == m.sum(np.array([1.0, 2.0]), 2) == 3
 // raises TypeError: m.sum(array.array("f", [1, 2]), 2)
-// raises TypeError: m.sum([1.0], 1)
+// true: m.sum([1.0], 1) == 1
 // raises TypeError: m.sum(np.ones(2, ">f8"), 2)
 // raises ValueError: m.sum(np.ones(4)[::2], 2)
 // do: p = rt.Pointer.allocate("int32_t", 3); m.fill(p, 3); frozen = np.zeros(1, np.int32); frozen.flags.writeable = False

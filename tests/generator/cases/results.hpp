@@ -71,3 +71,12 @@ template <class... T> int split(char mark, T *...parts) { ((*parts = std::string
 // true: (m.option(0, 1.5), m.option(1, 2**40), m.option(2, lambda text, size: len(text))) == (1.5, 2**40, 3)
 // raises TypeError: m.option(0, "text")
 // true: (m.split("a"), m.split("a", "", ""), m.LARGER(1, 2), m.LARGER("b", "a")) == (0, (2, "a", "b"), 2, "b")
+
+struct chunk { const unsigned char *data; int rows, width; };
+inline int last_of(const chunk *it) { return it && it->data ? it->data[it->rows * it->width - 1] : -1; }
+inline int last_in(chunk it) { return last_of(&it); }
+// do: c = m.chunk(); c.data = b"abcdef"; c.rows, c.width = 2, 3
+// true: (m.last_of(c), m.last_in(c), m.last_of(None), m.last_of(m.chunk(None, 9, 9))) == (102, 102, -1, -1)
+// do: c.rows = 3
+// raises ValueError: m.last_of(c)
+// raises ValueError: m.last_in(c)

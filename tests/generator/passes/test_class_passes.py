@@ -76,8 +76,8 @@ class TestUnboundBases:
     @pytest.mark.parametrize(
         ("name", "overloads"),
         [
-            ("one", ["const a &, int", "const b &, int"]),
-            ("declared", ["b &", "a &"]),
+            ("one", ["const base<int> &, int", "const a &, int", "const b &, int"]),
+            ("declared", ["base<int> &", "b &", "a &"]),
             ("two", ["base<int> &, base<int> &"]),
         ],
     )

@@ -32,6 +32,11 @@ template <class T, class C> struct Caster<std::queue<T, C>> : AdaptorCaster<std:
 template <class T, class C> struct Caster<std::stack<T, C>>
     : AdaptorCaster<std::stack<T, C>, T, true> {};
 template <class T, class C, class Order> struct Caster<std::priority_queue<T, C, Order>>
-    : AdaptorCaster<std::priority_queue<T, C, Order>, T> {};
+    : AdaptorCaster<std::priority_queue<T, C, Order>, T> {
+    static std::priority_queue<T, C, Order> load(Value value, Call &call) {
+        require_stateless<Order>();
+        return Caster::AdaptorCaster::load(value, call);
+    }
+};
 
 }  // namespace bindweed

@@ -65,4 +65,32 @@ template <class T> struct Caster<Counted<T>> {
     }
 };
 
+// The field `Data` points to so many items: `Constant` times the fields `Factors`.
+template <auto Data, std::size_t Constant, auto... Factors> struct FieldLength {
+    template <class Struct> static void check(const Struct &object, Call &call) {
+        using Item = std::remove_pointer_t<Plain<decltype(object.*Data)>>;
+        const long double count = product(Constant, object.*Factors...);
+        if (object.*Data && count > 0)
+            checked_bytes(object.*Data, count, item_size<Item>(), SIZE_MAX, call);
+    }
+};
+
+// A struct that is refused if one of its lengths reaches past a buffer of Python's.
+template <class T, class Struct, class... Lengths> struct WithFieldLengths;
+
+template <class T, class Struct, class... Lengths>
+struct Caster<WithFieldLengths<T, Struct, Lengths...>> : Caster<T> {
+    static decltype(auto) load(Value value, Call &call) {
+        if (Caster<const Struct &>::fit(value, true)) {
+            Slot slot;
+            Call within;
+            within.slot = &slot;
+            const Struct &object = Caster<const Struct &>::load(value, within);
+            within.owners = within.held;
+            (Lengths::check(object, within), ...);
+        }
+        return Caster<T>::load(value, call);
+    }
+};
+
 }  // namespace bindweed

@@ -76,23 +76,23 @@ template <class T> struct Caster<Live<T>> {
         return python::dict_of(items);
     }
 
-    template <class U> Ref read(const std::vector<U> &all, const Place &outer) {
+    template <class U, class A> Ref read(const std::vector<U, A> &all, const Place &outer) {
         if constexpr (std::is_arithmetic_v<U>) return bindweed::cast(all, call);
         else return read_items(all, outer);
     }
-    template <class U> Ref read(const std::deque<U> &all, const Place &outer) {
+    template <class... U> Ref read(const std::deque<U...> &all, const Place &outer) {
         return read_items(all, outer);
     }
-    template <class U> Ref read(const std::list<U> &all, const Place &outer) {
+    template <class... U> Ref read(const std::list<U...> &all, const Place &outer) {
         return read_items(all, outer);
     }
     template <class U, std::size_t N> Ref read(const std::array<U, N> &all, const Place &outer) {
         return read_items(all, outer);
     }
-    template <class K, class V> Ref read(const std::map<K, V> &all, const Place &outer) {
+    template <class... U> Ref read(const std::map<U...> &all, const Place &outer) {
         return read_entries(all, outer);
     }
-    template <class K, class V> Ref read(const std::unordered_map<K, V> &all, const Place &outer) {
+    template <class... U> Ref read(const std::unordered_map<U...> &all, const Place &outer) {
         return read_entries(all, outer);
     }
     template <class U> Ref read(const std::optional<U> &maybe, const Place &outer) {

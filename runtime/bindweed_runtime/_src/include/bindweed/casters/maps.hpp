@@ -19,7 +19,7 @@ template <class T> T load_entry(const Snapshot &items, std::size_t index, Call &
     }
 }
 
-template <class Map, class K, class V> struct MapCaster {
+template <class Map, class K, class V, class... Policies> struct MapCaster {
     static std::string name() {
         return "Mapping[" + Caster<K>::name() + ", " + Caster<V>::name() + "]";
     }
@@ -27,6 +27,7 @@ template <class Map, class K, class V> struct MapCaster {
         return fit_mapping(value, deep, Caster<K>::fit, Caster<V>::fit);
     }
     static Map load(Value value, Call &call) {
+        require_stateless<Policies...>();
         const Snapshot items(require_kind(value, python::mapping, name), true);
         Map result;
         for (std::size_t i = 0; i < items.size(); i += 2) {
@@ -45,10 +46,9 @@ template <class Map, class K, class V> struct MapCaster {
     }
 };
 
-template <class K, class V>
-struct Caster<std::map<K, V>> : MapCaster<std::map<K, V>, Plain<K>, Plain<V>> {};
-template <class K, class V>
-struct Caster<std::unordered_map<K, V>> : MapCaster<std::unordered_map<K, V>, Plain<K>, Plain<V>> {
-};
+template <class K, class V, class... Policies> struct Caster<std::map<K, V, Policies...>>
+    : MapCaster<std::map<K, V, Policies...>, Plain<K>, Plain<V>, Policies...> {};
+template <class K, class V, class... Policies> struct Caster<std::unordered_map<K, V, Policies...>>
+    : MapCaster<std::unordered_map<K, V, Policies...>, Plain<K>, Plain<V>, Policies...> {};
 
 }  // namespace bindweed

@@ -34,6 +34,12 @@ template <class Container, class T> Ref cast_item(T &item, Call &call) {
     else return cast(std::move(item), call);
 }
 
+// A container from Python starts with a default order, hash and allocator. One that has a state,
+// such as a pointer to a function, would be unusable.
+template <class... Policies> constexpr void require_stateless() {
+    static_assert((std::is_empty_v<Policies> && ...), "its order, hash or allocator has a state");
+}
+
 template <class Sequence, class T, bool IsSet = false, std::size_t Length = any_length>
 struct SequenceCaster {
     static constexpr unsigned kinds = python::sequence | (IsSet ? python::set : 0u);
@@ -65,12 +71,20 @@ struct SequenceCaster {
     }
 };
 
-template <class T> struct Caster<std::vector<T>> : SequenceCaster<std::vector<T>, T> {};
-template <class T> struct Caster<std::deque<T>> : SequenceCaster<std::deque<T>, T> {};
-template <class T> struct Caster<std::list<T>> : SequenceCaster<std::list<T>, T> {};
-template <class T> struct Caster<std::set<T>> : SequenceCaster<std::set<T>, T, true> {};
-template <class T> struct Caster<std::unordered_set<T>>
-    : SequenceCaster<std::unordered_set<T>, T, true> {};
+template <template <class...> class Container, bool IsSet, class T, class... Policies>
+struct GrowingCaster : SequenceCaster<Container<T, Policies...>, T, IsSet> {
+    static Container<T, Policies...> load(Value value, Call &call) {
+        require_stateless<Policies...>();
+        return GrowingCaster::SequenceCaster::load(value, call);
+    }
+};
+
+template <class... A> struct Caster<std::vector<A...>> : GrowingCaster<std::vector, false, A...> {};
+template <class... A> struct Caster<std::deque<A...>> : GrowingCaster<std::deque, false, A...> {};
+template <class... A> struct Caster<std::list<A...>> : GrowingCaster<std::list, false, A...> {};
+template <class... A> struct Caster<std::set<A...>> : GrowingCaster<std::set, true, A...> {};
+template <class... A> struct Caster<std::unordered_set<A...>>
+    : GrowingCaster<std::unordered_set, true, A...> {};
 
 template <class T, std::size_t N> struct Caster<std::array<T, N>>
     : SequenceCaster<std::array<T, N>, T, false, N> {
