@@ -14,12 +14,18 @@ BIN = .venv/bin
 PRESET = presets/onednn/preset.toml
 BINDWEED = $(BIN)/python -m bindweed
 PYTEST = $(BIN)/python -m pytest
+EXAMPLE_LIBRARIES = $(patsubst examples/%/preset.toml,%,$(wildcard examples/*/preset.toml))
+# valgrind also sees into a library and its generated kernels, which AddressSanitizer does not.
+# CPython reads uninitialised memory on purpose, and tests/dnnl/test_leaks.py looks for leaks.
+VALGRIND = command -v valgrind >/dev/null || { echo "make $@ needs valgrind" >&2; exit 1; }; \
+	PYTHONMALLOC=malloc OMP_NUM_THREADS=1 valgrind --quiet --error-exitcode=1 --fair-sched=yes \
+	--undef-value-errors=no --suppressions=tests/valgrind.supp
 
 MAKEFLAGS += --no-builtin-rules
 .SILENT:
 .NOTPARALLEL:
 .PHONY: generate upgrade test check drift docs bench clean
-.PHONY: test-install test-memory test-site test-versions fuzz
+.PHONY: test-install test-libraries test-memory test-site test-versions fuzz
 
 generate: .venv/has-generator
 	$(BINDWEED) generate --strict --preset $(PRESET) --out "$$OUT" \
@@ -37,12 +43,13 @@ test: generate .venv/has-test .venv/has-docs
 test-install: generate .venv/has-test
 	$(PYTEST) -m "slow or not slow" tests/supply
 
-# valgrind also sees into oneDNN and its generated kernels, which AddressSanitizer does not.
-# CPython reads uninitialised memory on purpose, and tests/dnnl/test_leaks.py looks for leaks.
+test-libraries: generate .venv/has-test
+	$(PYTEST) -m "slow or not slow" tests/libraries
+	$(VALGRIND) $(PYTEST) -m "slow or not slow" \
+		$(addprefix tests/libraries/test_,$(addsuffix .py,$(subst -,_,$(EXAMPLE_LIBRARIES))))
+
 test-memory: generate .venv/has-test
-	command -v valgrind >/dev/null || { echo "make test-memory needs valgrind" >&2; exit 1; }
-	PYTHONMALLOC=malloc OMP_NUM_THREADS=1 valgrind --quiet --error-exitcode=1 --fair-sched=yes \
-		--undef-value-errors=no --suppressions=tests/valgrind.supp $(PYTEST) \
+	$(VALGRIND) $(PYTEST) \
 		$(addprefix tests/dnnl/test_,leaks.py mapping.py sharing_arrays.py viewing_memory.py) \
 		$(addprefix tests/hazards/test_,buffer_bounds.py graph_running.py object_lifetimes.py plans.py) \
 		tests/runtime

@@ -14,9 +14,7 @@ from bindweed.errors import BindweedError
 def _arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     listed = ", ".join(groups.ALL)
-    parser.add_argument(
-        "groups", nargs="*", help=f"any of {listed} (default: not the last two)"
-    )
+    parser.add_argument("groups", nargs="*", help=f"any of {listed} (default: not the last two)")
     parser.add_argument(
         "--update-docs", action="store_true", help="put the figures into the manual and the README"
     )

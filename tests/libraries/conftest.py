@@ -1,10 +1,10 @@
 import importlib
 import sys
+import tomllib
 
 import pytest
 from support.child import ROOT
-
-from bindweed.generate import generate
+from support.generating import bindweed
 
 
 @pytest.fixture(scope="session")
@@ -14,9 +14,10 @@ def bind_example(tmp_path_factory):
     sys.path.append(str(out))
 
     def bind(name):
-        package = generate(ROOT / "examples" / name / "preset.toml", out)
+        preset = ROOT / "examples" / name / "preset.toml"
+        bindweed("generate", "--preset", preset, "--out", out, "--strict")  # not under valgrind
         importlib.invalidate_caches()
-        return importlib.import_module(package.name)
+        return importlib.import_module(tomllib.loads(preset.read_text())["package"])
 
     yield bind
     sys.path.remove(str(out))

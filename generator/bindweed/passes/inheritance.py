@@ -21,6 +21,7 @@ def resolve(library: Library) -> None:
                 raise BindweedError(
                     f"{record.qualified}: past the limit of {DEEPEST_INHERITANCE} bases in a line"
                 )
+            _mark_overrides(record, bases)
             _inherit(record, bases)
             models[record] = _model(record, models)
             ancestors = (each for base in record.python_bases for each in base.lineage)
@@ -38,6 +39,15 @@ def _model(record: Record, models: dict[Record, type]) -> type:
             return type("model", tuple(models[base] for base in record.python_bases), {})
         except TypeError:
             _flatten(record, record.python_bases.pop())
+
+
+def _mark_overrides(record: Record, bases: list[Record]) -> None:
+    """Inside a template, clang cannot tell what overrides a method of a dependent base."""
+    if record.template:
+        above = (f for base in bases for holder in base.lineage for f in holder.functions)
+        virtual = {each.signature for each in above if each.virtual}
+        for function in record.functions:
+            function.virtual |= function.signature in virtual
 
 
 def _inherit(record: Record, bases: list[Record]) -> None:

@@ -55,3 +55,14 @@ template <class T> struct ranking {
 #define ORIGIN_INIT {0}
 // true: not hasattr(m, "ORIGIN_INIT")
 // report: ORIGIN_INIT
+
+// A method overrides that of a dependent base without saying so.
+template <class T> struct source {
+    virtual ~source() = default;
+    virtual T next() = 0;
+    T twice() { return 2 * next(); }
+};
+template <class T> struct ones : source<T> { T next() { return 1; } };
+using int_ones = ones<int>;
+// do: class fives(m.int_ones):\n\tdef next(self): return 5
+// true: (m.int_ones().twice(), fives().twice()) == (2, 10)
