@@ -13,6 +13,8 @@ from .families import FAMILIES, load
 from .shrinking import shrunk
 
 BATCH = 500
+# Most random cases fall to a reference kernel, but users meet the fast ones, and so do most faults.
+REFERENCE_ONE_IN = 6
 
 
 def drawn(name, arguments):
@@ -31,6 +33,8 @@ def drawn(name, arguments):
             head = {"family": name, "seed": source.getrandbits(16)}
             if arguments.size != "small":
                 head["most_seconds"] = budget.MOST_SECONDS[arguments.size]
+            elif index % REFERENCE_ONE_IN and getattr(family, "prefers_fast_kernels", False):
+                head["needs_fast_kernel"] = True
             threads = source.choice([1, 1, 2, 3]) if arguments.size == "small" else 2
             jobs.append((family, head | {"threads": threads} | case))
         tried += count

@@ -41,6 +41,7 @@ class Family:
     name = None
     scales_result = False  # the source's scale applies after the operation, and not before
 
+    prefers_fast_kernels = True  # False where the usual kernel has "ref" in its name
     mixes_batch = False  # every result depends on sums over the batch
     simpler = staticmethod(simpler_primitives)
 
@@ -117,7 +118,7 @@ class Trial:
         self.kernel = primitive.pd.impl_info_str()
         is_reference = "ref" in self.kernel or (family.name, self.kernel) == _REFERENCE_REORDER
         if case.get("needs_fast_kernel") and is_reference:
-            raise Declined("a reference kernel would take minutes")
+            raise Declined("only a reference kernel takes it")
 
         self.values = {name: self._draw(name) for name in self.tensors}
         self._expected = self._compute(is_backward)

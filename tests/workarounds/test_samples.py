@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from differential.samples import SAMPLES, stated_releases
 from support.child import run_python
-from support.cpu import FLAGS, has_avx512
+from support.cpu import FLAGS, skip_without
 from support.releases import release_is
 
 # New memory is filled, so that a kernel that reads it unset goes wrong each time.
@@ -42,8 +42,7 @@ def outcome(tmp_path_factory):
 
     def outcome_of(name, api):
         sample = SAMPLES[name]
-        if sample.isa != "AVX2" and not has_avx512:
-            pytest.skip("this CPU lacks AVX-512")
+        skip_without(sample.isa)
         return outcomes(api, sample.isa, sample.is_slow)[name]
 
     return outcome_of

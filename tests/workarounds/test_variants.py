@@ -3,15 +3,14 @@
 import pytest
 from differential.samples.variants import VARIANTS
 from support.child import run_python
-from support.cpu import has_avx512
+from support.cpu import skip_without
 from support.releases import only_on
 
 
 @only_on(">=3.13")
-@pytest.mark.parametrize("isa", ["AVX2", "AVX512_CORE"])
+@pytest.mark.parametrize("isa", sorted({isa for isa, _ in VARIANTS.values()}))
 def test_dnnl_gets_them_right(isa, tmp_path):
-    if isa != "AVX2" and not has_avx512:
-        pytest.skip("this CPU lacks AVX-512")
+    skip_without(isa)
     cases = [case for own_isa, case in VARIANTS.values() if own_isa == isa]
     file = tmp_path / "cases"
     file.write_text("".join(f"{case}\n" for case in cases))

@@ -9,11 +9,8 @@ namespace dnnl::workarounds::deconvolution_empty_rows {
 bool strikes(const Operation &op) {
     if (op.is_backward() || !(op.src().type == dnnl_s8 || op.zero_points_of(DNNL_ARG_SRC)))
         return false;
-    const Dims &weights = op[DNNL_ARG_WEIGHTS].dims;
-    const std::size_t rank = op.strides.size();
-    for (std::size_t dim = 0; dim + 1 < rank; ++dim)
-        if (op.strides[dim] > weights.end()[dim - rank] + 1) return true;
-    return op.strides.back() > 1 && op.src().dims.back() < weights.back();
+    return has_empty_rows(op, 2)
+           || (op.strides.back() > 1 && op.src().dims.back() < op[DNNL_ARG_WEIGHTS].dims.back());
 }
 
 bool strikes_gemm(const Operation &op) { return strikes(op) && is_faster_in_f32(op); }

@@ -134,6 +134,7 @@ class DepthwiseFusion(Convolution):
     """A 1x1 convolution, whose result goes through a depthwise one that is its post-op."""
 
     draw_large = simpler = None
+    prefers_fast_kernels = False
 
     def draw(self, random):
         src, weights, between, dst = random.choice(_FUSED_TYPES)

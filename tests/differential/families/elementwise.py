@@ -127,6 +127,7 @@ class Prelu(Family):
 
 class Sum(Family):
     name = "sum"
+    prefers_fast_kernels = False
 
     def draw(self, random):
         dims, layouts = dims_of(random, random.randint(1, 5)), Layouts(random)

@@ -61,6 +61,7 @@ class Reorder(Family):
 
 class Concat(Family):
     name = "concat"
+    prefers_fast_kernels = False
 
     def draw(self, random):
         dims, layouts = dims_of(random, random.randint(1, 5), 1500), Layouts(random)

@@ -97,6 +97,28 @@ def _uneven_rows(batch, channels, side):
     return adding(windowed(base, padding_l=[1, 1], padding_r=[1, 1]), dst)
 
 
+def _corrected_rows(batch, channels, side, width):
+    src = t([batch, channels, side, side], "s8", "last")
+    dst = t([batch, channels, 2 * side, width], layout="last")
+    base = convolution(src, t([channels, channels, 2, 3], "s8", "any"), dst, "deconvolution")
+    return windowed(base, strides=[2, 3], padding_r=[0, 3 * side - width])
+
+
+def _flat_source(batch, side):
+    src, dst = (
+        t([batch, 1, 1, side, side], "bf16", "any"),
+        t([batch, 16, 1, side, side], "f32", "any"),
+    )
+    base = convolution(src, t([16, 1, 3, 3, 3], "bf16", "any"), dst)
+    return windowed(base, padding_l=[1, 1, 1], padding_r=[1, 1, 1])
+
+
+def _16_bit_weights(dims, dst):
+    weights = t([dims[1], dims[1], 3, 3], "bf16", "any")
+    base = convolution(t(dims, layout="last"), weights, t(dims, dst, "last"))
+    return windowed(base, padding_l=[1, 1], padding_r=[1, 1])
+
+
 def _short_rows(batch, channels):
     src, dst = (t([batch, channels, 1], "bf16", "any"),) * 2
     weights = t([channels, channels, 3], "bf16", "any")
@@ -193,6 +215,21 @@ SAMPLES = {
         _strided_bytes(2, 3, 4),
         _strided_bytes(8, 72, 4096) | {"shift": 0},
         spared=_strided_bytes(8, 64, 4096) | {"shift": 0},
+    ),
+    "deconvolution_corrections": Sample(
+        _corrected_rows(1, 16, 5, 13),
+        _corrected_rows(8, 64, 28, 82),
+        spared=_corrected_rows(8, 64, 28, 84),
+        isa="AVX512_CORE_VNNI",
+    ),
+    "convolution_flat_source": Sample(
+        _flat_source(1, 5), _flat_source(8, 112), isa="AVX512_CORE_BF16"
+    ),
+    "convolution_16_bit_weights": Sample(
+        _16_bit_weights([2, 32, 2, 2], "s32"),
+        _16_bit_weights(IMAGES, "s32"),
+        _16_bit_weights(IMAGES, "f32"),
+        isa="AVX512_CORE_BF16",
     ),
     "deconvolution_long_rows": Sample(_long_rows(2, 8, 22), _long_rows(8, 64, 2048)),
     "deconvolution_uneven_rows": Sample(

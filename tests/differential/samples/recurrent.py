@@ -61,6 +61,11 @@ SAMPLES["rnn_16_bit_projection"] = Sample(
     spared=_case("lstm", BACKWARD, USUAL, projected=128),
     isa="AVX512_CORE",
 )
+SAMPLES["rnn_brgemm_projection"] = Sample(
+    fault=_case("lstm", INFERENCE, SMALL, type_name="bf16", projected=3),
+    cost=_case("lstm", INFERENCE, USUAL, type_name="bf16", projected=128),
+    isa="AVX512_CORE_BF16",
+)
 SAMPLES["rnn_absent_state"] = Sample(
     fault=_case("lstm", BACKWARD, SMALL, optional=()),
     cost=_case("lstm", BACKWARD, USUAL, optional=()),

@@ -11,6 +11,6 @@ class Sample:
     cost: dict  # the same fault at a realistic size
     direct: dict | None = None  # the nearest case, if `dnnl.c` crashes on `cost` or skips its work
     spared: dict | None = None  # a realistic near miss, which oneDNN gets right by itself
-    isa: str = "AVX2"  # ONEDNN_MAX_CPU_ISA for `fault`: "AVX2" or "AVX512_CORE"
+    isa: str = "AVX2"  # ONEDNN_MAX_CPU_ISA for `fault`
     lacking: str = ""  # the fault shows only on a CPU without this flag
     is_slow: bool = False  # so that `fault` is left to `make fuzz`

@@ -28,6 +28,11 @@ def _long_rows_with_zero_point():
     return windowed(base, padding_l=[1]) | {"zero_points": {"src": ("s32", 0)}}
 
 
+def _8_bit_bias_gradient():
+    base = inner_product(t([16, 3], "bf16"), t([15, 3], "bf16"), "bf16", "backward_weights")
+    return changed(base, bias=t([15]), diff_bias=t([15], "f8_e5m2"))
+
+
 def _narrow_gradient():
     src, dst = t([2, 3, 4], layout="last"), t([2, 7, 2], layout="last")
     base = convolution(src, t([7, 3, 3], layout="any"), dst, prop_kind="backward_data")
@@ -99,6 +104,15 @@ VARIANTS = {
             _BYTES,
             scales={"weights": ("f32", 2, [1, 1])},
             zero_points={"weights": ("s8", 3)},
+        ),
+    ),
+    "an 8-bit gradient of the bias": ("AVX512_CORE_BF16", _8_bit_bias_gradient()),
+    "an edge in the middle of a short row": ("AVX512_CORE_VNNI", _short_signed_rows()),
+    "two rows beyond the last weight": (
+        "AVX512_CORE_VNNI",
+        windowed(
+            _strided_deconvolution(([1, 16, 2, 16], "s8"), [16, 16, 3, 1], ([1, 16, 8, 16], "f32")),
+            strides=[3, 1],
         ),
     ),
     "overlapping gradients of the states": ("AVX2", _overlapping_state_gradients()),
