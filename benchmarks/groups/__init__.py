@@ -4,8 +4,16 @@ import importlib
 
 from benchmarks.results import Findings
 
-DEFAULT = ["small_library", "calls", "arrays", "imports", "matmul", "resnet", "generation"]
-DEFAULT += ["growth"]
+DEFAULT = [
+    "small_library",
+    "calls",
+    "arrays",
+    "imports",
+    "matmul",
+    "resnet",
+    "generation",
+    "growth",
+]
 ALL = [*DEFAULT, "scale", "workarounds"]
 
 

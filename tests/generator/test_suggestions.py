@@ -65,6 +65,7 @@ def test_a_name_is_split_into_words(name, expected):
         ("char *dst, int targetOutputSize, int dstCapacity", "dst: dstCapacity"),
         ("size_t n_points, const point *points", "points: n_points"),
         ("const void *rows, const int *rowSizes, int nRow", "rowSizes: nRow"),
+        ("const void *, size_t", "arg1: arg2"),
         ("void *buf, size_t size, size_t nitems", "buf: size * nitems"),
     ],
 )
@@ -203,6 +204,7 @@ def test_a_struct_that_python_can_make_is_freed_only_where_the_library_made_it()
         ("enum button { OK, CANCEL }; button f();", []),
         ("/** @return 0 or an error code */ int f();", ["f: success=[0]"]),
         ("/** @return 0 or an error code, or 1 if found */ int f();", []),
+        ("/** @return An error value on failure and 0 on success. */ int f();", ["f: success=[0]"]),
         ("#define LIB_OK 0\nint count();", []),
         ("#define LIB_OK 0\nint open(struct t **p);", ["open: outputs=[p]", "open: success=[0]"]),
         ("#define LIB_OK 1\nint open(struct t **p);", ["open: outputs=[p]"]),
@@ -255,6 +257,7 @@ def test_a_status_class_is_sure_only_if_it_can_hold_nothing_else(name, ok, is_su
         ("struct s { const void *src; size_t size; size_t pos; };", ["s: buffers={src: size}"]),
         ("struct s { int n_xs; float xs[]; };", ["s: buffers={xs: n_xs}"]),
         ("struct s { const char *name; int count; };", []),
+        ("struct s { const char *name; size_t name_len; };", []),
         ("union s { const void *data; size_t size; };", []),
     ],
 )
@@ -266,6 +269,12 @@ def test_an_error_handler_may_have_to_jump_only_in_a_library_that_does():
     handler = "typedef void (*on_error)(int code);"
     assert drafted(handler) == ([], [])
     assert drafted(f"{handler} void lib_longjmp();") == ([], ["on_error: noreturn=True"])
+
+
+def test_a_method_that_removes_may_invalidate_what_its_object_has_lent():
+    header = "struct item {}; struct bag { item &at(int); void clear(); void add(); };"
+    header += "struct builder { builder &name(); void reset(); };"
+    assert drafted(header) == ([], ["bag::clear: invalidates=[self]"])
 
 
 def emitted(header, *rules):
@@ -303,6 +312,7 @@ def test_a_container_field_is_made_live_unless_a_rule_has_decided():
         ("struct s { s &operator++(); };", "s::operator++"),
         ("void f(int &a); void f(float &b);", "f"),
         ("void a$b();", "a$b"),
+        ("double f(); double *f(int &count);", "f"),
         ("int say(const char *format, ...);", "say"),
     ],
 )

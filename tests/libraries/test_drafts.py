@@ -4,7 +4,6 @@ import ctypes
 import dataclasses
 import importlib
 import random
-import tomllib
 
 import lz4.block
 import lz4.frame
@@ -138,17 +137,27 @@ def claims(preset, prefix):
             said[f"{each.name} is an output"] = each.output and each.type.kind == "pointer"
             said[f"free of {each.name}"] = given and given.free
         found |= {(function.text, key): value for key, value in said.items()}
+    for record in library.records.values():
+        found |= {(each.qualified, "length"): each.length for each in record.fields}
+    for alias in filter(lambda each: each.terms, library.aliases):
+        found |= {(alias.qualified, name): each for name, each in alias.terms.lengths.items()}
     return found
 
 
-@pytest.mark.parametrize(("name", "least"), [("lz4", 44), ("sqlite", 27), ("tinyxml2", 49)])
-def test_the_draft_never_contradicts_the_example(tmp_path, name, least):
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(name, marks=[pytest.mark.slow] * (name not in ("lz4", "sqlite", "tinyxml2")))
+        for name in sorted(each.parent.name for each in ROOT.glob("examples/*/preset.toml"))
+    ],
+)
+def test_the_draft_never_contradicts_the_example(tmp_path, name):
     written, prefix = example(name)
     bare = dataclasses.replace(written, rules=[], libraries=[], include_dirs=[f"{prefix}/include"])
-    text = draft(bare)
-    assert tomllib.loads(text)["rule"]
-    ours = claims(presets.load(write(tmp_path / "preset.toml", text)), prefix)
+    drafted = presets.load(write(tmp_path / "preset.toml", draft(bare)))
+    ours = claims(drafted, prefix)
     theirs = claims(written, prefix)
     both = [key for key in ours if ours[key] and theirs.get(key)]
     assert [(key, ours[key], theirs[key]) for key in both if ours[key] != theirs[key]] == []
-    assert len(both) >= least
+    row = f"| {name} | {sum(map(bool, theirs.values()))} | {len(both)} | 0 |"
+    assert row in (ROOT / "docs" / "drafting.md").read_text()

@@ -1,5 +1,7 @@
 """The Python statement of one class, with the classes that are nested in it."""
 
+import re
+
 from bindweed.emit import aggregates, handles, shim_class
 from bindweed.emit.layout import Call, quoted
 from bindweed.emit.members import Members
@@ -8,6 +10,7 @@ from bindweed.emit.output import (
     ClassStatement,
     Output,
     ShimException,
+    ShimThrown,
     Statement,
     Unbindable,
 )
@@ -19,6 +22,8 @@ from bindweed.ir import Function, Record, pointer_to
 from bindweed.passes.protocols import is_indexable
 
 _COPY = Assignment("__copy__", "_rt.copy")
+_ERROR_NAME = re.compile(r"error|exception", re.IGNORECASE)
+_MESSAGE_NAME = re.compile(r"what|(get_?)?(message|msg)", re.IGNORECASE)
 
 
 class Classes:
@@ -33,6 +38,9 @@ class Classes:
         self._shims = {
             record: shim_class.describe(output, types.library, record) for record in bound
         }
+        for record in reversed(bound):  # so that a handler for a base comes later
+            if message := _message_if_thrown(record):
+                output.thrown.append(ShimThrown(self._shims[record].alias, record.path, message))
 
     def statement(self, record: Record, name: str) -> ClassStatement:
         members, scopes = self._members, self._scopes
@@ -130,3 +138,12 @@ def _special_methods(record: Record, bound: list[Function]) -> list[Assignment]:
     if is_keyed and "__iter__" not in names:
         special.append(Assignment("__iter__", "None  # nothing says where the items end"))
     return special
+
+
+def _message_if_thrown(record: Record) -> str:
+    """The method with the text of a class that is named as an error, if it is one that links."""
+    for each in record.functions if _ERROR_NAME.search(record.name) else ():
+        is_getter = each.bound and each.public and each.const and not each.parameters
+        if is_getter and each.result.is_text and _MESSAGE_NAME.fullmatch(each.name):
+            return each.spelling
+    return ""

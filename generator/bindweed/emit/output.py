@@ -89,6 +89,15 @@ class ShimException:
     fields: list[str]
 
 
+@dataclass
+class ShimThrown:
+    """A class that may be thrown, though it is no `std::exception`."""
+
+    alias: str
+    name: str
+    message: str  # the method that has its text
+
+
 # For module.py.j2
 
 
@@ -149,6 +158,7 @@ class Output:
     functions: dict[str, ShimFunction] = field(default_factory=dict)
     classes: list[ShimClass] = field(default_factory=list)
     exceptions: list[ShimException] = field(default_factory=list)
+    thrown: list[ShimThrown] = field(default_factory=list)
     enum_paths: dict[str, str] = field(default_factory=dict)  # this and the next are by spelling
     c_types: dict[str, str] = field(default_factory=dict)
     caster_headers: set[str] = field(default_factory=set)

@@ -38,17 +38,24 @@ def read(inputs: Inputs, preset: Preset) -> Headers:
     declarations, macros, typedefs = _sort_out(parsed, own)
 
     is_c, includes = parsed.language == "c", parsing.includes(inputs.headers)
-    names = c_names.find(declarations, libclang.children(parsed.unit.cursor)) if is_c else None
-    reader = _read(declarations, typedefs, wanted, TypeReader(maps, names), own)
+    everything = libclang.children(parsed.unit.cursor)
+    names = c_names.find(declarations, everything) if is_c else None
+
+    def read_with(types: TypeReader) -> Reader:
+        reader = Reader(types, wanted, own)
+        # The system's functions count too: `stat` hides `struct stat`.
+        outside = (each for each in everything if kind_of(each) != Kind.NAMESPACE)
+        reader.note_hiding([*declarations, *outside])
+        return _read(reader, declarations, typedefs, wanted)
+
+    reader = read_with(TypeReader(maps, names))
     preamble = includes
     c_source: list[str] = []
     if names:
         texts, renamed = map(parsing.text_of, own), reader.types.renamed
         preamble = c_in_cpp.wrap(includes, texts, renamed, names.linked, system_includes)
     if names and (names.shared_tags or c_only.is_needed(preamble, inputs)):
-        reader = _read(
-            declarations, typedefs, wanted, TypeReader(maps, names, nests_tags=False), own
-        )
+        reader = read_with(TypeReader(maps, names, nests_tags=False))
         view, c_source = c_only.split(includes, own, names, reader.types.renamed, inputs)
         view = c_in_cpp.wrap(view, view, {}, set(), [])
         preamble = c_only.without_refused([*dict.fromkeys(system_includes), *view], inputs)
@@ -68,15 +75,9 @@ def read(inputs: Inputs, preset: Preset) -> Headers:
 
 
 def _read(
-    declarations: list[Cursor],
-    typedefs: list[Cursor],
-    wanted: requests.Requests,
-    types: TypeReader,
-    own: set[Path],
+    reader: Reader, declarations: list[Cursor], typedefs: list[Cursor], wanted: requests.Requests
 ) -> Reader:
-    reader = Reader(types, wanted, own)
-    reader.note_hiding(declarations)
-    wanted.resolve(types, typedefs)
+    wanted.resolve(reader.types, typedefs)
     reader.read_all(declarations, Scope())
     instances.name_requested(reader, wanted)
     instances.add_implied(reader)

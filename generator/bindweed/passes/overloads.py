@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from bindweed.ir import Function, Library, Type
+from bindweed.ir import VOID, Function, Library, Type
 
 
 def prune(library: Library) -> None:
@@ -16,9 +16,17 @@ def prune(library: Library) -> None:
         for function in functions:
             if function is not best:
                 wider = set(_outputs(function)) <= set(_outputs(best))
-                function.covered = wider and (function.result == best.result or bool(best.outputs))
+                function.covered = wider and _gives_no_more(function, best)
                 if not function.covered:
                     function.skipped = "another overload takes the same Python arguments"
+
+
+def _gives_no_more(function: Function, best: Function) -> bool:
+    """Its result must be among what the other returns."""
+    outputs = [each.type.decayed.item.plain for each in best.outputs]
+    return function.result == best.result or bool(
+        outputs and function.result.plain in (VOID, best.result.plain, *outputs)
+    )
 
 
 def _as_python_sees(of: Type) -> tuple[Type, bool]:

@@ -1,7 +1,7 @@
 """The rules that a library's names and types suggest, for `bindweed init` and for REPORT.md."""
 
 from bindweed.ir import Library
-from bindweed.suggest import buffers, callbacks, fields, outputs, ownership, statuses
+from bindweed.suggest import buffers, callbacks, fields, lending, outputs, ownership, statuses
 from bindweed.suggest.left_out import rule_that_binds
 from bindweed.suggest.model import Suggestion, Topic, open_to_rules
 from bindweed.suggest.rules import DraftRule, merge
@@ -19,6 +19,7 @@ def suggestions(library: Library) -> list[Suggestion]:
         *fields.suggest(library),
         *callbacks.suggest(library),
         *ownership.suggest(library, functions, lengths, returned),
+        *lending.suggest(library, functions),
         *returned,
         *statuses.suggest(library, functions, returned),
     ]

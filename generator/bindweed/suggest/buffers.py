@@ -189,6 +189,8 @@ class _Pairing:
         is_read = _item(pointer).const and _item(pointer).kind != "record"
         if following and following.type.kind == "integer":
             is_unnamed = following.positional and pointer.positional
+            if is_unnamed and str(following.type) == "unsigned long" and _is_read_data(pointer):
+                return following, "{1} is a size_t that follows the data {0}.", ""
             is_length = following in self.lengths and (is_data or not _counts_things(following))
             if is_length or (is_read and is_unnamed):
                 return following, "{1} may be the length of {0}.", _NOT_SURE
@@ -208,6 +210,10 @@ def _is_byte(of: Type) -> bool:
 
 def _is_text(pointer: Parameter) -> bool:
     return _item(pointer).kind == "char" and _item(pointer).const
+
+
+def _is_read_data(pointer: Parameter) -> bool:
+    return _item(pointer).kind == "void" and _item(pointer).const
 
 
 def _holds_data(pointer: Parameter) -> bool:

@@ -23,7 +23,9 @@ def _lengths(library: Library, record: Record) -> Iterator[Suggestion]:
         # Fields that merely stand in one struct are much weaker evidence than parameters are.
         if not pair.doubt:
             keys: dict[str, Value] = {"buffers": {pair.pointer.name: pair.length}}
-            yield Suggestion(Topic.LENGTHS, record, keys, pair.why)
+            is_text = pair.pointer.type.points_to("char")
+            doubt = "Check that 0 does not mean up to the zero byte." if is_text else ""
+            yield Suggestion(Topic.LENGTHS, record, keys, pair.why, doubt)
 
 
 def _containers(record: Record) -> Iterator[Suggestion]:

@@ -4,9 +4,9 @@ import re
 
 from bindweed.ir import Declaration, Function, Library, Template
 from bindweed.suggest.model import Value
-from bindweed.suggest.rules import toml
+from bindweed.suggest.rules import one_overload, toml
 
-_OPERATORS = {"++": "increment", "--": "decrement", "*": "value", "->": "pointer"}
+_OPERATORS = {"++": "increment", "--": "decrement", "*": "value", "->": "pointer", "=": "assign"}
 
 
 def rule_that_binds(library: Library, declaration: Declaration) -> str:
@@ -40,10 +40,11 @@ def _for_function(library: Library, function: Function) -> dict[str, Value]:
     if "constructor with outputs" in reason:
         return {"inputs": [each.name for each in function.outputs]}
     if "another overload" in reason and function.kind != "constructor":
-        having = [f"{each.name}: {each.type}" for each in parameters]
-        return {"having": having, "rename": f"{function.python}_2"}
+        overloads = [f for f in library.all_functions() if f.qualified == function.qualified]
+        return one_overload(function, overloads) | {"rename": f"{function.python}_2"}
     symbol = function.name.removeprefix("operator")
-    if reason.startswith("Python") and function.parent and symbol in _OPERATORS:
+    is_copy = symbol == "=" and library.record(parameters[0].type) is not None
+    if reason.startswith("Python") and function.parent and symbol in _OPERATORS and not is_copy:
         return {"rename": _OPERATORS[symbol]}
     if "is not bound" in reason:
         for of in (function.result, *(each.type for each in parameters)):

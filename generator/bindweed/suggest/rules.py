@@ -100,21 +100,10 @@ class _Selector:
         found = [drafted(self._shortest(whole, first, rule))] if whole else []
         for function in functions if len(whole) < len(names) else ():
             if function.qualified not in whole:
-                selectors = self._one_overload(function)
+                selectors = one_overload(function, self._by_name[function.qualified])
                 is_exact = not strays(function.qualified, _rule(selectors | first.keys))
                 found.append(drafted(selectors, "" if is_exact else "It fits other overloads too."))
         return found
-
-    def _one_overload(self, function: Function) -> dict[str, Value]:
-        selectors: dict[str, Value] = {"match": function.qualified}
-        if function.parameters:
-            selectors["having"] = [f"{each.name}: {each.type}" for each in function.parameters]
-        names = (
-            name for each in self._by_name[function.qualified] for name in each.parameter_names
-        )
-        if lacking := sorted(set(names) - set(function.parameter_names)):
-            selectors["lacking"] = lacking
-        return selectors
 
     def _shortest(self, names: list[str], meant: Suggestion, rule: Rule) -> dict[str, Value]:
         """A glob, where the rule's own parameters or result tell the functions from the rest."""
@@ -129,6 +118,17 @@ class _Selector:
             if len(others) <= min(_MOST_NAMES_WITHOUT_A_GLOB, len(names) // 3):
                 return {"match": f"{prefix}*", "excluding": sorted(others)}
         return {"match": names[0] if len(names) == 1 else names}
+
+
+def one_overload(function: Function, overloads: list[Function]) -> dict[str, Value]:
+    """The keys that tell it from the others."""
+    selectors: dict[str, Value] = {"match": function.qualified}
+    if function.parameters:
+        selectors["having"] = [f"{each.name}: {each.type}" for each in function.parameters]
+    names = {name for each in overloads for name in each.parameter_names}
+    if lacking := sorted(names - set(function.parameter_names)):
+        selectors["lacking"] = lacking
+    return selectors
 
 
 def _rule(keys: dict[str, Any]) -> Rule:

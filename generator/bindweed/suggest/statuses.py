@@ -23,7 +23,9 @@ _TEXT_MEMBERS = ("ToString", "to_string", "toString", "message", "Message", "des
 _ZERO_OR_ERROR = re.compile(
     r"[@\\]returns? (0|zero)( on success| if successful)?[,;]? (or |otherwise )?(an? )?"
     r"(error( code)?|-1|< ?0|negative (error code|value))( on (error|failure)| otherwise)?\.?"
-    r"( ?[@\\/]|$)",
+    r"( ?[@\\/]|$)"
+    r"|[@\\]returns? an? (non-zero |negative )?error (code|value) on failure,? "
+    r"and (0|zero) on success",
     re.IGNORECASE,
 )
 
@@ -62,15 +64,19 @@ def _message_sources(library: Library) -> dict[str, dict[str, Value]]:
         given = [parameter.type for parameter in each.parameters]
         if not given and has(each.name, _ERROR) and has(each.name, vocabulary("last")):
             record = library.record(each.result)
-            if each.result.is_text or (record and any(map(_is_message, record.fields))):
+            if _is_text(each.result) or (record and any(map(_is_message, record.fields))):
                 found["int"].append(each.qualified)
-        elif len(given) == 1 and each.result.is_text and _describes(each.name, given[0]):
+        elif len(given) == 1 and _is_text(each.result) and _describes(each.name, given[0]):
             found[given[0].name].append(each.qualified)
     return {of: {"message": names[0]} for of, names in found.items() if len(names) == 1}
 
 
+def _is_text(of: Type) -> bool:
+    return of.is_text or of.decayed.points_to("char")
+
+
 def _is_message(field: Variable) -> bool:
-    return field.name in ("message", "msg") and field.type.decayed.points_to("char")
+    return field.name in ("message", "msg") and _is_text(field.type)
 
 
 def _describes(name: str, status: Type) -> bool:

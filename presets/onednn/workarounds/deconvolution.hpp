@@ -22,12 +22,12 @@ inline Taps taps_at(const Operation &op, std::size_t dim, dnnl_dim_t pixel) {
     return taps;
 }
 
-// Whether no weight reaches so many neighbouring rows, or planes, of the result.
-inline bool has_empty_rows(const Operation &op, int count) {
+// Whether no weight reaches two neighbouring rows, or planes, of the result.
+inline bool has_empty_rows(const Operation &op) {
     for (std::size_t dim = 0; dim + 1 < op.strides.size(); ++dim) {
         int run = 0;
         for (dnnl_dim_t row = 0; row < op.dst().dims[dim + 2]; ++row)
-            if ((run = taps_at(op, dim, row).inside ? 0 : run + 1) == count) return true;
+            if ((run = taps_at(op, dim, row).inside ? 0 : run + 1) == 2) return true;
     }
     return false;
 }

@@ -9,7 +9,7 @@ namespace dnnl::workarounds::deconvolution_empty_rows {
 bool strikes(const Operation &op) {
     if (op.is_backward() || !(op.src().type == dnnl_s8 || op.zero_points_of(DNNL_ARG_SRC)))
         return false;
-    return has_empty_rows(op, 2)
+    return has_empty_rows(op)
            || (op.strides.back() > 1 && op.src().dims.back() < op[DNNL_ARG_WEIGHTS].dims.back());
 }
 

@@ -1,5 +1,5 @@
 // The padding of a blocked result must be zero, since other kernels compute with it. The int8
-// eltwise and the bf16 convolution with a binary post-op write other values there, so it is cleared
+// eltwise and some convolutions with a binary post-op write other values there, so it is cleared
 // after them.
 // Releases: >=3.11
 #include "common.hpp"
@@ -9,7 +9,7 @@ namespace dnnl::workarounds::dirty_padding {
 bool strikes(const Operation &op) {
     if (op.is_backward() || !op.dst().is_padded() || op.dst().block_sizes.size() != 1) return false;
     if (op.kind == dnnl_eltwise) return op.uses("jit_int8") && op.algorithm != dnnl_eltwise_relu;
-    return op.uses("jit_bf16") && op.has_post_op(dnnl_binary);
+    return (op.uses("jit_bf16") || op.uses("jit_dw")) && op.has_post_op(dnnl_binary);
 }
 
 void reroute(Route &route, Operation op) {

@@ -33,6 +33,17 @@ def _8_bit_bias_gradient():
     return changed(base, bias=t([15]), diff_bias=t([15], "f8_e5m2"))
 
 
+def _gradient_of_weights(src, weights, dst, **window):
+    tensors = (t(dims, "bf16", "any") for dims in (src, weights, dst))
+    return windowed(convolution(*tensors, prop_kind="backward_weights"), **window)
+
+
+def _compared_depthwise():
+    src, dst = t([1, 2, 1, 30], layout="8"), t([1, 2, 1, 15], layout="8")
+    base = convolution(src, t([2, 1, 1, 1, 1], layout="any"), dst, stride=2)
+    return adding(base, dst) | {"post_ops": [("binary", "le")]}
+
+
 def _narrow_gradient():
     src, dst = t([2, 3, 4], layout="last"), t([2, 7, 2], layout="last")
     base = convolution(src, t([7, 3, 3], layout="any"), dst, prop_kind="backward_data")
@@ -115,6 +126,21 @@ VARIANTS = {
             strides=[3, 1],
         ),
     ),
+    "a short row, and weights of one pixel": (
+        "AVX512_CORE_BF16",
+        _gradient_of_weights([1, 1, 2], [16, 1, 1], [1, 16, 1], strides=[3]),
+    ),
+    "a volume that is less deep than the weights": (
+        "AVX512_CORE_BF16",
+        _gradient_of_weights(
+            [1, 2, 1, 3, 7],
+            [16, 2, 5, 3, 3],
+            [1, 16, 2, 1, 7],
+            padding_l=[3, 0, 0],
+            padding_r=[2, 0, 2],
+        ),
+    ),
+    "a comparison in the padding of a depthwise result": ("AVX2", _compared_depthwise()),
     "overlapping gradients of the states": ("AVX2", _overlapping_state_gradients()),
     "a signed addend of an unsigned result": ("AVX2", _signed_addend()),
     "4-bit zero points of 8-bit weights in a graph": ("AVX2", compressed_mlp(3, 64, "u4")),

@@ -80,3 +80,10 @@ inline int last_in(chunk it) { return last_of(&it); }
 // do: c.rows = 3
 // raises ValueError: m.last_of(c)
 // raises ValueError: m.last_in(c)
+
+// What is thrown need not be a std::exception.
+struct parse_error { std::string GetMsg() const { return "no operand"; } };
+struct late_error : parse_error { const char *what() const { return "too late"; } };
+inline void fail(bool is_late) { if (is_late) throw late_error(); throw parse_error(); }
+// do: def thrown(is_late):\n\ttry: m.fail(is_late)\n\texcept RuntimeError as error: return str(error)
+// true: (thrown(False), thrown(True)) == ("C++ threw parse_error: no operand", "C++ threw late_error: too late")

@@ -23,9 +23,8 @@ def not_linking(
     for sections in users.values():
         sections.difference_update(sections & stale)
     _add_users(users, shim.objects[:-1])
-    in_shim = {
-        each for each in missing if users.get(each)
-    }  # the others are the preset's own faults
+    # A symbol that the shim does not use is the preset's own fault.
+    in_shim = {each for each in missing if users.get(each)}
     _add_users(users, others if missing & undefined_in(others) else [])
     hooks = {hook for function in emitted.functions.values() for hook in function.hooks}
     hooked = {symbol for symbol, function in emitted.functions.items() if function.hooks}

@@ -86,6 +86,14 @@ void *caught();
 Ref bound_exception(Call &call);
 Ref make_exception(const char *path, const char *message, std::initializer_list<Value> fields);
 
+// For a class that is thrown but is no std::exception. Python sees a RuntimeError.
+[[noreturn]] inline void throw_with_text(std::string name, std::string_view text) {
+    throw std::runtime_error("C++ threw " + name.append(": ").append(text));
+}
+[[noreturn]] inline void throw_with_text(std::string name, const char *text) {
+    throw_with_text(name, std::string_view(text ? text : ""));
+}
+
 // Python sees an OverflowError.
 struct overflow : std::range_error {
     using std::range_error::range_error;
