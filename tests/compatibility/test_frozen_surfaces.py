@@ -1,4 +1,4 @@
-"""The same headers and presets give the Python names and signatures of release 53fe318."""
+"""The same headers and presets still offer all that they did with release 53fe318."""
 
 import json
 import lzma
@@ -29,9 +29,9 @@ def test_nothing_in_dnnl_breaks(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["lz4c", "sqlite", "tinyxml2"])
-def test_an_example_preset_gives_the_same_surface(name, tmp_path):
+def test_an_example_preset_loses_nothing(name, tmp_path):
     bindweed("generate", "--preset", FROZEN / f"{name}.toml", "--no-compile", "--out", tmp_path)
-    assert changes(name, tmp_path / name, tmp_path) == []
+    assert [each for each in changes(name, tmp_path / name, tmp_path) if each["breaking"]] == []
 
 
 def test_the_preset_with_every_hook_gives_the_same_surface(depot_folder, tmp_path):

@@ -11,6 +11,7 @@ import sys
 from . import budget, runner
 from .families import FAMILIES, load
 from .shrinking import shrunk
+from .trials import Family
 
 BATCH = 500
 # Most random cases fall to a reference kernel, but users meet the fast ones, and so do most faults.
@@ -35,6 +36,8 @@ def drawn(name, arguments):
                 head["most_seconds"] = budget.MOST_SECONDS[arguments.size]
             elif index % REFERENCE_ONE_IN and getattr(family, "prefers_fast_kernels", False):
                 head["needs_fast_kernel"] = True
+            if arguments.size == "small" and isinstance(family, Family):
+                head["scratchpad"] = index % 5 > 0
             threads = source.choice([1, 1, 2, 3]) if arguments.size == "small" else 2
             jobs.append((family, head | {"threads": threads} | case))
         tried += count

@@ -120,7 +120,7 @@ def _table(random, kind, dims, masks):
     type_name = usual if chance(random, 0.8) else random.choice(others)
     if rank > 1 and mask >> (rank - 2) and len(masks) > 2 and chance(random, 0.4):
         groups = [
-            random.choice([each for each in (1, 1, 2, 16, 32, size) if size % each == 0])
+            random.choice([each for each in (1, 1, 2, 16, 32, 48, size) if size % each == 0])
             for size in dims[-2:]
         ]
         groups = [each if mask >> dim & 1 else 1 for dim, each in enumerate(groups, rank - 2)]

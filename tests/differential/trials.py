@@ -8,6 +8,7 @@ names in the C API, and perhaps these:
 - `late`: for each tensor, the dimensions that arrive only with the call.
 - `repeat`: `times`, and for each tensor in `axes` the axis along which it is repeated so often.
 - `needs_fast_kernel`: the case counts as declined if only a reference kernel takes it.
+- `scratchpad`: the caller passes it, so that an overrun shows.
 - `shift`: the bytes from a 64-byte boundary to each tensor, in place of a random number.
 """
 
@@ -19,6 +20,7 @@ from dnnl import memory
 
 from .apis import APIS, ENGINE
 from .attributes import Attributes, primitive_attr
+from .buffers import Bytes
 from .enlarging import enlarged
 from .estimates import Estimate, precision_of
 from .number_types import random_values, rounded
@@ -122,7 +124,7 @@ class Trial:
 
         self.values = {name: self._draw(name) for name in self.tensors}
         self._expected = self._compute(is_backward)
-        self._stored, self._workspace = {}, {}
+        self._stored, self._workspace, self._scratchpad = {}, {}, None
         forward_names = [name for name in self.tensors if not name.startswith("diff_")]
         if not is_backward:
             self.run = self._bind(primitive, forward_names)
@@ -135,6 +137,8 @@ class Trial:
     def check(self):
         for name, estimate in self._expected.items():
             self._stored[name].buffer.check(estimate, name)
+        if self._scratchpad:
+            self._scratchpad.check_margins("scratchpad")
 
     def _whole(self, name):
         tensor = self.tensors[name]
@@ -153,6 +157,8 @@ class Trial:
             parameters["attr"] = primitive_attr(self.case, descs)
         except dnnl.error as error:
             raise error if isinstance(error, ValueError) else Declined(str(error)) from None
+        if self.case.get("scratchpad"):
+            parameters["attr"].set_scratchpad_mode(dnnl.scratchpad_mode.user)
         if hint:
             parameters["hint_fwd_pd"] = hint
         stem = self._family.name
@@ -220,6 +226,10 @@ class Trial:
         if not pd.workspace_desc().is_zero():
             key = dnnl.DNNL_ARG_WORKSPACE
             self._workspace = self._workspace or {key: memory(pd.workspace_desc(), ENGINE)}
+        if size := pd.scratchpad_desc().get_size():
+            self._scratchpad = Bytes(size, 0)
+            given = memory(pd.scratchpad_desc(), ENGINE, self._scratchpad.array.data)
+            arguments[dnnl.DNNL_ARG_SCRATCHPAD] = given
         self._arguments = arguments | self._workspace
         return primitive.bind(self._arguments)
 

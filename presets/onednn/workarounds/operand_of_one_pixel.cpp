@@ -15,5 +15,7 @@ bool strikes(const Operation &op) {
 const Workaround entry("misplaces a post-op's operand",
                        {{dnnl_binary, dnnl_resampling, dnnl_softmax}, "jit"}, strikes,
                        unfuse_post_ops);
+const Workaround in_convolution("misplaces a post-op's operand",
+                                {{dnnl_convolution}, "jit_uni_int8:"}, strikes, unfuse_post_ops);
 
 }  // namespace dnnl::workarounds::operand_of_one_pixel

@@ -102,11 +102,25 @@ class Matmul(Product):
                 [[1] * len(batch) + [1, n], drawing.broadcast(random, [*batch, m, n])]
             )
             tensors["bias"] = bias, dims, random.choice([layouts(True), "plain"])
-        self._add_tables(random, case, len(batch))
+        if "fpmath" in case and chance(random, 0.5):
+            self._add_groups(random, case)
+        else:
+            self._add_tables(random, case, len(batch))
         drawing.add_post_ops(random, case, layouts)
         if chance(random, 0.12):
             self._add_late_dims(random, case)
         return case
+
+    def _add_groups(self, random, case):
+        """As language models have them: along K, for each column."""
+        dims = case["tensors"]["weights"][1]
+        k = dims[-2]
+        groups = [random.choice([each for each in (16, 32, 48, 64, k) if k % each == 0]), 1]
+        mask = random.choice([3 << len(dims) - 2, (1 << len(dims)) - 1])
+        of = random.choice(["f32", case["tensors"]["src"][0]])
+        case["scales"] = {"weights": (of, mask, groups)}
+        if case["tensors"]["weights"][0] in INTEGERS and chance(random, 0.5):
+            case["zero_points"] = {"weights": (random.choice(["s8", "u8", "u4"]), mask, groups)}
 
     def _add_tables(self, random, case, batch_rank):
         row, column, every = 1 << batch_rank, 2 << batch_rank, (4 << batch_rank) - 1

@@ -83,6 +83,15 @@ def _strided_bytes(batch, channels, side):
     return convolution(src, t([32, channels, 1], "s8", "any"), dst, stride=2, shift=None)
 
 
+def _few_channels(batch, channels, side):
+    src = t([batch, channels, 2 * side, side], layout="last")
+    dst = t([batch, 17, side, side], layout="last")
+    base = convolution(
+        src, t([17, channels, 1, 1], layout="any"), dst, prop_kind="backward_weights"
+    )
+    return windowed(base, strides=[2, 1]) | {"scratchpad": True, "threads": 1}
+
+
 def _long_rows(batch, channels, side):
     src = t([batch, channels, side], "u8", "last")
     dst = t([batch, 20, 3 * side + 1], layout="last")
@@ -215,6 +224,9 @@ SAMPLES = {
         _strided_bytes(2, 3, 4),
         _strided_bytes(8, 72, 4096) | {"shift": 0},
         spared=_strided_bytes(8, 64, 4096) | {"shift": 0},
+    ),
+    "pointwise_few_channels": Sample(
+        _few_channels(1, 4, 16), _few_channels(8, 3, 112), _few_channels(8, 16, 112)
     ),
     "deconvolution_corrections": Sample(
         _corrected_rows(1, 16, 5, 13),

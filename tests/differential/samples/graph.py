@@ -523,3 +523,29 @@ SAMPLES["graph/attention_capped_statistics"] = Sample(
     direct=_capped_attention(12, 256, False),
     spared=_capped_attention(12, 256, False),
 )
+
+
+def _compressed_keys(heads, length, size):
+    def bf16(*dims, **options):
+        return tensor([1, heads, *dims], "bf16", **options)
+
+    def widened(scales, **how):
+        stored = tensor([1, heads, length, size], "s8")
+        return op("DynamicDequantize", [stored, scales], [bf16(length, size)], **how)
+
+    small = 1 / 64, 1 / 16
+    keys = widened(bf16(length, 1, data=small), qtype="per_group", group_shape=[1, 1, 1, size])
+    scores = tensor([1, heads, length, length])
+    scores = op("MatMul", [bf16(length, size, data=(-1, 1)), keys], [scores], transpose_b=True)
+    scores = op("Divide", [scores, tensor([], "bf16", data=(4, 8))])
+    weights = op("SoftMax", [scores], [bf16(length, length)], axis=-1)
+    values = widened(tensor([1], "bf16", data=small), qtype="per_tensor")
+    return case("attention", op("MatMul", [weights, values], [bf16(length, size)]), fpmath="bf16")
+
+
+SAMPLES["graph/transposed_groups"] = Sample(
+    fault=_compressed_keys(2, 16, 4),
+    cost=_compressed_keys(12, 128, 72),
+    spared=_compressed_keys(12, 128, 64),
+    isa="AVX512_CORE_BF16",
+)

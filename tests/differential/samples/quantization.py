@@ -24,7 +24,18 @@ def _shifted_weights(m, k, n, of="s32", mask=2, weights="s4"):
     return matmul(m, k, n, types, fpmath="strict", zero_points={"weights": (of, mask)})
 
 
+def _grouped(m, k, n, group, of="f32"):
+    base = matmul(m, k, n, ("bf16", "s8", "f32"), fpmath="bf16")
+    return relaid(base, weights="transposed") | {"scales": {"weights": (of, 3, [group, 1])}}
+
+
 SAMPLES = {
+    "matmul_transposed_groups": Sample(
+        _grouped(4, 96, 16, 48),
+        _grouped(16, 960, 1024, 48),
+        spared=_grouped(16, 960, 1024, 32),
+        isa="AVX512_CORE_BF16",
+    ),
     "reorder_zero_points": _reorders(
         "f32", "u8", zero_points={"dst": ("s32", 2)}, spared={"zero_points": {"dst": ("s32", 0)}}
     ),

@@ -1,7 +1,18 @@
 """More forms of faults whose samples show only one. Each has an instruction set and a case."""
 
 from . import graph_cases as graph
-from .cases import adding, binary, case, changed, convolution, inner_product, matmul, t, windowed
+from .cases import (
+    adding,
+    binary,
+    case,
+    changed,
+    convolution,
+    inner_product,
+    matmul,
+    reorder,
+    t,
+    windowed,
+)
 from .graph import compressed_mlp
 
 _BYTES = "s8", "s8", "f32"
@@ -141,6 +152,25 @@ VARIANTS = {
         ),
     ),
     "a comparison in the padding of a depthwise result": ("AVX2", _compared_depthwise()),
+    "scales of a source along dimensions that are apart": (
+        "AVX2",
+        reorder([2, 5, 5, 2, 15], "f32", "f32", scales={"src": ("f32", 23)}),
+    ),
+    "an operand of a convolution with one pixel": (
+        "AVX2",
+        adding(
+            convolution(t([2, 3, 1], "u8"), t([16, 3, 1], "s8", "any"), t([2, 16, 1]), stride=3),
+            t([1, 16, 1]),
+        ),
+    ),
+    "16-bit scales of one ragged group": (
+        "AVX512_CORE_BF16",
+        changed(
+            matmul(4, 24, 16, ("bf16", "s8", "f32"), fpmath="bf16"),
+            weights=t([24, 16], "s8", "transposed"),
+        )
+        | {"scales": {"weights": ("bf16", 3, [24, 1])}},
+    ),
     "overlapping gradients of the states": ("AVX2", _overlapping_state_gradients()),
     "a signed addend of an unsigned result": ("AVX2", _signed_addend()),
     "4-bit zero points of 8-bit weights in a graph": ("AVX2", compressed_mlp(3, 64, "u4")),
