@@ -56,6 +56,7 @@ def read_function(types: TypeReader, cursor: Cursor, **common: Any) -> Function:
         function.final = any(kind_of(c) == Kind.CXX_FINAL_ATTR for c in libclang.children(cursor))
         function.noexcept = cursor.exception_specification_kind.name in _THROWS_NOTHING
     function.skipped = _obstacle(cursor, function)
+    function.final |= _is_variadic(function) and not function.pure  # Python cannot override it
     return function
 
 

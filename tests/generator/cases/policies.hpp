@@ -1,4 +1,4 @@
-// Containers with an order, hash or allocator of their own, also inside a class template.
+// Containers with an order, hash or allocator of their own, and corners of virtual methods.
 #include <functional>
 #include <map>
 #include <queue>
@@ -66,3 +66,13 @@ template <class T> struct ones : source<T> { T next() { return 1; } };
 using int_ones = ones<int>;
 // do: class fives(m.int_ones):\n\tdef next(self): return 5
 // true: (m.int_ones().twice(), fives().twice()) == (2, 10)
+
+// A variadic method cannot be overridden, but the others can.
+struct printer {
+    virtual ~printer() = default;
+    virtual int print(const char *, ...) { return 0; }
+    virtual int width() { return 1; }
+    int twice() { return 2 * width(); }
+};
+// do: class wide(m.printer):\n\tdef width(self): return 4
+// true: wide().twice() == 8
