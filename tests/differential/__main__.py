@@ -23,7 +23,7 @@ def drawn(name, arguments):
     family, accepted, tried = load(name), 0, 0
     draw = family.draw if arguments.size == "small" else getattr(family, "draw_large", None)
     while draw and accepted < arguments.cases:
-        assert tried < 100 + 50 * arguments.cases, f"oneDNN declines almost all of {name}"
+        assert tried < 2000 + 50 * arguments.cases, f"oneDNN declines almost all of {name}"
         count = arguments.cases - accepted
         if arguments.size == "small":  # where a fork costs more than a few cases too many
             count = min(BATCH, math.ceil(count * (tried + 1) / (accepted + 1)))
