@@ -12,6 +12,8 @@ names in the C API, and perhaps these:
 - `shift`: the bytes from a 64-byte boundary to each tensor, in place of a random number.
 """
 
+import math
+
 import numpy as np
 import torch
 
@@ -30,7 +32,6 @@ from .tensors import SPARSE, Stored, Tensor, key_of, sparse_memory
 
 _DESC_NAMES = {"src": "src0_desc", "src_1": "src1_desc", "src_2": "src2_desc", "mean": "stat_desc"}
 _REFERENCE_REORDER = "reorder", "simple:any"
-_LONG_SUM_PRECISION = 0.02  # of millions of terms in f32
 
 
 class Family:
@@ -209,13 +210,18 @@ class Trial:
 
     def _estimate(self, name, exact, is_sum=False):
         axes = self._repeat["axes"]
-        precision = _LONG_SUM_PRECISION if axes and self._family.mixes_batch else self.precision
+        precision = self._of_long_sum() if axes and self._family.mixes_batch else self.precision
         if axes and name not in axes and is_sum:
-            return Estimate.of(exact * self._repeat["times"], _LONG_SUM_PRECISION)
+            return Estimate.of(exact * self._repeat["times"], self._of_long_sum())
         estimate = Estimate.of(exact, precision)
         if is_sum:  # its terms may cancel, as they do in the gradient of a bias
             return estimate.summed_in("f32", np.abs(self.values["diff_dst"]).sum() / exact.size)
         return estimate
+
+    def _of_long_sum(self):
+        """The precision of millions of terms in f32, whose last ones are mostly rounded away."""
+        elements = max(math.prod(self._whole(name).dims) for name in self.tensors)
+        return 0.1 if elements > 2**28 else 0.02
 
     def _bind(self, primitive, names):
         pd, arguments = primitive.pd, dict(self.attributes.arguments)

@@ -279,6 +279,21 @@ SAMPLES["graph/gaps"] = Sample(
 )
 
 
+def _average_gradient(batch, channels, side, is_stated=False):
+    x = tensor([batch, 2 * side, 2 * side, channels])
+    attributes = window(2, kernel=[2, 2], exclude_pad=False)
+    attributes |= {"src_shape": x.dims} if is_stated else {}
+    slope = tensor([batch, side, side, channels])
+    return case("pooling", op("AvgPoolBackward", [slope], [x], **attributes))
+
+
+SAMPLES["graph/pooling_source_shape"] = Sample(
+    fault=_average_gradient(3, 4, 3),
+    cost=_average_gradient(8, 64, 28),
+    direct=_average_gradient(8, 64, 28, is_stated=True),
+)
+
+
 def _two_binary_ops_on_pixels(batch, channels):
     x = op("Multiply", [tensor([batch, channels, 1, 1]) for _ in range(2)])
     return case("binary", op("Add", [x, tensor([1, channels, 1, 1])]))

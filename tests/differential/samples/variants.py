@@ -81,6 +81,15 @@ def _signed_addend():
     return graph.case("matmul", graph.quantize(y, "u8"))
 
 
+def _narrow_depthwise_gradient():
+    inputs = [graph.tensor([2, 7, 1, 8], "bf16"), graph.tensor([2, 3, 1, 8], "bf16")]
+    weights = graph.tensor([3, 3, 1, 8], "bf16")
+    window = {"strides": [3, 2], "pads_begin": [1, 2], "pads_end": [1, 1], "dilations": [1, 1]}
+    window |= {"groups": 8, "weights_shape": weights.dims}
+    gradient = graph.op("ConvolutionBackwardWeights", inputs, [weights], **window)
+    return graph.case("convolution", gradient, seed=2866, threads=1)
+
+
 def _row_after_convolution():
     inputs = [graph.tensor([2, 7, 5, 5]), graph.tensor([1, 1, 7, 7])]
     window = graph.window(dilations=[1, 1], data_format="NCX")
@@ -175,5 +184,9 @@ VARIANTS = {
     "a signed addend of an unsigned result": ("AVX2", _signed_addend()),
     "4-bit zero points of 8-bit weights in a graph": ("AVX2", compressed_mlp(3, 64, "u4")),
     "long rows with a zero point": ("AVX2", _long_rows_with_zero_point()),
+    "short rows that only channels last bring to their kernel": (
+        "AVX512_CORE",
+        _narrow_depthwise_gradient(),
+    ),
     "a row added after a convolution": ("AVX2", _row_after_convolution()),
 }

@@ -13,7 +13,13 @@ namespace {
 
 using routes::Operation;
 
-// The graph API has a convolution choose all its layouts, and most others that of their result.
+bool is_image(int key) {
+    return key == DNNL_ARG_SRC || key == DNNL_ARG_DST || key == DNNL_ARG_DIFF_SRC
+           || key == DNNL_ARG_DIFF_DST;
+}
+
+// The graph API puts the channels of a convolution's images last. It has the kernel choose the
+// other layouts of a convolution, all those of a deconvolution, and that of most other results.
 std::map<int, memory::desc> layouts_chosen_for(Operation op) {
     if (op.kind == dnnl_reorder || op.kind == dnnl_matmul) return {};
     const bool chooses_all = op.kind == dnnl_convolution || op.kind == dnnl_deconvolution;
@@ -21,6 +27,8 @@ std::map<int, memory::desc> layouts_chosen_for(Operation op) {
     for (auto &[key, tensor] : op.tensors) {
         if (!chooses_all && key != DNNL_ARG_DST && key != DNNL_ARG_DIFF_SRC) continue;
         chosen[key] = {tensor.layout.dims, tensor.md.get_data_type(), memory::format_tag::any};
+        if (op.kind == dnnl_convolution && is_image(key))
+            chosen[key] = guards::channels_last(tensor.layout);
         tensor = tensor.viewed(chosen[key]);
     }
     op.pd = routes::first_implementation(op, op.describe() ? op.hint : primitive_desc_base());

@@ -112,10 +112,12 @@ def _convolution(draft, kind):
         return
     x, w = draft.tensor(of, source, repeat=0), draft.tensor(of, weights)
     if direction == "Data":
-        attributes |= {"dst_shape": source} if draft.is_small and not is_transposed else {}
+        if draft.is_small and not is_transposed:
+            attributes |= draft.some(dst_shape=source)
         draft.op(f"{kind}BackwardData", [result, w], [x], **attributes)
         return
-    draft.op(f"{kind}BackwardWeights", [x, result], [w], weights_shape=weights, **attributes)
+    attributes |= draft.some(weights_shape=weights)
+    draft.op(f"{kind}BackwardWeights", [x, result], [w], **attributes)
     if not is_transposed and draft.chance(0.1):
         draft.op("BiasAddBackward", [result], [draft.tensor(of, [outer * groups])], **images.format)
 
@@ -163,7 +165,7 @@ def _pooling(draft):
         if kind == "MaxPool":
             draft.op("MaxPoolBackward", [x, slope], **attributes)
         else:
-            attributes |= {"src_shape": draft.dims(x)} if draft.is_small else {}
+            attributes |= draft.some(src_shape=draft.dims(x)) if draft.is_small else {}
             draft.op("AvgPoolBackward", [slope], [x], **attributes)
     elif draft.chance(0.35):
         x = epilogues.dequantize(draft, images.tensor(channels, sizes, draft.pick("s8", "u8")))
