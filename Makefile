@@ -37,8 +37,9 @@ upgrade: .venv/has-generator .venv/has-test .venv/has-docs
 		--strict --preset $(PRESET) --out "$$OUT" \
 		--test "$(PYTEST)" --undo "make upgrade ONEDNN={}"
 
+# The workers share the cores, so oneDNN's idle threads must not spin.
 test: generate .venv/has-test .venv/has-docs
-	$(PYTEST)
+	OMP_WAIT_POLICY=passive $(PYTEST) --numprocesses=auto --maxprocesses=4 --dist=loadfile
 
 test-install: generate .venv/has-test
 	$(PYTEST) -m "slow or not slow" tests/supply

@@ -50,17 +50,24 @@ def generate(
         runtime_helper.build()
     options = _Options(fetched, root and root.absolute(), standalone, compile, strict)
     target = package.absolute()
-    extras = [Path(each.folder) for each in preset.pythons if each.folder]
     with publish.locked(target):
-        located = inputs.locate(preset, fetched or root)
-        stamp = Stamp(target, ascii((preset, located, options)), extras)
-        if stamp.is_fresh():
-            progress.say(f"{package} is up to date")
-            return target
-        with publish.staged(target, "package") as folder:
-            _write_package(preset, located, folder, options)
-        stamp.record(located.read)
+        if edited := _update(preset, package, options):
+            progress.say(f"{edited[0]} changed meanwhile: generating again")
+            _update(preset, package, options)
     return target
+
+
+def _update(preset: Preset, package: Path, options: _Options) -> list[str]:
+    """Returns the inputs that changed while it ran."""
+    extras = [Path(each.folder) for each in preset.pythons if each.folder]
+    located = inputs.locate(preset, options.fetched or options.root)
+    stamp = Stamp(package, ascii((preset, located, options)), extras)
+    if stamp.is_fresh():
+        progress.say(f"{package} is up to date")
+        return []
+    with publish.staged(package, "package") as folder:
+        _write_package(preset, located, folder, options)
+    return stamp.record(located)
 
 
 def package_folder(preset: Preset, out: Path) -> Path:
@@ -131,9 +138,8 @@ def _link_arguments(
         folders.insert(0, options.fetched / "lib")
     if options.root:
         folders += libraries.folders_of(options.root)
-    files = [libraries.find(name, folders) for name in preset.libraries]
-    located.read.update(files)
-    return bundle.link(files, folder, options.fetched)
+    files = [libraries.find(name, folders, located.tried) for name in preset.libraries]
+    return bundle.link(files, folder, options.fetched, located.tried)
 
 
 def _write(folder: Path, files: dict[str, str]) -> None:

@@ -6,15 +6,17 @@ import shlex
 import signal
 import subprocess
 import sys
+import uuid
 
 import pytest
 from support import installs
 from support.child import run_python, run_source
 
-# Logs each call. With STALL set, the link says so on that FIFO and waits for a line on another.
+# Logs each call. The first that matches STALL_AT says so on a FIFO and waits for a line on another.
 COMPILER = """#!/bin/sh
 echo "$*" >> "$(dirname "$0")/calls"
-case "$STALL:$*" in ?*:*_shim.abi3.so) echo > "$STALL.reached"; read _ < "$STALL.go";; esac
+case "$STALL:$*" in ?*:$STALL_AT) mkdir "$STALL" && echo > "$STALL.reached" && read _ < "$STALL.go"
+esac 2>/dev/null
 exec g++ "$@"
 """
 FILES = {
@@ -49,11 +51,11 @@ class Project:
         options = {"env": os.environ | self.env | env, "stderr": subprocess.PIPE, "text": True}
         return subprocess.Popen([sys.executable, *self.command], start_new_session=True, **options)
 
-    def start_and_stall(self):
+    def start_and_stall(self, at="*_shim.abi3.so"):
         for name in ("stall.reached", "stall.go"):
             os.mkfifo(self.folder / name)
         with open(self.folder / "stall.reached", "r+b", buffering=0) as reached:
-            run = self.start(STALL=str(self.folder / "stall"))
+            run = self.start(STALL=str(self.folder / "stall"), STALL_AT=at)
             assert select.select([reached], [], [], 180)[0]
         return run
 
@@ -137,6 +139,21 @@ def test_a_second_run_waits_and_takes_up_an_edit_made_during_the_first(project):
             assert waiting.startswith("waiting for another run")
             assert (first.wait(180), second.wait(180)) == (0, 0)
     assert project.values() == "3 1"
+
+
+def test_a_header_saved_during_a_compile_gets_into_the_package_and_not_into_the_cache(project):
+    # A name of its own, so that no earlier run has left the object in the cache.
+    project.edit("m.cpp", "int compiled", f"int run_{uuid.uuid4().hex};\nint compiled")
+    project.edit("only #1 of $.hpp", "1", "2")
+    with project.start_and_stall(at="-c *") as run:
+        project.edit("only #1 of $.hpp", "2", "3")
+        (project.folder / "stall.go").write_text("\n")
+        assert "only #1 of $.hpp changed meanwhile" in run.communicate(timeout=180)[1]
+    assert project.values() == "1 3"
+
+    project.edit("only #1 of $.hpp", "3", "2")
+    project.generate()
+    assert project.values() == "1 2"
 
 
 def test_a_missing_python_header_is_one_line(tmp_path):

@@ -9,12 +9,17 @@ from bindweed.errors import BindweedError
 from bindweed.support import progress, publish, toolchain
 
 
-def link(files: Sequence[Path], package_dir: Path, fetched: Path | None = None) -> list[str]:
+def link(
+    files: Sequence[Path],
+    package_dir: Path,
+    fetched: Path | None = None,
+    used: set[Path] | None = None,
+) -> list[str]:
     """Return the arguments that link the shim to the libraries `files`.
 
     Those from the prefix `fetched` are copied into the package, and the rest stay where they are.
     One that brings its own libstdc++, as in a conda environment, is copied all the same: in place
-    it fails to load once NumPy has loaded the system's.
+    it fails to load once NumPy has loaded the system's. `used` gains all that is copied.
     """
     shared = [file for file in files if _is_shared(file)]
     copied = []
@@ -29,11 +34,16 @@ def link(files: Sequence[Path], package_dir: Path, fetched: Path | None = None) 
     if copied:
         places |= _copy(copied, fetched, package_dir)
         rpath.append("$ORIGIN/_libs")
-    folders = [file.parent for file in shared if file not in copied]
+        if used is not None:
+            used.update(*map(private_copies.with_all_it_needs, copied))
+    in_place = [file for file in shared if file not in copied]
+    sonames = {name: str(file) for file in in_place if (name := private_copies.soname_of(file))}
+    folders = [file.parent for file in in_place]
     rpath += [_rpath_entry(each) for each in folders if each not in toolchain.system_library_dirs()]
     (package_dir / "_link.py").write_text(
         '"""The libraries that the shim is linked to: absolute, or relative to the package."""\n\n'
         f"LIBRARIES: list[str] = {list(places.values())!a}\n"
+        f"SONAMES: dict[str, str] = {sonames!a}  # of those that were not copied\n"
     )
     # Files are named by path, not by -L and -l, so g++ keeps to its own libstdc++.
     arguments = [str(package_dir.absolute() / places.get(file, file)) for file in files]

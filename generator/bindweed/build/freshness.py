@@ -8,7 +8,10 @@ from collections.abc import Iterable, Iterator
 from importlib.util import find_spec
 from pathlib import Path
 
+from bindweed.build import include_search
+from bindweed.preset.inputs import Inputs
 from bindweed.support import cache, toolchain
+from bindweed.support.file_states import edited_since, states
 
 _TOOLS = ("clang", "jinja2", "cffi")
 _ENVIRONMENT = ("CXX", "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH")
@@ -29,17 +32,24 @@ class Stamp:
         self._request = (request, sys.version, environment, states([*tools, *files]))
 
     def is_fresh(self) -> bool:
-        try:
-            digest, inputs = json.loads(self._file.read_bytes())
-        except (OSError, ValueError):
-            return False
+        digest, inputs = json.loads(cache.load(self._file) or b"[null, []]")
         return bool(digest == self._digest(inputs))
 
-    def record(self, read: Iterable[Path]) -> None:
-        """Note the package as it is now, unless a file was edited while the run was reading it."""
-        inputs = sorted(str(file.absolute()) for file in read if file.exists())
-        if all(os.stat(file).st_ctime_ns < self._started for file in inputs):
-            self._file.write_text(json.dumps([self._digest(inputs), inputs]))
+    def record(self, inputs: Inputs) -> list[str]:
+        """Note the package as it is now, unless the run read files that have changed since.
+
+        Returns those files.
+        """
+        gone = [str(each) for each in inputs.read if not each.exists()]
+        if gone:
+            return sorted(gone)
+        search = include_search.places(inputs.read, inputs.flags)
+        watched = sorted({*(str(each.absolute()) for each in inputs.read | inputs.tried), *search})
+        digest = self._digest(watched)
+        edited = edited_since(self._started, watched)
+        if not edited:
+            cache.store(self._file, json.dumps([digest, watched]).encode())
+        return edited
 
     def _digest(self, inputs: list[str]) -> str:
         return toolchain.digest(self._request, states([*inputs, *_files(self._package)]))
@@ -49,11 +59,3 @@ def _files(folder: Path) -> Iterator[str]:
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(set(folders) - {"__pycache__"})
         yield from (os.path.join(parent, name) for name in sorted(names))
-
-
-def states(files: Iterable[str]) -> dict[str, tuple[int, ...]]:
-    """The change time also shows an edit whose modification time was put back, as by `cp -p`."""
-    found = {file: os.stat(file) for file in files if os.path.exists(file)}
-    return {
-        file: (each.st_size, each.st_mtime_ns, each.st_ctime_ns) for file, each in found.items()
-    }

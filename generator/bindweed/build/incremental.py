@@ -10,12 +10,14 @@ import json
 import os
 import re
 import tempfile
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from bindweed.build.pieces import Pieces, Summary
-from bindweed.support import cache, publish, toolchain
+from bindweed.support import cache, toolchain
+from bindweed.support.file_states import edited_since
 from bindweed.support.programs import output_of
 
 FEWEST_FUNCTIONS = 100  # a smaller shim takes little longer than its headers alone
@@ -56,26 +58,29 @@ class Compiler:
         count = len(pieces.summary.functions)
         if count < FEWEST_FUNCTIONS or not _can_patch():
             return Compiled([self._object(shim, count)])
+        started, headers = time.time_ns(), set[Path]()
         with tempfile.TemporaryDirectory() as folder:
             scratch = Path(folder) / shim.name
             scratch.write_text(pieces.setting, encoding="utf-8")
-            # -dD keeps the macros, which the functions may use.
-            setting = toolchain.preprocess(scratch, [*self.flags, "-dD"], self.search, self.read)
+            flags = [*self.flags, "-dD"]  # which keeps the macros, as the functions may use them
+            setting = toolchain.preprocessed_checksum(scratch, flags, self.search, headers)
+            self.read |= headers
             index = cache.folder("bases") / f"{toolchain.digest(self.flags, setting)}.json"
             if patched := self._patched(pieces, index, scratch):
                 return patched
         whole = self._object(shim, count)
-        publish.write(index, json.dumps([whole.name, vars(pieces.summary)]).encode())
+        if not edited_since(started, headers):
+            cache.store(index, json.dumps([whole.name, vars(pieces.summary)]).encode())
         return Compiled([whole])
 
     def _patched(self, pieces: Pieces, index: Path, scratch: Path) -> Compiled | None:
         try:
-            name, stored = json.loads(index.read_bytes())
+            name, stored = json.loads(cache.load(index) or b"")
             base, old = cache.folder("objects") / name, Summary(**stored)
-        except (OSError, ValueError, TypeError):
+        except (ValueError, TypeError):
             return None
         has_new_types = old.types != pieces.summary.types
-        if not base.exists() or (has_new_types and self.has_own_code):
+        if not cache.is_whole(base) or (has_new_types and self.has_own_code):
             return None
         if old == pieces.summary:
             return Compiled([base])

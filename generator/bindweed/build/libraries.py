@@ -8,11 +8,16 @@ from bindweed.errors import BindweedError
 from bindweed.support import toolchain
 
 
-def find(name: str, folders: Sequence[Path]) -> Path:
-    """What `-l NAME` means, or else a library with only a versioned name."""
+def find(name: str, folders: Sequence[Path], tried: set[Path] | None = None) -> Path:
+    """What `-l NAME` means, or else a library with only a versioned name.
+
+    `tried` gains each path that is looked at.
+    """
     folders = [folder.resolve() for folder in folders]
     for folder in [*folders, *toolchain.system_library_dirs()]:
         for file in _candidates(name, folder):
+            if tried is not None:
+                tried.add(file)
             if file.is_file():
                 return file
     places = ", ".join([*map(str, folders), "the system's library folders"])

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from bindweed.errors import BindweedError
 from bindweed.support import cache, publish
+from bindweed.support.file_states import states
 from bindweed.support.programs import output_of
 
 CXX_RUNTIME = "libstdc++.so.6"
@@ -29,12 +30,12 @@ def prepare(libraries: Sequence[Path]) -> tuple[Path, list[str]]:
 
     The copies are stripped, and include whatever the libraries need from their own folders.
     """
-    stamps = [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in libraries]
+    stamps = libraries, states(each for file in libraries for each in with_all_it_needs(file))
     key = hashlib.sha256(ascii((_RECIPE, stamps)).encode()).hexdigest()[:16]
     target = cache.folder("bundles") / key
     with publish.locked(target):
-        if not (target / INDEX).exists():
-            with publish.staged(target) as folder:
+        if not cache.is_whole(target):
+            with cache.staged(target) as folder:
                 copied: dict[Path, str] = {}
                 names = [_copy(file, folder, copied) for file in libraries]
                 (folder / INDEX).write_text(json.dumps(names))
@@ -45,6 +46,11 @@ def runtime_versions(library: Path) -> set[str]:
     """The versions of libstdc++'s symbols that a library needs or defines."""
     report = output_of(["readelf", "--version-info", library], f"cannot read {library}")
     return set(re.findall(r"\b(?:GLIBCXX|CXXABI)_[\d.]+", report))
+
+
+def soname_of(library: Path) -> str:
+    """Empty if it has none."""
+    return _patchelf(library, "--print-soname").strip()
 
 
 def with_all_it_needs(library: Path) -> list[Path]:
@@ -85,7 +91,7 @@ def _needed_beside(library: Path) -> list[Path]:
 
 def _private_name(library: Path) -> str:
     """`libx.so.1` becomes `libx-1a2b3c4d.so.1`, after its content and that of all it needs."""
-    soname = Path(_patchelf(library, "--print-soname").strip() or library.name).name
+    soname = Path(soname_of(library) or library.name).name
     if soname in _NEVER_RENAMED:
         return soname
     digest = hashlib.sha256()

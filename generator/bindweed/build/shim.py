@@ -10,7 +10,7 @@ from bindweed.emit import Output
 from bindweed.emit.render import C_SOURCE, CDEF, SHIM
 from bindweed.preset import Native, Preset
 from bindweed.preset.inputs import Inputs
-from bindweed.support import cache, publish, toolchain
+from bindweed.support import cache, toolchain
 
 _UNDEFINED = re.compile(r"undefined reference to `([^']+)'")
 
@@ -29,6 +29,7 @@ def build(
     flags = [f"-std={inputs.shim_std}", "-fno-access-control", "-fvisibility-inlines-hidden"]
     shim_flags = [*flags, "-O1", "-fpermissive"] if is_c else [*flags, "-O1"]
     sources = [each for native in preset.natives for each in _units(native)]
+    inputs.read.update(Path(each) for native in preset.natives for each in native.sources)
     engine = _one_unit(sorted((toolchain.RUNTIME_SOURCES / "engine").glob("*.cpp")))
     pool = ThreadPoolExecutor(len(os.sched_getaffinity(0)))
 
@@ -52,10 +53,6 @@ def build(
             return blame.not_compiling(refused, [*shim_flags, *search], emitted, strict)
     finally:
         pool.shutdown(cancel_futures=True)
-    # A unit is named after its content, and this very run may have written it.
-    inputs.read -= {
-        each for each in [*sources, engine] if each.is_relative_to(cache.folder("units"))
-    }
     missing = _link([*shim.objects, *objects], link, folder / "_shim.abi3.so")
     return blame.not_linking(missing, shim, objects, emitted) if missing else {}
 
@@ -78,8 +75,8 @@ def _one_unit(sources: list[Path]) -> Path:
     """As one unit, sources parse their headers and instantiate their templates only once."""
     text = "".join(f'#include "{each.absolute()}"\n' for each in sources)
     unit = cache.folder(f"units/{toolchain.digest(text)}") / f"{sources[0].parent.name}.cpp"
-    if not unit.exists():
-        publish.write(unit, os.fsencode(text))
+    if not cache.is_whole(unit):
+        cache.store(unit, os.fsencode(text))
     return unit
 
 

@@ -6,7 +6,7 @@ import re
 from importlib import metadata
 from pathlib import Path
 
-from bindweed.support import cache, publish, toolchain
+from bindweed.support import cache, toolchain
 
 _SHIM_FUNCTION = re.compile(r"^void \*(bw_\w+)\(slot \*\);", re.MULTILINE)
 
@@ -16,8 +16,8 @@ def compile_object(cdef_file: Path, package: str) -> Path:
     declared = _as_constants(cdef)
     key = toolchain.digest(package, declared, metadata.version("cffi"))
     source = cache.folder("wrappers") / f"{key}.c"
-    if not source.exists():
-        publish.write(source, _c_source(cdef, declared, package).encode())
+    if not cache.is_whole(source):
+        cache.store(source, _c_source(cdef, declared, package).encode())
     # None of this is on the path of a call, and optimizing it would triple the compile.
     flags = ["-x", "c", "-O0", "-DPy_LIMITED_API=0x030B0000"]
     return toolchain.compile_object(source, flags, [f"-I{toolchain.python_include()}"])

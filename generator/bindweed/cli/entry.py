@@ -4,6 +4,7 @@ import argparse
 import gc
 import importlib
 import io
+import os
 import sys
 
 from bindweed.errors import BindweedError
@@ -31,6 +32,8 @@ def main(arguments: list[str] | None = None) -> int:
         if error.name not in _EXTRAS:
             raise
         return _fail(f"{error.name} is missing: install bindweed-dnnl[{_EXTRAS[error.name]}]")
+    except (UnicodeDecodeError, UnicodeEncodeError) as error:
+        return _fail(f"{_line_with(error)} is not UTF-8, as a path or an option must be")
     except RecursionError:
         return _fail("the headers nest or instantiate templates too deeply")
     except KeyboardInterrupt:
@@ -52,6 +55,12 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
         module.add_arguments(command)
         command.set_defaults(run=module.run)
     return parser.parse_args(arguments)
+
+
+def _line_with(error: UnicodeDecodeError | UnicodeEncodeError) -> str:
+    before, rest = map(os.fsencode, (error.object[: error.start], error.object[error.start :]))
+    line = before.rpartition(b"\n")[2] + rest.partition(b"\n")[0]
+    return line.decode(errors="backslashreplace")
 
 
 def _fail(message: str, status: int = _FAILED) -> int:

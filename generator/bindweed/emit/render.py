@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass
 
 import jinja2
+from jinja2.bccache import Bucket
 
 from bindweed.emit import Emitter, Output, layout, report
 from bindweed.emit.layout import Call, quoted
@@ -31,11 +32,20 @@ class Context:
     standalone: bool
 
 
+class _CompiledTemplates(jinja2.BytecodeCache):
+    def load_bytecode(self, bucket: Bucket) -> None:
+        if stored := cache.load(cache.folder("templates") / bucket.key):
+            bucket.bytecode_from_string(stored)
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        cache.store(cache.folder("templates") / bucket.key, bucket.bytecode_to_string())
+
+
 @functools.cache
 def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(toolchain.TEMPLATES / "package"),
-        bytecode_cache=jinja2.FileSystemBytecodeCache(str(cache.folder("templates"))),
+        bytecode_cache=_CompiledTemplates(),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

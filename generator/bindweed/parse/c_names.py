@@ -10,7 +10,7 @@ from clang.cindex import LinkageKind
 from bindweed.parse import libclang, parsing
 from bindweed.parse.libclang import Cursor, Kind, kind_of
 from bindweed.preset.inputs import Inputs
-from bindweed.support import cache, publish, toolchain
+from bindweed.support import cache, toolchain
 
 _TAGS = (Kind.STRUCT_DECL, Kind.UNION_DECL, Kind.ENUM_DECL)
 _GROUPS = (Kind.LINKAGE_SPEC, Kind.UNEXPOSED_DECL)
@@ -72,11 +72,11 @@ def _in_shim() -> tuple[set[str], set[str]]:
     """The global names and the macros that the shim has before it includes the library."""
     texts = [each.read_bytes() for each in sorted(toolchain.INCLUDE.rglob("*.hpp"))]
     stored = cache.folder("names") / f"{toolchain.digest(texts)}.json"
-    if not stored.exists():
+    if not cache.is_whole(stored):
         inputs = Inputs({}, [f"-I{toolchain.INCLUDE}"], None, None)
         lines = [f"#include <bindweed/{each}.hpp>" for each in _SHIM_INCLUDES]
         top = libclang.children(parsing.parse(inputs, "c++", lines).unit.cursor)
         found = [sorted(set(_declared(top))), sorted(_macros(top))]
-        publish.write(stored, json.dumps(found).encode())
+        cache.store(stored, json.dumps(found).encode())
     declared, macros = json.loads(stored.read_bytes())
     return set(declared), set(macros)

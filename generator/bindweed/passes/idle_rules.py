@@ -60,6 +60,10 @@ def _is_newer_than_stored_presets(rule: Rule, declarations: list[Declaration]) -
     keys = (rule.arrays, rule.gil, rule.message, rule.status, rule.noreturn, rule.owned_outputs)
     if rule.sequence is not None or rule.live is not None:
         return True
+    bound = [each for each in declarations if isinstance(each, Function) and not each.skipped]
+    outputs = [p for each in bound for p in each.parameters if p.name in rule.outputs]
+    if any(each.type.kind in _NUMBERS for each in outputs):
+        return True
     is_product = not all(each.isidentifier() for each in rule.buffers.values())
     takes_data = any(
         isinstance(each, Function) and rule.buffers.keys() <= set(each.parameter_names)
@@ -122,6 +126,9 @@ def _reasons(rule: Rule, declarations: list[Declaration]) -> Iterator[str]:
     results = [each.result for each in functions]
     if rule.text and not any(map(_is_pointer, results)):
         yield f"`text` needs a pointer, and the result is {results[0]}"
+    gives_no_object = not any(f.outputs or f.result.kind not in _NUMBERS for f in functions)
+    if rule.owned is True and functions and gives_no_object:
+        yield f"`owned` needs a pointer, and the result is {results[0]}"
     if rule.success and all(each.kind == "void" for each in results):
         yield "`success` needs a result, and there is none"
     # The first gives the report its reason, and the others pass to derived classes.

@@ -20,7 +20,8 @@ class Inputs:
     std: str | None
     bound_natives: dict[str, Path] = field(default_factory=dict)
     hook_headers: list[str] = field(default_factory=list)
-    read: set[Path] = field(default_factory=set)  # every file that the run has used so far
+    read: set[Path] = field(default_factory=set)  # every header and source used so far
+    tried: set[Path] = field(default_factory=set)  # every path that was searched for a library
 
     @property
     def c_std(self) -> str:

@@ -62,7 +62,7 @@ def _fetch(source: Source, wanted: CondaPackage | Archives) -> Path:
 
 
 def _holds(prefix: Path, wanted: CondaPackage | Archives) -> bool:
-    if not (prefix / publish.MARKER).exists():
+    if not cache.is_whole(prefix):
         return False
     if isinstance(wanted, CondaPackage) and wanted.sha256:
         return (prefix / _CHECKSUM_FILE).read_text() == wanted.sha256
@@ -73,7 +73,7 @@ def _download(source: Source, wanted: CondaPackage | Archives, prefix: Path) -> 
     from bindweed.sources import archives, conda  # most runs find the prefix in the cache
 
     progress.say(f"fetching {wanted.name} {wanted.version}")
-    with publish.staged(prefix) as folder:
+    with cache.staged(prefix) as folder:
         scratch = folder / "scratch"
         for part in (scratch, folder / "include", folder / "lib", folder / "licenses"):
             part.mkdir()

@@ -1,9 +1,17 @@
-"""The user's cache: downloads and compiled objects, all of which can be made again."""
+"""The user's cache: downloads and compiled objects, all of which can be made again.
 
+Each entry has a checksum beside it, so one that was cut short or partly deleted counts as missing.
+"""
+
+import hashlib
 import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from bindweed.errors import BindweedError
+from bindweed.support import publish
 
 
 def folder(name: str) -> Path:
@@ -18,3 +26,52 @@ def folder(name: str) -> Path:
             "set XDG_CACHE_HOME to a writable folder"
         ) from error
     return path
+
+
+def seal(entry: Path) -> None:
+    """Note that the file or folder is now as it should be."""
+    publish.write(_checksum_file(entry), _checksum(entry))
+
+
+def is_whole(entry: Path) -> bool:
+    try:
+        return _checksum_file(entry).read_bytes() == _checksum(entry)
+    except FileNotFoundError:
+        return False
+
+
+def store(file: Path, content: bytes) -> None:
+    publish.write(file, content)
+    seal(file)
+
+
+def load(file: Path) -> bytes | None:
+    return file.read_bytes() if is_whole(file) else None
+
+
+@contextmanager
+def staged(entry: Path) -> Iterator[Path]:
+    """Give an empty folder, which becomes the entry if the block succeeds."""
+    if not is_whole(entry):
+        shutil.rmtree(entry, ignore_errors=True)
+    with publish.staged(entry) as folder:
+        yield folder
+    seal(entry)
+
+
+def _checksum_file(entry: Path) -> Path:
+    return entry.with_name(f"{entry.name}.sha256")
+
+
+def _checksum(entry: Path) -> bytes:
+    """Of a file's content. A folder can hold a large library, so only names and sizes count."""
+    if entry.is_dir():
+        sizes = sorted((str(f.relative_to(entry)), f.stat().st_size) for f in _files_in(entry))
+        content = ascii(sizes).encode()
+    else:
+        content = entry.read_bytes()
+    return hashlib.sha256(content).hexdigest().encode()
+
+
+def _files_in(entry: Path) -> list[Path]:
+    return [each for each in entry.rglob("*") if each.is_file()]

@@ -10,6 +10,7 @@ import sysconfig
 import tempfile
 from collections.abc import Sequence
 from importlib.util import find_spec
+from itertools import pairwise
 from pathlib import Path
 
 from bindweed.errors import BindweedError
@@ -30,6 +31,8 @@ RUNTIME_SOURCES = RUNTIME / "_src"
 INCLUDE = RUNTIME_SOURCES / "include"
 
 COMMON_FLAGS = ["-fPIC", "-fvisibility=hidden", "-ffunction-sections", "-fdata-sections", "-w"]
+
+_LINE_MARKER = re.compile(rb'\n# \d+ "[^\n]*"[ 1-4]*(?=\n)|\A# \d+ "[^\n]*')
 
 
 class CompileError(BindweedError):
@@ -90,6 +93,15 @@ def system_include_dirs(language: str = "c++") -> list[Path]:
     return [Path(line.strip()).resolve() for line in listed.splitlines()]
 
 
+def search_path(flags: Sequence[str]) -> list[str]:
+    """The folders that `#include` searches with these flags, even those that do not exist."""
+    arguments = ["-E", "-v", "-x", "c++", *flags, *user_flags(), os.devnull]
+    report = run(arguments, "run the compiler").stderr
+    listed = report.partition("search starts here:\n")[2].partition("End of")[0]
+    absent = re.findall(r'^ignoring nonexistent directory "(.*)"$', report, re.MULTILINE)
+    return [*re.findall(r"^ (.+)", listed, re.MULTILINE), *absent]
+
+
 @functools.cache
 def system_library_dirs() -> list[Path]:
     report = run(["-print-search-dirs"], "run the compiler").stdout
@@ -100,7 +112,8 @@ def system_library_dirs() -> list[Path]:
 def digest(*parts: object) -> str:
     """Of what decides a compiled file, with the compiler and the user's flags."""
     version = [line for line in _report("c++").splitlines() if " version " in line][:1]
-    return hashlib.sha256(ascii((version, user_flags(), parts)).encode()).hexdigest()[:32]
+    flags = [*compiler()[1:], *user_flags()]
+    return hashlib.sha256(ascii((version, flags, parts)).encode()).hexdigest()[:32]
 
 
 def compile_object(
@@ -110,31 +123,47 @@ def compile_object(
     announce: str | None = None,
     read: set[Path] | None = None,
 ) -> Path:
-    """Compile unless the cache has it, and add the files that it takes to `read`.
+    """Compile unless the cache has it, and add the files that it includes to `read`.
 
-    `search` holds the flags that only the preprocessor needs.
+    `search` holds the flags that only the preprocessor needs. What is compiled is the very text
+    that names the object, so a header that is saved meanwhile cannot get into it.
     """
-    expanded = preprocess(source, flags, search, read)
-    target = cache.folder("objects") / f"{digest(COMMON_FLAGS, flags, expanded)}.o"
+    expanded = _expanded(source, flags, search, read)
+    target = cache.folder("objects") / f"{digest(COMMON_FLAGS, flags, _checksum(expanded))}.o"
     with publish.locked(target):
-        if not target.exists():
+        if not cache.is_whole(target):
             if announce:
                 progress.say(announce)
-            with publish.drafted(target) as draft:
-                arguments = [*COMMON_FLAGS, *flags, *search, *user_flags()]
-                run(["-c", *arguments, source, "-o", draft], f"compile {source.name}")
+            language = "cpp-output" if ("-x", "c") in pairwise(flags) else "c++-cpp-output"
+            with publish.drafted(target) as draft, tempfile.NamedTemporaryFile() as text:
+                Path(text.name).write_bytes(expanded)
+                arguments = [*COMMON_FLAGS, *flags, *user_flags(), "-x", language, text.name]
+                run(["-c", *arguments, "-o", draft], f"compile {source.name}")
+            cache.seal(target)
     return target
 
 
-def preprocess(
-    source: Path, flags: Sequence[str], search: Sequence[str], read: set[Path] | None = None
+def preprocessed_checksum(
+    source: Path, flags: Sequence[str], search: Sequence[str], read: set[Path]
 ) -> str:
+    return _checksum(_expanded(source, flags, search, read))
+
+
+def _expanded(
+    source: Path, flags: Sequence[str], search: Sequence[str], read: set[Path] | None
+) -> bytes:
     arguments: list[str | Path] = [*COMMON_FLAGS, *flags, *search, *user_flags(), source]
-    with tempfile.NamedTemporaryFile() as rule:
-        done = run(["-E", "-P", "-MD", "-MF", rule.name, *arguments], f"compile {source.name}")
+    with tempfile.TemporaryDirectory() as folder:
+        rule, text = Path(folder, "rule"), Path(folder, "text")
+        run(["-E", "-MD", "-MF", rule, *arguments, "-o", text], f"compile {source.name}")
         if read is not None:
-            read.update(_prerequisites(os.fsdecode(Path(rule.name).read_bytes())))
-    return done.stdout
+            read.update(_prerequisites(os.fsdecode(rule.read_bytes()))[1:])  # after the source
+        return text.read_bytes()
+
+
+def _checksum(expanded: bytes) -> str:
+    """Without the line markers, so that it does not depend on where the files are."""
+    return hashlib.sha256(_LINE_MARKER.sub(b"", expanded)).hexdigest()
 
 
 def _prerequisites(rule: str) -> list[Path]:

@@ -10,7 +10,7 @@ from .. import _native
 from .._memory import numbers
 from .._memory.addresses import Addresses
 from .._memory.pointer import Pointer
-from . import callbacks, finishing, functions, kinds, messages
+from . import callbacks, finishing, functions, kinds, library_clashes, messages
 from .classes import Class
 from .enums import Enum
 
@@ -78,6 +78,11 @@ class Package:
         return table
 
     def _load_shim(self, interface: int, on_load_error: str | None) -> Any:
+        try:
+            sonames = self.module("_link").SONAMES
+        except ModuleNotFoundError:  # it has not been compiled
+            sonames = {}
+        library_clashes.check(self.name, sonames)
         try:
             shim = self.module("_shim")
         except ImportError as error:

@@ -71,6 +71,22 @@ def test_a_rule_that_cannot_apply_is_refused(rules, message):
         analyzed(HEADER, *rules)
 
 
+def _check_idle(rule):
+    with no_compiler() as folder:
+        _, matches = analyze(folder, "int put(long size);", f'rule = [{{ match = "put", {rule} }}]')
+    idle_rules.check(matches, strict=False)
+
+
+def test_a_number_cannot_be_owned(capfd):
+    _check_idle("owned = true")
+    assert "has no effect: `owned` needs a pointer, and the result is int" in capfd.readouterr().err
+
+
+def test_a_number_cannot_be_an_output():
+    with pytest.raises(BindweedError, match=r"rule 1 .* `outputs` needs a pointer or reference"):
+        _check_idle('outputs = ["size"]')
+
+
 def test_a_rule_with_no_effect_is_a_warning_unless_strict(capfd):
     rules = 'rule = [{ match = "get_a", not_null = "name" }, { match = "get_b", not_null = "n" }]'
     with no_compiler() as folder:
