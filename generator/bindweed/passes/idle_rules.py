@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from bindweed.errors import BindweedError
 from bindweed.ir import Alias, Declaration, Function, Record, Type, Variable, factors
+from bindweed.passes.outputs import BY_VALUE
 from bindweed.passes.rules import Matches
 from bindweed.preset import Rule
 from bindweed.support import progress
@@ -60,9 +61,9 @@ def _is_newer_than_stored_presets(rule: Rule, declarations: list[Declaration]) -
     keys = (rule.arrays, rule.gil, rule.message, rule.status, rule.noreturn, rule.owned_outputs)
     if rule.sequence is not None or rule.live is not None:
         return True
-    bound = [each for each in declarations if isinstance(each, Function) and not each.skipped]
-    outputs = [p for each in bound for p in each.parameters if p.name in rule.outputs]
-    if any(each.type.kind in _NUMBERS for each in outputs):
+    lost = [f for f in declarations if isinstance(f, Function) and f.skipped.endswith(BY_VALUE)]
+    outputs = [p.type.kind for each in lost for p in each.parameters if p.name in rule.outputs]
+    if {*outputs} & {"bool", "char", "integer", "float", "record"}:
         return True
     is_product = not all(each.isidentifier() for each in rule.buffers.values())
     takes_data = any(

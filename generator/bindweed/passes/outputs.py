@@ -2,6 +2,8 @@
 
 from bindweed.ir import VOID, Function, Library, Parameter, Type
 
+BY_VALUE = "is no pointer or reference"
+
 
 def infer(library: Library) -> None:
     for function in library.all_functions():
@@ -25,7 +27,7 @@ def _infer(function: Function, parameter: Parameter) -> None:
     if parameter.output is None and of.kind == "reference" and not of.item.const:
         parameter.output = of.item.kind not in ("record", "function", "array")
     if parameter.output and of.kind not in ("reference", "pointer"):
-        function.skipped = f"its output {parameter.name} is no pointer or reference"
+        function.skipped = function.skipped or f"its output {parameter.name} {BY_VALUE}"
         parameter.output = parameter.by_value = False
     if _points_to_value(of) and not parameter.output:
         if parameter.output is None and not of.item.const:
