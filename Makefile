@@ -24,7 +24,7 @@ VALGRIND = command -v valgrind >/dev/null || { echo "make $@ needs valgrind" >&2
 MAKEFLAGS += --no-builtin-rules
 .SILENT:
 .NOTPARALLEL:
-.PHONY: generate upgrade test check drift docs bench clean
+.PHONY: generate upgrade test check drift docs bench wheel clean
 .PHONY: test-install test-libraries test-memory test-site test-versions fuzz
 
 generate: .venv/has-generator
@@ -74,6 +74,9 @@ bench: generate .venv/has-test .venv/has-bench
 
 docs: generate .venv/has-docs
 	$(BINDWEED) docs generated/dnnl --manual docs --out site
+
+wheel: .venv/has-generator
+	$(BIN)/python .ci/manylinux.py dist
 
 test-site: docs .venv/has-test .venv/has-browser
 	$(PYTEST) -m slow tests/docs/test_site_in_browser.py

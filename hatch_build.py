@@ -23,3 +23,9 @@ class GenerateHook(BuildHookInterface[Any]):
             self.app.abort(f"bindweed: {error}")
         platform = sysconfig.get_platform().replace("-", "_").replace(".", "_")
         build_data.update(pure_python=False, tag=f"cp311-abi3-{platform}")
+
+    def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
+        if version != "editable":
+            from bindweed.shipping import licenses
+
+            licenses.add(Path(artifact_path))

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 from bindweed import parse, passes, suggest
-from bindweed.build import libraries
+from bindweed.build import libraries, pkg_config
 from bindweed.emit import Emitter
 from bindweed.errors import BindweedError
 from bindweed.generate import package_folder
@@ -16,17 +16,19 @@ from bindweed.suggest.rules import toml
 _INTRODUCTION = """\
 # Drafted by `bindweed init` from names and types. A rule that is commented out may be wrong: check
 # it in the library's documentation first. The package's REPORT.md lists what is still unchecked."""
+_OPTIONS = ("pkg_config", "libraries", "include_dirs", "library_dirs", "defines", "language", "std")
 
 
 def draft(preset: Preset) -> str:
     """The text of `preset` with rules added. It works from any folder."""
     package_folder(preset, Path())
+    settings, preset = _settings(preset), pkg_config.applied(preset)
     for name in preset.libraries:
         libraries.find(name, list(map(Path, preset.library_dirs)))
     library = parse.read(inputs.locate(preset, None), preset).library
     passes.run(library, preset)
     Emitter(library, preset, "bindweed_runtime", {})  # it leaves out what has no Python form
-    text = "\n".join([_INTRODUCTION, *_settings(preset), "", *_rules(library), ""])
+    text = "\n".join([_INTRODUCTION, *settings, "", *_rules(library), ""])
     try:
         text.encode()
     except UnicodeEncodeError:
@@ -41,8 +43,7 @@ def _settings(preset: Preset) -> list[str]:
         "package": preset.package,
         "headers": [os.path.abspath(path) if path.is_file() else name for name, path in nearby],
     }
-    for key in ("libraries", "include_dirs", "library_dirs", "defines", "language", "std"):
-        values[key] = getattr(preset, key)
+    values |= {key: getattr(preset, key) for key in _OPTIONS}
     return [f"{key} = {toml(value)}" for key, value in values.items() if value]
 
 

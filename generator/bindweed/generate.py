@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bindweed import preset as presets
 from bindweed import sources
-from bindweed.build import bundle, libraries, runtime_helper
+from bindweed.build import bundle, libraries, pkg_config, runtime_helper
 from bindweed.build.freshness import Stamp
 from bindweed.errors import BindweedError
 from bindweed.preset import Preset, inputs
@@ -39,6 +39,7 @@ def generate(
     preset = presets.load(preset) if isinstance(preset, Path) else preset
     package = package_folder(preset, out)
     toolchain.require()
+    preset = pkg_config.applied(preset)
     if release and (root or preset.source is None):
         raise BindweedError("a release needs a preset with a [source], and no root of your own")
     if root and not root.is_dir():
@@ -128,6 +129,7 @@ def _write_package(preset: Preset, located: inputs.Inputs, folder: Path, options
         shutil.copytree(extras, folder / "_extras", ignore=_NOT_COPIED)
     if options.standalone:
         shutil.copytree(toolchain.RUNTIME, folder / "_runtime", ignore=_NOT_COPIED)
+        shutil.copyfile(bundle.LICENSES / "Apache-2.0.txt", folder / "_runtime/LICENSE")
 
 
 def _link_arguments(

@@ -25,7 +25,6 @@ print(packed.view()[:size].hex())
 
 def test_the_documented_commands_give_a_wheel_that_needs_only_cffi(tmp_path):
     shutil.copytree(ROOT / "examples/lz4", tmp_path / "examples/lz4")
-    shutil.copy(ROOT / ".gitignore", tmp_path)
     page = (ROOT / "docs/shipping.md").read_text()
     build, attempt = re.findall(r"```sh\n(.*?)```", page, re.DOTALL)
     path = {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}

@@ -6,10 +6,14 @@ import pytest
 from support.child import ROOT
 from support.generating import bindweed
 
+GENERATE = (
+    "--package --out --preset -l -I -L -D --pkg-config --language --std --release --root "
+    "--standalone --no-compile --strict"
+)
 OPTIONS = {
-    "init": "--package -l -I -L -D --language --std",
-    "generate": "--package --out --preset -l -I -L -D --language --std --release --root "
-    "--standalone --no-compile --strict",
+    "init": "--package -l -I -L -D --pkg-config --language --std",
+    "generate": GENERATE,
+    "wheel": f"{GENERATE} --version --name --license",
     "diff": "--format",
     "upgrade": "--preset --out --test --strict",
     "docs": "--manual --out",
@@ -23,6 +27,7 @@ def test_these_are_all_the_subcommands_and_options_and_the_manual_has_them():
         listed = re.findall(r"^  (-[\w-]+)", bindweed(command, "--help").stdout, re.MULTILINE)
         assert listed == ["-h", *options.split()]
         section = manual.partition(f"## `bindweed {command}`")[2].partition("\n## ")[0]
+        options = options.removeprefix(GENERATE) if command == "wheel" else options
         assert [each for each in options.split() if f"`{each}" not in section] == []
 
 

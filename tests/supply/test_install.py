@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 from support.child import run_source
-from support.installs import Environment, copy_project, run
+from support.installs import Environment, commit_all, copy_project, licenses_in, run
 
 COMPUTE = """
 import {first}, {second}
@@ -62,7 +62,9 @@ def test_the_wheel_has_its_tag_stubs_and_licences(wheel):
         names = set(archive.namelist())
     assert {"dnnl/py.typed", "dnnl/__init__.pyi", "dnnl/_docs.py", "dnnl/api.json"} <= names
     assert "bindweed_runtime/py.typed" in names
-    assert any(name.startswith("dnnl/_libs/licenses/") for name in names)
+    texts = "".join(licenses_in(wheel))
+    for title in "Apache License", "GNU GENERAL PUBLIC LICENSE", "GCC RUNTIME LIBRARY EXCEPTION":
+        assert title in texts
 
 
 def test_the_wheel_works_alone_and_with_the_generator_extra(wheel, tmp_path):
@@ -84,10 +86,31 @@ def test_the_wheel_works_alone_and_with_the_generator_extra(wheel, tmp_path):
 @pytest.mark.slow
 def test_pip_installs_from_a_git_url(tmp_path):
     project = copy_project(tmp_path / "project")
-    git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
-    for arguments in (["init"], ["add", "--all"], ["commit", "--no-gpg-sign", "-m", "All"]):
-        run(*git, *arguments, cwd=project)
+    commit_all(project)
     environment = Environment(tmp_path / "env")
     environment.install(f"git+{project.as_uri()}")
     shutil.rmtree(project)
+    check_installation(environment)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("order", [1, -1], ids=["dnnl first", "bindweed first"])
+def test_both_distributions_work_in_one_environment(wheel, tmp_path, order):
+    environment = Environment(tmp_path / "env")
+    for each in [wheel, copy_project(tmp_path / "project") / "generator"][::order]:
+        environment.install(each)
+    check_installation(environment)
+    environment.run("bindweed", "generate", "fnmatch.h", "--package", "m", "--out", ".")
+    environment.run("python", "-c", "import m; assert m.fnmatch('*.h', 'a.h', 0) == 0")
+
+
+@pytest.mark.slow
+def test_make_wheel_gives_one_for_old_systems(tmp_path):
+    project = copy_project(tmp_path / "project")
+    run(sys.executable, project / ".ci/manylinux.py", tmp_path / "dist", cwd=project)
+    shutil.rmtree(project)
+    (wheel,) = (tmp_path / "dist").iterdir()
+    assert wheel.name.endswith("-cp311-abi3-manylinux_2_28_x86_64.whl")
+    environment = Environment(tmp_path / "env")
+    environment.install(wheel)
     check_installation(environment)

@@ -1,9 +1,11 @@
 """Runs commands as a user would: in a clean environment, on a copy of the project."""
 
+import email
 import os
 import shutil
 import subprocess
 import sys
+import zipfile
 
 from support.child import ROOT
 
@@ -35,6 +37,20 @@ def copy_project(target):
         return outputs | shutil.ignore_patterns(*_LOCAL)(folder, names)
 
     return shutil.copytree(ROOT, target, ignore=local)
+
+
+def commit_all(project):
+    git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    for arguments in (["init"], ["add", "--all"], ["commit", "--no-gpg-sign", "-m", "All"]):
+        run(*git, *arguments, cwd=project)
+
+
+def licenses_in(wheel):
+    """The text of each file that the metadata names."""
+    with zipfile.ZipFile(wheel) as archive:
+        (info,) = {name.split("/")[0] for name in archive.namelist() if ".dist-info/" in name}
+        names = email.message_from_bytes(archive.read(f"{info}/METADATA")).get_all("License-File")
+        return [archive.read(f"{info}/licenses/{name}").decode() for name in names]
 
 
 class Environment:

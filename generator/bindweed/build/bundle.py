@@ -1,5 +1,7 @@
 """Copy libraries into a package or leave them in place, and record which in its `_link.py`."""
 
+import os
+import runpy
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,6 +9,8 @@ from pathlib import Path
 from bindweed.build import libraries, private_copies
 from bindweed.errors import BindweedError
 from bindweed.support import progress, publish, toolchain
+
+LICENSES = Path(__file__).with_name("licenses")
 
 
 def link(
@@ -40,16 +44,26 @@ def link(
     sonames = {name: str(file) for file in in_place if (name := private_copies.soname_of(file))}
     folders = [file.parent for file in in_place]
     rpath += [_rpath_entry(each) for each in folders if each not in toolchain.system_library_dirs()]
-    (package_dir / "_link.py").write_text(
-        '"""The libraries that the shim is linked to: absolute, or relative to the package."""\n\n'
-        f"LIBRARIES: list[str] = {list(places.values())!a}\n"
-        f"SONAMES: dict[str, str] = {sonames!a}  # of those that were not copied\n"
-    )
+    _write_link_module(package_dir, list(places.values()), sonames)
     # Files are named by path, not by -L and -l, so g++ keeps to its own libstdc++.
     arguments = [str(package_dir.absolute() / places.get(file, file)) for file in files]
     for entry in dict.fromkeys(rpath):
         arguments += ["-Xlinker", "-rpath", "-Xlinker", entry]  # -Wl would split at a comma
     return arguments
+
+
+def forget_outside_paths(package_dir: Path) -> None:
+    """For a package that will leave this machine."""
+    linked = runpy.run_path(str(package_dir / "_link.py"))["LIBRARIES"]
+    _write_link_module(package_dir, [each for each in linked if not os.path.isabs(each)], {})
+
+
+def _write_link_module(package_dir: Path, paths: list[str], sonames: dict[str, str]) -> None:
+    (package_dir / "_link.py").write_text(
+        '"""The libraries that the shim is linked to: absolute, or relative to the package."""\n\n'
+        f"LIBRARIES: list[str] = {paths!a}\n"
+        f"SONAMES: dict[str, str] = {sonames!a}  # of those that were not copied\n"
+    )
 
 
 def _copy(files: list[Path], fetched: Path | None, package_dir: Path) -> dict[Path, str]:
@@ -60,6 +74,9 @@ def _copy(files: list[Path], fetched: Path | None, package_dir: Path) -> dict[Pa
     shutil.copytree(copies, libs, ignore=skipped, dirs_exist_ok=True)
     if fetched and (fetched / "licenses").is_dir():
         shutil.copytree(fetched / "licenses", libs / "licenses", dirs_exist_ok=True)
+    # GCC's libraries come with their exception to the GPL, but without the GPL itself.
+    for exception in list(libs.rglob("RUNTIME.LIBRARY.EXCEPTION*")):
+        shutil.copyfile(LICENSES / "GPL-3.0.txt", exception.with_name("COPYING3"))
     return {file: f"_libs/{name}" for file, name in zip(files, names, strict=True)}
 
 

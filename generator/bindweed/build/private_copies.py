@@ -102,13 +102,13 @@ def _private_name(library: Path) -> str:
 
 
 def _patchelf(library: Path, *arguments: str) -> str:
-    return output_of([_patchelf_path(), *arguments, library], f"cannot patch {library}")
+    return output_of([patchelf_path(), *arguments, library], f"cannot patch {library}")
 
 
-def _patchelf_path() -> str:
+def patchelf_path() -> str:
     """The program comes from PyPI, into a folder that is on PATH only in an activated venv."""
     folders = [sysconfig.get_path("scripts"), *os.get_exec_path()]
     program = shutil.which("patchelf", path=os.pathsep.join(folders))
     if program is None:
-        raise BindweedError("patchelf is missing: install bindweed-dnnl[generator]")
+        raise BindweedError("patchelf is missing: install it with pip")
     return program

@@ -6,13 +6,14 @@ import importlib
 import io
 import os
 import sys
+from importlib.util import find_spec
 
 from bindweed.errors import BindweedError
 
-_COMMANDS = ("init", "generate", "diff", "upgrade", "docs")
+_COMMANDS = ("init", "generate", "wheel", "diff", "upgrade", "docs")
 # The modules that bindweed imports from each extra of pyproject.toml.
 _EXTRAS = {
-    **dict.fromkeys(("clang", "jinja2", "packaging", "tomlkit"), "generator"),
+    **dict.fromkeys(("clang", "hatchling", "jinja2", "packaging", "tomlkit"), "generator"),
     **dict.fromkeys(("docutils", "latex2mathml", "sphinx"), "docs"),
 }
 _FAILED = 2  # 1 is the verdict of `diff`, and of the tests that `upgrade` runs
@@ -29,9 +30,11 @@ def main(arguments: list[str] | None = None) -> int:
     except (BindweedError, OSError) as error:
         return _fail(str(error))
     except ModuleNotFoundError as error:
-        if error.name not in _EXTRAS:
+        module = (error.name or "").partition(".")[0]
+        if not (extra := _EXTRAS.get(module)):
             raise
-        return _fail(f"{error.name} is missing: install bindweed-dnnl[{_EXTRAS[error.name]}]")
+        distribution = "bindweed-dnnl" if extra == "generator" or find_spec("dnnl") else "bindweed"
+        return _fail(f"{module} is missing: install {distribution}[{extra}]")
     except (UnicodeDecodeError, UnicodeEncodeError) as error:
         return _fail(f"{_line_with(error)} is not UTF-8, as a path or an option must be")
     except RecursionError:

@@ -22,6 +22,7 @@ def add_compiler_options(parser: argparse.ArgumentParser) -> None:
     add_repeated("-I", "include_dirs", "DIR", "look for headers there")
     add_repeated("-L", "library_dirs", "DIR", "look for libraries there")
     add_repeated("-D", "defines", "X", "define a macro")
+    add_repeated("--pkg-config", "pkg_config", "NAME", "take -I, -D, -L and -l from pkg-config")
     add("--language", choices=["c", "c++"], help="by default a .h is C, if it can be")
     add("--std", help="such as c11 or c++20")
 
@@ -33,6 +34,7 @@ def added_to(preset: presets.Preset, args: argparse.Namespace) -> presets.Preset
     preset.library_dirs += map(_absolute, _checked(args.library_dirs, "path", "-L"))
     preset.libraries += _checked(args.libraries, "library", "-l")
     preset.defines += _checked(args.defines, "define", "-D")
+    preset.pkg_config += _checked(args.pkg_config, "module", "--pkg-config")
     for key, holds in [("package", "name"), ("language", "language"), ("std", "std")]:
         if (value := getattr(args, key)) is not None:
             presets.check(value, holds, f"--{key}")

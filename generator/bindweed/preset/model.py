@@ -36,6 +36,7 @@ PATTERNS = {
     "length": Pattern(rf"{_FACTOR}( *\* *{_FACTOR})*", 'a name, or a product such as "n * d"'),
     "member": Pattern(rf"{_WORD}|operator bool", "the name of a method or field"),
     "library": Pattern(r":?\w[\w.+-]*", "a library's name, as after -l"),
+    "module": Pattern(r"\w[\w.+-]*( *(<|<=|=|!=|>=|>) *\w[\w.+-]*)?", "a name for pkg-config"),
     "define": Pattern(rf"{_WORD}(=[^\n\r\0]*)?", "NAME or NAME=VALUE"),
     "language": Pattern(r"c|c\+\+", '"c" or "c++"'),
     "std": Pattern(r"(c|gnu)(\+\+)?\d[\da-z]", 'a standard such as "c11" or "c++20"'),
@@ -197,6 +198,8 @@ class Preset(Entry):
     include_dirs: list[str] = _many("nearby")
     library_dirs: list[str] = _many("nearby")
     defines: list[str] = _many("define")
+    pkg_config: list[str] = _many("module")
+    licenses: list[str] = _many("nearby")
     language: str | None = _one("language")
     std: str | None = _one("std")
     namespace: str | None = _one("name")

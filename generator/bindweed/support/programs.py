@@ -1,5 +1,6 @@
 """Run a program whose failure the user should see as one line."""
 
+import os
 import shlex
 import subprocess
 from collections.abc import Sequence
@@ -16,12 +17,19 @@ def words_of(command: str, origin: str) -> list[str]:
         raise BindweedError(f"{origin} {command!r}: {error}") from None
 
 
-def output_of(command: Sequence[str | Path], failure: str, *, cwd: Path | None = None) -> str:
+def output_of(
+    command: Sequence[str | Path],
+    failure: str,
+    *,
+    cwd: Path | None = None,
+    environment: dict[str, str] | None = None,
+) -> str:
     """Return what `command` prints, or raise `failure` with the last line of its complaint."""
     try:
         done = subprocess.run(
             command,
             cwd=cwd,
+            env=os.environ | (environment or {}),
             stdin=subprocess.DEVNULL,
             capture_output=True,
             encoding="utf-8",

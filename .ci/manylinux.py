@@ -1,0 +1,56 @@
+"""Build the wheel of `dnnl` for every Linux with glibc 2.28 or later. Usage: manylinux.py OUT"""
+
+import asyncio
+import os
+import shlex
+import subprocess
+import sys
+import tarfile
+import tempfile
+from pathlib import Path
+
+import rattler
+
+_TAG = "manylinux_2_28_x86_64"
+_TOOLCHAIN = ["gxx_impl_linux-64 12.*", "sysroot_linux-64 2.28.*"]
+_COMPILER = "bin/x86_64-conda-linux-gnu-g++"
+# The libstdc++ of such a system is too old, so each module gets a private copy of what it uses.
+_FLAGS = ["-static-libstdc++", "-Wl,--exclude-libs,ALL"]
+
+
+async def _install_toolchain(prefix: Path) -> None:
+    records = await rattler.solve(
+        ["conda-forge"],
+        _TOOLCHAIN,
+        platforms=["linux-64", "noarch"],
+        virtual_packages=rattler.VirtualPackage.detect(),
+    )
+    await rattler.install(records, prefix, show_progress=False)
+
+
+def _run(module: str, *arguments: str | Path, cwd: Path, **variables: str) -> None:
+    path = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
+    environment = os.environ | {"PATH": path} | variables
+    subprocess.run([sys.executable, "-m", module, *arguments], cwd=cwd, env=environment, check=True)
+
+
+def main(out: Path) -> None:
+    root = Path(__file__).resolve().parents[1]
+    toolchain = root / "build/manylinux"
+    asyncio.run(_install_toolchain(toolchain))
+    with tempfile.TemporaryDirectory() as name:
+        # From an sdist, which has nothing that this machine's own compiler has built.
+        scratch = Path(name)
+        _run("hatchling", "build", "-t", "sdist", "-d", scratch, cwd=root)
+        with tarfile.open(next(scratch.glob("*.tar.gz"))) as sdist:
+            sdist.extractall(scratch / "source", filter="data")
+        (project,) = (scratch / "source").iterdir()
+        compiler = shlex.join([str(toolchain / _COMPILER), *_FLAGS])
+        _run("hatchling", "build", "-t", "wheel", "-d", scratch, cwd=project, CXX=compiler)
+        (wheel,) = scratch.glob("*.whl")
+        _run("auditwheel", "repair", "--plat", _TAG, "--only-plat", "-w", out, wheel, cwd=scratch)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]).absolute())
+    os._exit(0)  # py-rattler can crash at the interpreter's exit

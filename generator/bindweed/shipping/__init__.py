@@ -1,0 +1,1 @@
+"""From a preset to a wheel that can be published."""
