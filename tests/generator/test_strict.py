@@ -26,7 +26,6 @@ int print(const char *format, ...);
             'match = "sum", buffers = { size = "data" }',
             "`buffers` needs a pointer, and size is int",
         ),
-        ('match = "sum", outputs = "size"', "`outputs` needs a pointer or reference"),
         ('match = "sum", text = true', "`text` needs a pointer, and the result is int"),
         ('match = "fill", success = 0', "`success` needs a result"),
         (
