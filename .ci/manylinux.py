@@ -26,6 +26,8 @@ async def _install_toolchain(prefix: Path) -> None:
         virtual_packages=rattler.VirtualPackage.detect(),
     )
     await rattler.install(records, prefix, show_progress=False)
+    for specs in prefix.glob("lib/gcc/*/*/specs"):
+        specs.unlink()  # it would have every module search this prefix for libraries
 
 
 def _run(module: str, *arguments: str | Path, cwd: Path, **variables: str) -> None:

@@ -1,5 +1,7 @@
 """The project installs into a clean environment, and works there with its source gone."""
 
+import platform
+import re
 import shutil
 import sys
 import zipfile
@@ -65,6 +67,12 @@ def test_the_wheel_has_its_tag_stubs_and_licences(wheel):
     texts = "".join(licenses_in(wheel))
     for title in "Apache License", "GNU GENERAL PUBLIC LICENSE", "GCC RUNTIME LIBRARY EXCEPTION":
         assert title in texts
+
+
+def test_the_bundled_libstdcxx_asks_nothing_of_the_system(wheel):
+    report = run(sys.executable, "-m", "auditwheel", "show", wheel, cwd=wheel.parent).stdout
+    needed = re.search(r'tag:\s+"manylinux_(\d+)_(\d+)', report).groups()
+    assert tuple(map(int, needed)) <= tuple(map(int, platform.libc_ver()[1].split(".")))
 
 
 def test_the_wheel_works_alone_and_with_the_generator_extra(wheel, tmp_path):

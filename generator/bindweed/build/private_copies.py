@@ -18,7 +18,7 @@ CXX_RUNTIME = "libstdc++.so.6"
 INDEX = "names.json"
 
 # Raise this when the copies change, so that old ones are not taken from the cache.
-_RECIPE = 2
+_RECIPE = 3
 # A process must have one unwinder, and every system has it.
 _NEVER_COPIED = {"libgcc_s.so.1"}
 # Under their public names these are shared with PyTorch and others: one thread pool a process.
@@ -71,6 +71,10 @@ def _copy(library: Path, folder: Path, copied: dict[Path, str]) -> str:
     copy.chmod(0o755)
     changes = ["--set-soname", name]
     needs = _needed_beside(library)
+    if library.with_name(CXX_RUNTIME) in needs:
+        from bindweed.build import symbol_versions  # slow to load, and seldom needed
+
+        symbol_versions.drop_newer(copy)
     for needed in needs:
         changes += ["--replace-needed", needed.name, _copy(needed, folder, copied)]
     _patchelf(copy, *changes)
