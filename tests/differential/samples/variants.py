@@ -90,6 +90,15 @@ def _narrow_depthwise_gradient():
     return graph.case("convolution", gradient, seed=2866, threads=1)
 
 
+def _layer_norm_gradient_with_gaps():
+    x, slope, gradient = (graph.tensor([6, 4], strides=[5, 1]) for _ in range(3))
+    mean, variance = graph.tensor([6]), graph.tensor([6], data=(0.5, 2))
+    inputs = [x, slope, mean, variance]
+    return graph.case(
+        "layer_norm", graph.op("LayerNormBackward", inputs, [gradient], use_affine=False)
+    )
+
+
 def _row_after_convolution():
     inputs = [graph.tensor([2, 7, 5, 5]), graph.tensor([1, 1, 7, 7])]
     window = graph.window(dilations=[1, 1], data_format="NCX")
@@ -188,5 +197,6 @@ VARIANTS = {
         "AVX512_CORE",
         _narrow_depthwise_gradient(),
     ),
+    "equal gaps in a layer's data and gradients": ("AVX2", _layer_norm_gradient_with_gaps()),
     "a row added after a convolution": ("AVX2", _row_after_convolution()),
 }

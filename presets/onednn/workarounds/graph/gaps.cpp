@@ -12,8 +12,9 @@ LogicalTensors ports_with_gaps(const Subgraph &graph) {
 
 bool strikes(const Subgraph &graph, const OpNotes &op) {
     const bool has_workspace = op.kind == Kind::BatchNormForwardTraining && graph.ops.size() > 1;
-    return (has_workspace || op.is_any({Kind::AvgPoolBackward, Kind::MaxPoolBackward}))
-           && !ports_with_gaps(graph).empty();
+    const bool ignores_gaps =
+        op.is_any({Kind::AvgPoolBackward, Kind::MaxPoolBackward, Kind::LayerNormBackward});
+    return (has_workspace || ignores_gaps) && !ports_with_gaps(graph).empty();
 }
 
 void reroute(Route &route, Subgraph graph, const OpNotes &) {

@@ -27,7 +27,8 @@ class Draft:
         self.random, self.is_small, self._size = random, size == "small", size
         self.tensors, self.ops, self.settings = [], [], {}
         self.float_type = self.pick("f32", "f32", "f32", "f32", "f32", "bf16", "bf16", "f16")
-        self._odd_layouts = self.pick(0, 0, 0.3, 0.8) if self.is_small else 0
+        self._odd_layouts = self.pick(0, 0, 0.3, 0.8, 1) if self.is_small else 0
+        self._strides_by_dims = {}
 
     def pick(self, *choices):
         return self.random.choice(choices)
@@ -86,6 +87,12 @@ class Draft:
             options.pop("strides", None)
 
     def _strides(self, dims):
+        """If all layouts are odd, like tensors share one, as many kernels take nothing else."""
+        if self._odd_layouts < 1:
+            return self._new_strides(dims)
+        return list(self._strides_by_dims.setdefault(tuple(dims), self._new_strides(dims)))
+
+    def _new_strides(self, dims):
         order = list(range(len(dims)))
         how = self.pick("channels last", "channels first", "swapped", "any order", "gaps", "idle")
         if how == "channels last":
