@@ -99,6 +99,15 @@ def _layer_norm_gradient_with_gaps():
     )
 
 
+def _group_norm_of_one_slice():
+    dims, strides = [4, 1, 7, 1, 2], [14, 1, 2, 2, 1]
+    x, y = (graph.tensor(dims, strides=strides) for _ in range(2))
+    y = graph.op("GroupNorm", [x], [y], groups=2, keep_stats=False, use_affine=False)
+    result = graph.quantize(y, axis=-1)
+    result.options["strides"] = strides
+    return graph.case("group_norm", result)
+
+
 def _row_after_convolution():
     inputs = [graph.tensor([2, 7, 5, 5]), graph.tensor([1, 1, 7, 7])]
     window = graph.window(dilations=[1, 1], data_format="NCX")
@@ -198,5 +207,6 @@ VARIANTS = {
         _narrow_depthwise_gradient(),
     ),
     "equal gaps in a layer's data and gradients": ("AVX2", _layer_norm_gradient_with_gaps()),
+    "a second dimension that only looks like channels": ("AVX2", _group_norm_of_one_slice()),
     "a row added after a convolution": ("AVX2", _row_after_convolution()),
 }

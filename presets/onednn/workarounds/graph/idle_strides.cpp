@@ -16,8 +16,12 @@ logical_tensor with_usual_strides(const Ops &ops, logical_tensor port) {
     const bool has_matrices =
         any_op(ops, [](const OpNotes &op) { return op.kind == op::kind::MatMul; });
     const logical_tensor plain = row_major(port, port.get_property_type());
-    if (has_matrices && same_layout(port, plain)) return plain;
     const bool is_binary = !ops.empty() && ops[0].is_binary();
+    // Otherwise the second dimension has no channels, and its stride of 1 would only mislead.
+    const bool has_channels_second = is_binary || any_op(ops, [](const OpNotes &op) {
+        return op.get<std::string>(op::attr::data_format) == "NCX";
+    });
+    if ((has_matrices || !has_channels_second) && same_layout(port, plain)) return plain;
     const auto kind = has_matrices ? dnnl_matmul
                       : is_binary  ? dnnl_binary
                                    : dnnl_undefined_primitive;

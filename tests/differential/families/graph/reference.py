@@ -59,11 +59,16 @@ def _own_error(kind, value, source, types):
     if kind in _EXACT:
         return 0.0
     if kind in _SUMS:
-        return Estimate.of(value, precision_of(types)).error
+        estimate = Estimate.of(value, precision_of(types))
+        if kind.endswith("Backward") and 0 < value.size < source.size:  # its terms may cancel
+            estimate = estimate.summed_in("f32", np.abs(source).sum() / value.size)
+        return estimate.error
     size = np.abs(np.where(np.isinf(value), 0, value)) + 0.1
     if kind == "SoftMax" and value.shape != source.shape:
         # The statistics are the largest input plus a logarithm, and the two may cancel.
         return F32_PRECISION * (size + np.log(source.size / value.size))
+    if kind == "HardSwishBackward":  # at a kink, the slope of either side is right
+        return F32_PRECISION * size + np.where(np.abs(source) == 3, np.abs(value), 0)
     if kind == "SquaredDifference":  # the difference may be stored
         return precision_of(types) * size
     if kind == "SoftPlus":  # its terms are as large as its argument, even where it is near 0
