@@ -32,6 +32,25 @@ SAMPLES["graph/attention_mask_rank"] = Sample(
 )
 
 
+def _attention_on_int8_keys(heads, length, mask_strides=None):
+    def widened(dims):
+        inputs = [tensor(dims, "s8"), tensor([1], data=(1 / 64, 1 / 16))]
+        return op("DynamicDequantize", inputs, [tensor(dims)], qtype="per_tensor")
+
+    scores = matmul(tensor([2, heads, length, 64], data=(-1, 1)), widened([2, heads, 64, length]))
+    options = {"strides": mask_strides} if mask_strides else {}
+    scores = op("Add", [scores, tensor([2, 1, 1, length], **options)])
+    y = matmul(op("SoftMax", [scores], axis=3), widened([2, heads, length, 64]))
+    return case("attention", y, fpmath="strict", threads=3)
+
+
+SAMPLES["graph/attention_mask_order"] = Sample(
+    fault=_attention_on_int8_keys(1, 5, [1, 1, 1, 2]),
+    cost=_attention_on_int8_keys(12, 256, [1, 1, 1, 2]),
+    isa="AVX512_CORE",
+)
+
+
 def _selecting_attention(heads, length, rows):
     def mask(scores):
         condition = tensor([2, 1, rows, length], "boolean")

@@ -47,6 +47,14 @@ def _tall_image(times):
     return _repeated(base, 2, times) | {"options": {"alg_kind": "resampling_nearest"}}
 
 
+def _tall_pooling(times):
+    """Of one row in 256, as the reference kernel would take minutes over them all."""
+    options = {"alg_kind": "pooling_max", "kernel": [1, 2], "strides": [256, 2]}
+    options |= {key: [0, 0] for key in ("dilation", "padding_l", "padding_r")}
+    tensors = {"src": t([1, 64, 768, 64], "u8", "last"), "dst": t([1, 64, 3, 32], "u8", "last")}
+    return _repeated(case("pooling", tensors, options=options), 2, times)
+
+
 def _int8_convolution(batch, channels, side):
     dims = [batch, channels, side, side]
     return convolution(t(dims, "u8"), t([channels, channels, 1, 1], "s8"), t(dims))
@@ -155,6 +163,9 @@ SAMPLES = {
         _doubling(600, 16), _doubling(96, 16), _doubling(96, 0), _doubling(96, 0), is_slow=True
     ),
     "resampling_beyond_4_gib": Sample(_tall_image(3000), _tall_image(3000), is_slow=True),
+    "pooling_beyond_4_gib": Sample(
+        _tall_pooling(1370), _tall_pooling(1370), direct=_tall_pooling(1360), is_slow=True
+    ),
     "matmul_bias_layout": Sample(
         *(
             changed(matmul(m, k, n, batch=[1]), bias=t([1, 1, n], layout="16"))

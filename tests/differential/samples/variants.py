@@ -108,6 +108,13 @@ def _group_norm_of_one_slice():
     return graph.case("group_norm", result)
 
 
+def _quantized_addend_before_a_pooling():
+    dims, window = [2, 4, 4, 16], graph.window(padding=1, kernel=[3, 3])
+    y = graph.op("MaxPool", [graph.dequantized(dims, zero_point=133)], **window)
+    y = graph.op("Add", [graph.dequantized(dims, zero_point=125), y])
+    return graph.case("pooling", graph.quantize(y, scale=1 / 16))
+
+
 def _row_after_convolution():
     inputs = [graph.tensor([2, 7, 5, 5]), graph.tensor([1, 1, 7, 7])]
     window = graph.window(dilations=[1, 1], data_format="NCX")
@@ -208,5 +215,6 @@ VARIANTS = {
     ),
     "equal gaps in a layer's data and gradients": ("AVX2", _layer_norm_gradient_with_gaps()),
     "a second dimension that only looks like channels": ("AVX2", _group_norm_of_one_slice()),
+    "a full addend that comes first": ("AVX2", _quantized_addend_before_a_pooling()),
     "a row added after a convolution": ("AVX2", _row_after_convolution()),
 }

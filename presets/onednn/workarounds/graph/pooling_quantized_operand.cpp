@@ -1,6 +1,5 @@
 // A quantized pooling applies the scales of a quantized operand as post-ops too. That goes wrong if
-// the operand has a scale for each channel, or is broadcast and comes first. It is dequantized
-// apart.
+// the operand has a scale for each channel, or comes first. It is dequantized apart.
 // Releases: >=3.13
 #include "../../routes/graph/workaround.hpp"
 
@@ -9,9 +8,7 @@ namespace dnnl::graph_routes::pooling_quantized_operand {
 bool strikes(const Subgraph &graph, const OpNotes &op) {
     const Use use = graph.first_use_of(op.outputs[0]);
     if (!is_dequantization(op) || !use.op || !use.op->is_binary()) return false;
-    const bool is_broadcast = graph.dims(op.outputs[0]) != graph.dims(use.op->outputs[0]);
-    return is_pooling(graph.base_of(*use.op))
-           && (is_per_channel(op) || (is_broadcast && use.index == 0));
+    return is_pooling(graph.base_of(*use.op)) && (is_per_channel(op) || use.index == 0);
 }
 
 const Workaround workaround(strikes, split_after);
