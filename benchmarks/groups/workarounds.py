@@ -4,12 +4,14 @@ import importlib
 import multiprocessing
 import sys
 from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from typing import Any
 
 import dnnl
 from benchmarks import ROOT, machine
 from benchmarks.results import Findings, Row, Target
 from benchmarks.timing import batched, interleave
+from bindweed.errors import BindweedError
 
 ROUNDS = 9
 MOST_COST = 3
@@ -58,7 +60,10 @@ def _samples(
 def _row(work: str, own: Case, direct: Case, isa: str, limit: float) -> list[Row]:
     # A process for each, as a faulty kernel may write anywhere.
     with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
-        samples = pool.submit(_samples, own, direct, isa, limit == MOST_COST_IF_SPARED).result()
+        try:
+            samples = pool.submit(_samples, own, direct, isa, limit == MOST_COST_IF_SPARED).result()
+        except (AssertionError, dnnl.error, BrokenProcessPool) as error:
+            raise BindweedError(f"{work}: {error}") from None
     return [Row(work, samples, [Target("direct", limit)])] if samples else []
 
 

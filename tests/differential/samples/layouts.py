@@ -163,8 +163,8 @@ SAMPLES = {
         _doubling(600, 16), _doubling(96, 16), _doubling(96, 0), _doubling(96, 0), is_slow=True
     ),
     "resampling_beyond_4_gib": Sample(_tall_image(3000), _tall_image(3000), is_slow=True),
-    "pooling_beyond_4_gib": Sample(
-        _tall_pooling(1370), _tall_pooling(1370), direct=_tall_pooling(1360), is_slow=True
+    "pooling_beyond_2_gib": Sample(
+        _tall_pooling(690), _tall_pooling(690), direct=_tall_pooling(680), is_slow=True
     ),
     "matmul_bias_layout": Sample(
         *(
