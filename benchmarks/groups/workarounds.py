@@ -76,6 +76,7 @@ def measure() -> Findings:
         if version not in releases[name]:
             continue
         rows += _row(name, sample.cost, sample.direct or sample.cost, sample.isa, MOST_COST)
-        if spared := sample.spared:
+        # On a lesser CPU, another kernel takes it, which may have a fault of its own.
+        if (spared := sample.spared) and _has(sample.isa):
             rows += _row(f"{name}, not needed", spared, spared, sample.isa, MOST_COST_IF_SPARED)
     return Findings(rows, [f"{machine.cores()} threads"])
