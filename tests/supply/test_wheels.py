@@ -112,7 +112,8 @@ def test_the_documented_pyproject_builds_with_bindweed_from_git(prefix, tmp_path
     project = copy_project(tmp_path / "project")
     commit_all(project)
     (text,) = re.findall(r"```toml\n(.*?)```", (ROOT / "docs/shipping.md").read_text(), re.DOTALL)
-    (prefix / "pyproject.toml").write_text(text.replace("URL", project.as_uri()))
+    url = f"file://localhost{project}"  # an older pip takes no build requirement without a host
+    (prefix / "pyproject.toml").write_text(text.replace("URL", url))
     (prefix / "preset.toml").write_text(
         'format = 1\npackage = "twice"\nheaders = "include/twice.h"\ndefines = "FACTOR=2"\n'
         'libraries = "twice"\nlibrary_dirs = "lib"\nlicenses = "COPYING"\n'
