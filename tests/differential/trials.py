@@ -7,12 +7,11 @@ names in the C API, and perhaps these:
 - `in_place`: the result shares the memory of the first input.
 - `late`: for each tensor, the dimensions that arrive only with the call.
 - `repeat`: `times`, and for each tensor in `axes` the axis along which it is repeated so often.
+- `precision`: of sums over the repeats, if it is better than usual.
 - `needs_fast_kernel`: the case counts as declined if only a reference kernel takes it.
 - `scratchpad`: the caller passes it, so that an overrun shows.
 - `shift`: the bytes from a 64-byte boundary to each tensor, in place of a random number.
 """
-
-import math
 
 import numpy as np
 import torch
@@ -72,6 +71,10 @@ class Family:
         if name.startswith("condition") or name == "src_2":
             return rng.choice([0.0, 0.0, 1.0, 2.0, -1.0][: rng.integers(3, 6)], tensor.dims)
         return random_values(rng, tensor.dims, tensor.type)
+
+    def sums_repeats(self, case):
+        """Whether a forward result that is not repeated grows with the repeats."""
+        return False
 
     def results(self, case):
         """The outputs of the forward pass."""
@@ -210,18 +213,22 @@ class Trial:
 
     def _estimate(self, name, exact, is_sum=False):
         axes = self._repeat["axes"]
-        precision = self._of_long_sum() if axes and self._family.mixes_batch else self.precision
-        if axes and name not in axes and is_sum:
-            return Estimate.of(exact * self._repeat["times"], self._of_long_sum())
-        estimate = Estimate.of(exact, precision)
+        of_long_sum = max(self.precision, self._precision_of_repeats())
+        if axes and name not in axes and (is_sum or self._family.sums_repeats(self.case)):
+            return Estimate.of(exact * self._repeat["times"], of_long_sum)
+        estimate = Estimate.of(exact, of_long_sum if self._family.mixes_batch else self.precision)
         if is_sum:  # its terms may cancel, as they do in the gradient of a bias
             return estimate.summed_in("f32", np.abs(self.values["diff_dst"]).sum() / exact.size)
         return estimate
 
-    def _of_long_sum(self):
-        """The precision of millions of terms in f32, whose last ones are mostly rounded away."""
-        elements = max(math.prod(self._whole(name).dims) for name in self.tensors)
-        return 0.1 if elements > 2**28 else 0.02
+    def _precision_of_repeats(self):
+        """Repeated terms are rounded alike, so in f32 their errors do not cancel.
+
+        Past 2^22 terms, `dnnl` sums in parts or in double precision.
+        """
+        if not self._repeat["axes"]:
+            return 0
+        return self.case.get("precision", 0.02)
 
     def _bind(self, primitive, names):
         pd, arguments = primitive.pd, dict(self.attributes.arguments)

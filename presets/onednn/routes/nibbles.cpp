@@ -69,9 +69,10 @@ Dims places_along(const Layout &layout, std::size_t dim, dnnl_dim_t count) {
 }
 
 // Calls `visit` with the place in each of two layouts of every element up to `dims`.
-class Walk {
+class NibbleWalk {
 public:
-    Walk(const Layout &from, const Layout &to, const Dims &dims) : start_{from.offset, to.offset} {
+    NibbleWalk(const Layout &from, const Layout &to, const Dims &dims)
+        : start_{from.offset, to.offset} {
         Dims order = to.stepping_order();
         for (std::size_t dim = 0; dim < dims.size(); ++dim)
             if (to.dims[dim] == 1 && (dims[dim] > 1 || order.empty())) order.push_back(dim);
@@ -106,7 +107,7 @@ void set_nibble(char *data, std::size_t place, int code) {
 
 // `move(source, there, target, here)` copies one element.
 template <class Move> void add_walk(Route &route, const Tensor &from, const Tensor &to, Move move) {
-    const Walk walk(from.layout, to.layout, to.layout.dims);
+    const NibbleWalk walk(from.layout, to.layout, to.layout.dims);
     route.add_code([=](const Frame &frame) {
         const char *source = frame.address(from);
         char *target = frame.address(to);
@@ -115,7 +116,7 @@ template <class Move> void add_walk(Route &route, const Tensor &from, const Tens
 }
 
 void clear_padding(Route &route, const Tensor &to) {
-    const Walk walk(to.layout, to.layout, to.layout.padded_dims);
+    const NibbleWalk walk(to.layout, to.layout, to.layout.padded_dims);
     route.add_code([=](const Frame &frame) {
         char *target = frame.address(to);
         walk([=](dnnl_dim_t, dnnl_dim_t here) { set_nibble(target, here, 0); });

@@ -2,11 +2,9 @@
 // never took. It runs with fixed statistics instead, and the term for the variance is added after
 // it.
 // Releases: >=3.11
-#include "common.hpp"
+#include "normalization.hpp"
 
 namespace dnnl::workarounds::rms_gradient {
-
-constexpr unsigned rms_norm = 0x20;  // older headers lack dnnl_rms_norm
 
 bool strikes(const Operation &op) {
     return op.is_backward() && op.flags & rms_norm && !(op.flags & dnnl_use_global_stats);

@@ -1,7 +1,6 @@
 """Softmax, LRN, and the batch, layer and group normalizations."""
 
 import functools
-import math
 import operator
 
 import torch
@@ -177,14 +176,6 @@ class BatchNormalization(Normalization):
             }
         elif case["pass"].startswith("forward") and chance(random, 0.25):
             case["post_ops"] = [("eltwise", "relu", random.choice([0.0, 0.25]), 0.0)]
-
-    def draw_large(self, random, size):
-        """A sum in f32 stops growing after 2^24 terms: see docs/limits.md."""
-        while True:
-            case = super().draw_large(random, size)
-            batch, _, *sides = case["tensors"]["src"][1]
-            if case["repeat"]["times"] * batch * math.prod(sides) <= 2**24:
-                return case
 
     def free_axes(self, case):
         return {0: ["scale", "shift", "mean", "variance"]}

@@ -113,6 +113,9 @@ class Reduction(Family):
         drawing.add_post_ops(random, case, layouts)
         return case
 
+    def sums_repeats(self, case):
+        return case["options"]["alg_kind"] in ("reduction_sum", "reduction_norm_lp_power_p_sum")
+
     def values(self, case, name, tensor, rng):
         if name != "src" or case["options"]["alg_kind"] != "reduction_mul":
             return super().values(case, name, tensor, rng)

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from packaging.specifiers import SpecifierSet
 
-from . import arithmetic, graph, layouts, post_ops, quantization, recurrent
+from . import arithmetic, graph, layouts, long_sums, post_ops, quantization, recurrent
 
 _FOLDER = Path(__file__).parents[3] / "presets" / "onednn" / "workarounds"
 
 SAMPLES = {
     name: sample
-    for module in (layouts, post_ops, quantization, arithmetic, recurrent, graph)
+    for module in (layouts, post_ops, quantization, arithmetic, long_sums, recurrent, graph)
     for name, sample in module.SAMPLES.items()
 }
 

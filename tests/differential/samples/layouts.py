@@ -48,10 +48,9 @@ def _tall_image(times):
 
 
 def _tall_pooling(times):
-    """Of one row in 256, as the reference kernel would take minutes over them all."""
-    options = {"alg_kind": "pooling_max", "kernel": [1, 2], "strides": [256, 2]}
+    options = {"alg_kind": "pooling_max", "kernel": [2, 2], "strides": [2, 2]}
     options |= {key: [0, 0] for key in ("dilation", "padding_l", "padding_r")}
-    tensors = {"src": t([1, 64, 768, 64], "u8", "last"), "dst": t([1, 64, 3, 32], "u8", "last")}
+    tensors = {"src": t([1, 64, 768, 64], "u8", "last"), "dst": t([1, 64, 384, 32], "u8", "last")}
     return _repeated(case("pooling", tensors, options=options), 2, times)
 
 
