@@ -5,9 +5,10 @@ ONEDNN =
 ONEDNN_ROOT =
 OUT = generated
 BENCH =
+ONLY =
 
 # Recipes read these from the environment, so a path may hold spaces and quotes.
-export ONEDNN ONEDNN_ROOT OUT
+export ONEDNN ONEDNN_ROOT OUT ONLY
 
 # Internal.
 BIN = .venv/bin
@@ -25,7 +26,7 @@ MAKEFLAGS += --no-builtin-rules
 .SILENT:
 .NOTPARALLEL:
 .PHONY: generate upgrade test check drift docs bench wheel clean
-.PHONY: test-install test-libraries test-memory test-site test-versions fuzz
+.PHONY: test-install test-libraries test-memory test-platforms test-site test-versions fuzz
 
 generate: .venv/has-generator
 	$(BINDWEED) generate --strict --preset $(PRESET) --out "$$OUT" \
@@ -54,6 +55,9 @@ test-memory: generate .venv/has-test
 		$(addprefix tests/dnnl/test_,leaks.py mapping.py sharing_arrays.py viewing_memory.py) \
 		$(addprefix tests/hazards/test_,buffer_bounds.py graph_running.py object_lifetimes.py plans.py) \
 		tests/runtime
+
+test-platforms: generate .venv/has-test
+	$(PYTEST) -m "slow or not slow" tests/platforms $${ONLY:+-k "$$ONLY"}
 
 test-versions: generate .venv/has-test
 	$(PYTEST) -m "slow or not slow" tests/versions

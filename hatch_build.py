@@ -1,7 +1,6 @@
 """Fetch oneDNN, generate `dnnl` and compile it, before hatchling packs the wheel."""
 
 import sys
-import sysconfig
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +13,7 @@ class GenerateHook(BuildHookInterface[Any]):
             return  # `make generate` fills the checkout in place
         root = Path(self.root)
         sys.path[:0] = [str(root / folder) for folder in ("generator", "templates", "runtime")]
+        from bindweed import platform
         from bindweed.errors import BindweedError
         from bindweed.generate import generate
 
@@ -21,8 +21,9 @@ class GenerateHook(BuildHookInterface[Any]):
             generate(root / "presets/onednn/preset.toml", root / "generated", strict=True)
         except BindweedError as error:
             self.app.abort(f"bindweed: {error}")
-        platform = sysconfig.get_platform().replace("-", "_").replace(".", "_")
-        build_data.update(pure_python=False, tag=f"cp311-abi3-{platform}")
+        build_data.update(pure_python=False, tag=platform.WHEEL_TAG)
+        helper = f"/runtime/bindweed_runtime/_native{platform.EXTENSION_SUFFIX}"
+        build_data["artifacts"].append(helper)  # and not that of another interpreter
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
         if version != "editable":

@@ -1,6 +1,5 @@
 """Build the wheel of `dnnl` for every Linux with glibc 2.28 or later. Usage: manylinux.py OUT"""
 
-import asyncio
 import os
 import shlex
 import subprocess
@@ -9,8 +8,6 @@ import tarfile
 import tempfile
 from pathlib import Path
 
-import rattler
-
 _TAG = "manylinux_2_28_x86_64"
 _TOOLCHAIN = ["gxx_impl_linux-64 12.*", "sysroot_linux-64 2.28.*"]
 _COMPILER = "bin/x86_64-conda-linux-gnu-g++"
@@ -18,14 +15,9 @@ _COMPILER = "bin/x86_64-conda-linux-gnu-g++"
 _FLAGS = ["-static-libstdc++", "-Wl,--exclude-libs,ALL"]
 
 
-async def _install_toolchain(prefix: Path) -> None:
-    records = await rattler.solve(
-        ["conda-forge"],
-        _TOOLCHAIN,
-        platforms=["linux-64", "noarch"],
-        virtual_packages=rattler.VirtualPackage.detect(),
-    )
-    await rattler.install(records, prefix, show_progress=False)
+def _install_toolchain(prefix: Path) -> None:
+    installer = Path(__file__).with_name("conda_prefix.py")
+    subprocess.run([sys.executable, installer, prefix, *_TOOLCHAIN], check=True)
     for specs in prefix.glob("lib/gcc/*/*/specs"):
         specs.unlink()  # it would have every module search this prefix for libraries
 
@@ -39,7 +31,7 @@ def _run(module: str, *arguments: str | Path, cwd: Path, **variables: str) -> No
 def main(out: Path) -> None:
     root = Path(__file__).resolve().parents[1]
     toolchain = root / "build/manylinux"
-    asyncio.run(_install_toolchain(toolchain))
+    _install_toolchain(toolchain)
     with tempfile.TemporaryDirectory() as name:
         # From an sdist, which has nothing that this machine's own compiler has built.
         scratch = Path(name)
@@ -55,4 +47,3 @@ def main(out: Path) -> None:
 
 if __name__ == "__main__":
     main(Path(sys.argv[1]).absolute())
-    os._exit(0)  # py-rattler can crash at the interpreter's exit

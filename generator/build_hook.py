@@ -1,7 +1,6 @@
 """Add the templates and the runtime to the distribution `bindweed`, and compile the runtime."""
 
 import sys
-import sysconfig
 from pathlib import Path
 from typing import Any
 
@@ -16,14 +15,16 @@ class SiblingsHook(BuildHookInterface[Any]):
         # An sdist has them inside, and a checkout has them beside this folder.
         top = root if (root / "runtime").is_dir() else root.parent
         is_wheel = self.target_name == "wheel"
+        sys.path[:0] = [str(root), *(str(top / folder) for folder in _PACKAGES)]
+        from bindweed import platform
+
         if is_wheel:
-            sys.path[:0] = [str(root), *(str(top / folder) for folder in _PACKAGES)]
             self._compile_runtime()
-            platform = sysconfig.get_platform().replace("-", "_").replace(".", "_")
-            build_data.update(pure_python=False, tag=f"cp311-abi3-{platform}")
+            build_data.update(pure_python=False, tag=platform.WHEEL_TAG)
         for folder, package in _PACKAGES.items():
             for file in (top / folder / package).rglob("*"):
-                is_product = file.suffix == ".pyc" or (file.suffix == ".so" and not is_wheel)
+                is_own_helper = is_wheel and not platform.is_foreign_extension(file.name)
+                is_product = file.suffix == ".pyc" or (file.suffix == ".so" and not is_own_helper)
                 if file.is_file() and not is_product:
                     place = file.relative_to(top / folder if is_wheel else top)
                     build_data["force_include"][str(file)] = str(place)

@@ -15,8 +15,8 @@ import cffi
 import dnnl
 from benchmarks import ROOT, WORK
 from bindweed import sources
+from bindweed.platform.programs import output_of
 from bindweed.support import toolchain
-from bindweed.support.programs import output_of
 from dnnl import _link
 
 HERE = Path(__file__).parent

@@ -5,15 +5,14 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
+from bindweed import platform, sources
 from bindweed import preset as presets
-from bindweed import sources
 from bindweed.build import bundle, libraries, pkg_config, runtime_helper
 from bindweed.build.freshness import Stamp
 from bindweed.errors import BindweedError
+from bindweed.platform import linking
 from bindweed.preset import Preset, inputs
 from bindweed.support import progress, publish, toolchain
-
-_NOT_COPIED = shutil.ignore_patterns("__pycache__", "_src")
 
 
 @dataclass(frozen=True)
@@ -126,10 +125,19 @@ def _write_package(preset: Preset, located: inputs.Inputs, folder: Path, options
     if extras := preset.python_setting("folder"):
         if not Path(extras).is_dir():
             raise BindweedError(f"{preset.origin}: cannot find the folder {extras}")
-        shutil.copytree(extras, folder / "_extras", ignore=_NOT_COPIED)
+        shutil.copytree(extras, folder / "_extras", ignore=_not_copied)
     if options.standalone:
-        shutil.copytree(toolchain.RUNTIME, folder / "_runtime", ignore=_NOT_COPIED)
+        shutil.copytree(toolchain.RUNTIME, folder / "_runtime", ignore=_not_copied)
         shutil.copyfile(bundle.LICENSES / "Apache-2.0.txt", folder / "_runtime/LICENSE")
+
+
+def _not_copied(folder: str, names: list[str]) -> list[str]:
+    return [
+        name
+        for name in names
+        if name in ("__pycache__", "_src")
+        or (Path(folder) == toolchain.RUNTIME and platform.is_foreign_extension(name))
+    ]
 
 
 def _link_arguments(
@@ -139,7 +147,7 @@ def _link_arguments(
     if options.fetched:
         folders.insert(0, options.fetched / "lib")
     if options.root:
-        folders += libraries.folders_of(options.root)
+        folders += linking.library_folders(options.root)
     files = [libraries.find(name, folders, located.tried) for name in preset.libraries]
     return bundle.link(files, folder, options.fetched, located.tried)
 

@@ -1,5 +1,6 @@
 """What generated bindings share: native memory, the ownership of objects, and their layout."""
 
+from . import _platform  # noqa: F401 (it must come before `_native` is loaded)
 from ._errors import StatusError
 from ._memory.layout import addressof, live_bytes, live_objects, offsetof, sizeof
 from ._memory.pointer import Pointer

@@ -31,7 +31,13 @@ LINES = {
     for line in case_runner.lines_of(header)
 }
 
-each_header = pytest.mark.parametrize("header", HEADERS, ids=lambda path: path.name)
+
+def with_its_header(name, header, *rest):
+    """With `--dist=loadgroup`, one worker takes all of a header's tests."""
+    return pytest.param(header, *rest, id=name, marks=pytest.mark.xdist_group(header.name))
+
+
+each_header = pytest.mark.parametrize("header", [with_its_header(h.name, h) for h in HEADERS])
 
 
 class Case:
@@ -62,7 +68,9 @@ def case(header, case_of):
     return case_of(header)
 
 
-@pytest.mark.parametrize(("header", "line"), LINES.values(), ids=LINES)
+@pytest.mark.parametrize(
+    ("header", "line"), [with_its_header(n, *each) for n, each in LINES.items()]
+)
 def test_line(case, line):
     if failure := case.failures[line.number]:
         pytest.fail(f"{failure}\n\n{case.header}:{line.number}: {line}", pytrace=False)

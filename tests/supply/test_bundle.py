@@ -9,6 +9,7 @@ import pytest
 
 from bindweed.build import bundle, libraries
 from bindweed.errors import BindweedError
+from bindweed.platform import linking
 
 
 def link(output, source, *arguments):
@@ -31,7 +32,7 @@ def make_prefix(prefix, answer):
 
 
 def link_shim(package, names, prefix, *, fetched):
-    files = [libraries.find(name, libraries.folders_of(prefix)) for name in names]
+    files = [libraries.find(name, linking.library_folders(prefix)) for name in names]
     arguments = bundle.link(files, package, prefix if fetched else None)
     link(package / "shim.so", "int top(void); int shim(void) { return top(); }", *arguments)
 

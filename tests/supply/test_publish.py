@@ -8,12 +8,14 @@ import sys
 import pytest
 
 from bindweed.errors import BindweedError
+from bindweed.platform import files
 from bindweed.support import publish
 
 # Writes one file, reports it, and writes another once it is told to go on.
 WRITER = """
 import sys
 from pathlib import Path
+from bindweed.platform import files
 from bindweed.support import publish
 
 with publish.staged(Path(sys.argv[1])) as folder:
@@ -53,7 +55,7 @@ def test_the_new_folder_replaces_all_of_the_old(target):
 
 
 def test_a_file_system_without_exchange_gets_the_same_result(target, monkeypatch):
-    monkeypatch.setattr(publish, "_exchange", lambda first, second: False)
+    monkeypatch.setattr(files, "exchange", lambda first, second: False)
     test_the_new_folder_replaces_all_of_the_old(target)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from bindweed.build import libraries, private_copies
-from bindweed.errors import BindweedError
+from bindweed.platform import binaries, linking
 from bindweed.support import progress, publish, toolchain
 
 LICENSES = Path(__file__).with_name("licenses")
@@ -25,7 +25,7 @@ def link(
     One that brings its own libstdc++, as in a conda environment, is copied all the same: in place
     it fails to load once NumPy has loaded the system's. `used` gains all that is copied.
     """
-    shared = [file for file in files if _is_shared(file)]
+    shared = [file for file in files if binaries.is_shared(file)]
     copied = []
     for file in shared:
         if fetched and file.parent == (fetched / "lib").resolve():
@@ -37,18 +37,18 @@ def link(
     rpath = []
     if copied:
         places |= _copy(copied, fetched, package_dir)
-        rpath.append("$ORIGIN/_libs")
+        rpath.append(f"{linking.OWN_FOLDER}/_libs")
         if used is not None:
             used.update(*map(private_copies.with_all_it_needs, copied))
     in_place = [file for file in shared if file not in copied]
-    sonames = {name: str(file) for file in in_place if (name := private_copies.soname_of(file))}
+    sonames = {name: str(file) for file in in_place if (name := binaries.soname_of(file))}
     folders = [file.parent for file in in_place]
-    rpath += [_rpath_entry(each) for each in folders if each not in toolchain.system_library_dirs()]
+    rpath += [str(each) for each in folders if each not in toolchain.system_library_dirs()]
     _write_link_module(package_dir, list(places.values()), sonames)
     # Files are named by path, not by -L and -l, so g++ keeps to its own libstdc++.
     arguments = [str(package_dir.absolute() / places.get(file, file)) for file in files]
     for entry in dict.fromkeys(rpath):
-        arguments += ["-Xlinker", "-rpath", "-Xlinker", entry]  # -Wl would split at a comma
+        arguments += linking.search_at_load(entry)
     return arguments
 
 
@@ -80,23 +80,11 @@ def _copy(files: list[Path], fetched: Path | None, package_dir: Path) -> dict[Pa
     return {file: f"_libs/{name}" for file, name in zip(files, names, strict=True)}
 
 
-def _rpath_entry(folder: Path) -> str:
-    if ":" in str(folder):
-        raise BindweedError(f"the loader cannot search {folder}, as its path has a colon")
-    return str(folder)
-
-
-def _is_shared(file: Path) -> bool:
-    """False for a static library, and for a linker script such as glibc's `libm.so`."""
-    with file.open("rb") as stream:
-        return stream.read(4) == b"\x7fELF"
-
-
 def _outgrows_system_runtime(file: Path) -> bool:
-    runtime = private_copies.CXX_RUNTIME
+    runtime = linking.CXX_RUNTIME
     if not (file.parent / runtime).exists():
         return False
     system = libraries.find(f":{runtime}", [])
-    offered = private_copies.runtime_versions(system)
+    offered = binaries.cxx_runtime_versions(system)
     users = (each for each in private_copies.with_all_it_needs(file) if each.name != runtime)
-    return any(not private_copies.runtime_versions(each) <= offered for each in users)
+    return any(not binaries.cxx_runtime_versions(each) <= offered for each in users)

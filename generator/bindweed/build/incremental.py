@@ -16,9 +16,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from bindweed.build.pieces import Pieces, Summary
+from bindweed.platform import binaries
 from bindweed.support import cache, toolchain
 from bindweed.support.file_states import edited_since
-from bindweed.support.programs import output_of
 
 FEWEST_FUNCTIONS = 100  # a smaller shim takes little longer than its headers alone
 LARGEST_SHARE = 1 / 3  # of the functions: every later edit compiles the whole patch again
@@ -122,5 +122,4 @@ def _accepts(compiler: tuple[str, ...], flag: str) -> bool:
 
 def _has_state_of_its_own(patch: Path) -> bool:
     """Whether it has a second copy of something in the headers, such as a static variable."""
-    symbols = output_of(["nm", "--defined-only", "--portability", patch], "cannot read the shim")
-    return not all(_HARMLESS.fullmatch(" ".join(each.split()[:2])) for each in symbols.splitlines())
+    return not all(map(_HARMLESS.fullmatch, binaries.defined_symbols(patch)))

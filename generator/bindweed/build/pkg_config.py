@@ -5,8 +5,8 @@ import os
 import re
 from pathlib import Path
 
+from bindweed.platform.programs import output_of, words_of
 from bindweed.preset import Preset
-from bindweed.support.programs import output_of, words_of
 
 _KEYS = {
     "-I": "include_dirs",

@@ -2,6 +2,7 @@
 
 import hashlib
 
+from bindweed import platform
 from bindweed.support import progress, publish, toolchain
 
 _FLAGS = ["-std=c++17", "-O2", "-fno-exceptions", "-shared", *toolchain.COMMON_FLAGS]
@@ -9,12 +10,13 @@ _FLAGS = ["-std=c++17", "-O2", "-fno-exceptions", "-shared", *toolchain.COMMON_F
 
 def build() -> None:
     """Compile the helper, if this is a checkout and its sources have changed."""
-    target, source_folder = (
-        toolchain.RUNTIME / "_native.abi3.so",
-        toolchain.RUNTIME_SOURCES / "module",
-    )
+    target = toolchain.RUNTIME / f"_native{platform.EXTENSION_SUFFIX}"
+    source_folder = toolchain.RUNTIME_SOURCES / "module"
     sources = sorted(source_folder.iterdir())
-    sources += [toolchain.RUNTIME_SOURCES / "runtime.hpp", toolchain.INCLUDE / "bindweed/box.hpp"]
+    sources += [
+        *sorted(toolchain.RUNTIME_SOURCES.glob("*.hpp")),
+        toolchain.INCLUDE / "bindweed/box.hpp",
+    ]
     # The helper holds the digest of its sources, so that an installed one is never rebuilt.
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
     if target.exists() and digest.encode() in target.read_bytes():

@@ -1,18 +1,17 @@
 """Compile and link a package's shim."""
 
 import os
-import re
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
+from bindweed import platform
 from bindweed.build import blame, incremental, wrappers
 from bindweed.emit import Output
 from bindweed.emit.render import C_SOURCE, CDEF, SHIM
+from bindweed.platform import binaries, linking
 from bindweed.preset import Native, Preset
 from bindweed.preset.inputs import Inputs
 from bindweed.support import cache, toolchain
-
-_UNDEFINED = re.compile(r"undefined reference to `([^']+)'")
 
 
 def build(
@@ -31,7 +30,7 @@ def build(
     sources = [each for native in preset.natives for each in _units(native)]
     inputs.read.update(Path(each) for native in preset.natives for each in native.sources)
     engine = _one_unit(sorted((toolchain.RUNTIME_SOURCES / "engine").glob("*.cpp")))
-    pool = ThreadPoolExecutor(len(os.sched_getaffinity(0)))
+    pool = ThreadPoolExecutor(platform.cores())
 
     def start(source: Path, flags: list[str], announce: str | None = None) -> Future[Path]:
         return pool.submit(toolchain.compile_object, source, flags, search, announce, inputs.read)
@@ -53,7 +52,7 @@ def build(
             return blame.not_compiling(refused, [*shim_flags, *search], emitted, strict)
     finally:
         pool.shutdown(cancel_futures=True)
-    missing = _link([*shim.objects, *objects], link, folder / "_shim.abi3.so")
+    missing = _link([*shim.objects, *objects], link, folder / f"_shim{platform.EXTENSION_SUFFIX}")
     return blame.not_linking(missing, shim, objects, emitted) if missing else {}
 
 
@@ -82,13 +81,11 @@ def _one_unit(sources: list[Path]) -> Path:
 
 def _link(objects: list[Path], libraries: list[str], target: Path) -> set[str]:
     """Returns the symbols that no library has."""
-    options = "-z,now,-z,defs,--warn-unresolved-symbols,--no-demangle,--gc-sections,--no-as-needed"
-    # Headers that define functions without `inline` are included by a preset's sources too.
-    arguments = ["-shared", "-pthread", f"-Wl,{options},--allow-multiple-definition"]
-    arguments += map(str, objects)
-    # Python provides these. Each warning about one costs ld a search through all the symbols.
-    pythons = sorted(each for each in blame.undefined_in(objects) if each.startswith(("Py", "_Py")))
-    arguments += [f"-Wl,--ignore-unresolved-symbol={each}" for each in pythons]
+    undefined = binaries.undefined_symbols(objects)
+    pythons = sorted(each for each in undefined if each.startswith(("Py", "_Py")))
+    arguments = [*linking.options(pythons), *map(str, objects)]
     done = toolchain.run([*arguments, *libraries, *toolchain.user_flags(), "-o", target], "link")
     sanitizers = ("__asan", "__ubsan", "__tsan")
-    return {each for each in _UNDEFINED.findall(done.stderr) if not each.startswith(sanitizers)}
+    return {
+        each for each in linking.missing_symbols(done.stderr) if not each.startswith(sanitizers)
+    }

@@ -6,6 +6,7 @@ import re
 from importlib import metadata
 from pathlib import Path
 
+from bindweed import platform
 from bindweed.support import cache, toolchain
 
 _SHIM_FUNCTION = re.compile(r"^void \*(bw_\w+)\(slot \*\);", re.MULTILINE)
@@ -19,7 +20,7 @@ def compile_object(cdef_file: Path, package: str) -> Path:
     if not cache.is_whole(source):
         cache.store(source, _c_source(cdef, declared, package).encode())
     # None of this is on the path of a call, and optimizing it would triple the compile.
-    flags = ["-x", "c", "-O0", "-DPy_LIMITED_API=0x030B0000"]
+    flags = ["-x", "c", "-O0", *platform.ABI_FLAGS]
     return toolchain.compile_object(source, flags, [f"-I{toolchain.python_include()}"])
 
 

@@ -15,8 +15,8 @@ from bindweed.api import api_json
 from bindweed.cli.generate import STRICT_HELP
 from bindweed.errors import BindweedError
 from bindweed.generate import generate, package_folder
+from bindweed.platform.programs import words_of
 from bindweed.support import publish
-from bindweed.support.programs import words_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +26,8 @@ class Parse:
     errors: list[str]
     fatal: bool
     failed_lines: set[int]  # of the main file
+    # Errors inside the compiler's own headers, which may use what libclang does not know yet.
+    doubts: list[str] = field(default_factory=list)
 
     def require_clean(self) -> None:
         if self.errors:
@@ -79,8 +81,9 @@ def _note_error(result: Parse, diagnostic: Any, lines: list[str]) -> None:
         if not opened or not opened.file or MAIN_FILE in opened.file.name:
             return
         place, file = opened, opened.file.name
-    if "/lib/gcc/" in file and "intrin" in os.path.basename(file):
-        return  # written for GCC's builtins: the shim's compile is the judge
+    if toolchain.owns(file) and diagnostic.severity != cindex.Diagnostic.Fatal:
+        result.doubts.append(f"{file}:{place.line}:{place.column}: {libclang.message(diagnostic)}")
+        return
     if MAIN_FILE in file:
         notes = [n.location for n in diagnostic.children if n.location.file]
         place = next((each for each in notes if MAIN_FILE not in each.file.name), place)
@@ -95,13 +98,30 @@ def parse_headers(inputs: Inputs, probes: list[str]) -> Parse:
     lines = [*includes(inputs.headers), *includes(inputs.bound_natives), *probes]
     language = inputs.language or (inputs.std and ("c++" if "++" in inputs.std else "c"))
     only_h = all(name.endswith(".h") for name in inputs.headers) and not inputs.bound_natives
-    result = parse(inputs, language or ("c" if only_h else "c++"), lines)
+    result = _judged(inputs, parse(inputs, language or ("c" if only_h else "c++"), lines))
     if result.errors and not language and only_h:
-        as_cpp = parse(inputs, "c++", lines)
+        as_cpp = _judged(inputs, parse(inputs, "c++", lines))
         if result.fatal or len(as_cpp.errors) <= len(result.errors):
             result = as_cpp
     result.require_clean()
     return result
+
+
+def _judged(inputs: Inputs, parsed: Parse) -> Parse:
+    """Its doubts become errors if the compiler itself refuses the headers too."""
+    if parsed.doubts and not parsed.errors:
+        try:
+            _run_compiler(inputs, parsed.language, _std(inputs, parsed.language), "-fsyntax-only")
+        except toolchain.CompileError:
+            parsed.errors = parsed.doubts
+    return parsed
+
+
+def _run_compiler(inputs: Inputs, language: str, std: str, *action: str) -> str:
+    arguments = [*action, "-w", "-x", language, f"-std={std}", "-D_GNU_SOURCE", *inputs.flags]
+    for path in inputs.headers.values():
+        arguments += ["-include", str(path)]
+    return toolchain.run([*arguments, os.devnull], "read the headers").stdout
 
 
 def own_files(inputs: Inputs, parsed: Parse) -> tuple[set[Path], list[str]]:
@@ -138,11 +158,8 @@ def version(inputs: Inputs, macros: list[str]) -> tuple[int, ...] | None:
     """The preprocessor's values of `macros`. It runs before the preset's tables are chosen."""
     if not macros:
         return None
-    arguments = ["-E", "-dM", "-x", "c++", f"-std={inputs.shim_std}", *inputs.flags]
-    for path in inputs.headers.values():
-        arguments += ["-include", str(path)]
     try:
-        defined = toolchain.run([*arguments, os.devnull], "read the headers").stdout
+        defined = _run_compiler(inputs, "c++", inputs.shim_std, "-E", "-dM")
     except toolchain.CompileError:
         parse_headers(inputs, [])  # for clang's message
         raise

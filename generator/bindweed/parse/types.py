@@ -8,7 +8,7 @@ from itertools import chain, repeat
 
 from clang.cindex import TypeKind
 
-from bindweed import ir
+from bindweed import ir, platform
 from bindweed.ir import BOOL, VOID, Type, TypeMap
 from bindweed.parse import libclang
 from bindweed.parse.c_in_cpp import CPP_KEYWORDS, new_name, tag_name
@@ -229,7 +229,7 @@ class TypeReader:
     def _declared(self, canonical: ClangType, depth: int) -> Type:
         declaration = canonical.get_declaration()
         kind = kind_of(declaration)
-        if declaration.spelling == "__va_list_tag":
+        if declaration.spelling in platform.VA_LIST_TAGS:
             return _unsupported("va_list")
         if kind not in (*RECORDS, Kind.ENUM_DECL, Kind.CLASS_TEMPLATE):
             known = "type-parameter" not in canonical.spelling and "/" not in canonical.spelling

@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from bindweed.support.programs import output_of
+from bindweed.platform.programs import output_of
 
 _DEBIAN_DOCS = Path("/usr/share/doc")
 # Debian's copyright files refer to these, and do not repeat them.

@@ -3,7 +3,6 @@
 import os
 import shutil
 import sys
-import sysconfig
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -11,24 +10,24 @@ from typing import Any
 
 from hatchling.builders.wheel import WheelBuilder
 
-from bindweed.build import bundle, libraries, pkg_config, private_copies
+from bindweed import platform
+from bindweed.build import bundle, pkg_config
 from bindweed.errors import BindweedError
 from bindweed.generate import generate
+from bindweed.platform import binaries, linking
+from bindweed.platform.programs import output_of
 from bindweed.preset import Preset
 from bindweed.shipping import licenses
 from bindweed.support import progress, publish
-from bindweed.support.programs import output_of
 
 _REQUIREMENT = "cffi>=1.17.1"
 _PYTHONS = ">=3.11"
-_TAG = "cp311-abi3"
 _ONLY_FOR_BUILDING = ("_shim", "_build")
 
 
 class _Builder(WheelBuilder):
     def get_default_build_data(self) -> dict[str, Any]:
-        platform = sysconfig.get_platform().replace("-", "_").replace(".", "_")
-        compiled = {"pure_python": False, "tag": f"{_TAG}-{platform}"}
+        compiled = {"pure_python": False, "tag": platform.WHEEL_TAG}
         return super().get_default_build_data() | compiled | {"dependencies": [_REQUIREMENT]}
 
 
@@ -47,7 +46,7 @@ def build(
         if not Path(file).is_file():
             raise BindweedError(f"cannot find the licence {file}")
     folders = [Path(each) for each in pkg_config.applied(preset).library_dirs]
-    folders += libraries.folders_of(root.absolute()) if root else []
+    folders += linking.library_folders(root.absolute()) if root else []
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         pack = _packer(pyproject, project or scratch, scratch / preset.package, preset.package)
@@ -92,7 +91,7 @@ def _packer(
 
 def _with_its_libraries(wheel: Path, folders: list[Path], out: Path) -> Path:
     """auditwheel copies in each library that not every Linux has, and finds the true tag."""
-    patchelf = Path(private_copies.patchelf_path()).parent
+    patchelf = Path(binaries.patchelf_path()).parent
     environment = {
         "PATH": os.pathsep.join([str(patchelf), *os.get_exec_path()]),
         "AUDITWHEEL_LD_LIBRARY_PATH": os.pathsep.join(map(str, folders)),

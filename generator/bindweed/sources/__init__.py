@@ -8,6 +8,7 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
+from bindweed import platform
 from bindweed.sources.table import Archives, CondaPackage, Source, is_version
 from bindweed.support import cache, progress, publish
 
@@ -36,7 +37,11 @@ def move_pin(origin: Path, release: str) -> None:
     assert isinstance(table, dict)
     table["version"] = wanted.version
     if isinstance(wanted, CondaPackage):
-        table["sha256"] = (prefix / _CHECKSUM_FILE).read_text()
+        checksum = (prefix / _CHECKSUM_FILE).read_text()
+        if platform.CONDA_PLATFORM == platform.USUAL_CONDA_PLATFORM:
+            table["sha256"] = checksum
+        else:
+            table["sha256"] = tomlkit.inline_table().add(platform.CONDA_PLATFORM, checksum)
     else:
         table.pop("sha256", None)  # archives carry their own checksums
     publish.write(origin, tomlkit.dumps(document).encode())
@@ -53,6 +58,8 @@ def _select(source: Source, release: str | None) -> CondaPackage | Archives:
 
 def _fetch(source: Source, wanted: CondaPackage | Archives) -> Path:
     key = hashlib.sha256(ascii((_LAYOUT, wanted.identity)).encode()).hexdigest()[:12]
+    if platform.CONDA_PLATFORM != platform.USUAL_CONDA_PLATFORM:  # machines may share a cache
+        key += f"-{platform.CONDA_PLATFORM}"
     prefix = cache.folder("sources") / f"{wanted.name}-{wanted.version}-{key}"
     if not _holds(prefix, wanted):
         with publish.locked(prefix):

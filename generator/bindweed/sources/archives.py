@@ -7,9 +7,10 @@ import zipfile
 from contextlib import suppress
 from pathlib import Path
 
+from bindweed import platform
 from bindweed.errors import BindweedError
-from bindweed.sources.table import Archives
-from bindweed.support.programs import output_of
+from bindweed.platform.programs import output_of
+from bindweed.sources.table import OWN_BUILD_ADVICE, Archives
 
 # With its lists and cache in the working folder and no hooks, apt needs no root.
 _APT_CONFIG = """\
@@ -22,6 +23,18 @@ Acquire::Languages "none";
 
 def install(release: Archives, origin: Path, scratch: Path, prefix: Path) -> None:
     """Download and check the archives, and move the parts that the preset names to `prefix`."""
+    try:
+        _install(release, origin, scratch, prefix)
+    except BindweedError as error:
+        if platform.CONDA_PLATFORM == platform.USUAL_CONDA_PLATFORM:
+            raise
+        raise BindweedError(
+            f"{error}\nThis is {platform.CONDA_PLATFORM}, and {origin} may name the archives of "
+            f"another platform. {OWN_BUILD_ADVICE}"
+        ) from None
+
+
+def _install(release: Archives, origin: Path, scratch: Path, prefix: Path) -> None:
     unpacked = scratch / "unpacked"
     unpacked.mkdir()
     command = _pip() if release.registry == "pypi" else _apt(scratch)

@@ -6,10 +6,11 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from bindweed import platform
 from bindweed.errors import BindweedError
+from bindweed.platform.programs import output_of
 from bindweed.sources.table import CondaPackage, Source
 from bindweed.support import cache
-from bindweed.support.programs import output_of
 
 
 def versions(package: CondaPackage) -> list[str]:
@@ -42,6 +43,7 @@ def _merge(folder: Path, into: Path) -> None:
 
 def _ask(package: CondaPackage, scratch: Path | None) -> Any:
     request = package._asdict() | {
+        "platform": platform.CONDA_PLATFORM,
         "index_cache": str(cache.folder("conda-index")),
         "scratch": scratch and str(scratch),
     }

@@ -19,7 +19,7 @@ async def _serve(request: dict[str, Any]) -> dict[str, Any]:
     client = rattler.Client.default_client()
     gateway = rattler.Gateway(cache_dir=request["index_cache"], client=client)
     spec = rattler.MatchSpec(f"{name} * {request['build']}")
-    found = await gateway.query(channels, ["linux-64"], [spec], recursive=False)
+    found = await gateway.query(channels, [request["platform"]], [spec], recursive=False)
     records = [record for group in found for record in group]
     answer: dict[str, Any] = {"versions": [str(record.version) for record in records]}
     if request["scratch"] is None:
@@ -38,7 +38,7 @@ async def _serve(request: dict[str, Any]) -> dict[str, Any]:
         channels,
         [wanted],
         gateway=gateway,
-        platforms=["linux-64", "noarch"],
+        platforms=[request["platform"], "noarch"],
         virtual_packages=rattler.VirtualPackage.detect(),
     )
     for record in solution:

@@ -1,13 +1,15 @@
 """A preset's `[source]` table, checked. docs/install.md describes its keys."""
 
 import re
-from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from bindweed import platform
 from bindweed.errors import BindweedError
 from bindweed.preset import checks
 from bindweed.preset.checks import Pattern
+
+OWN_BUILD_ADVICE = "To use a build of your own, name its folder with --root."
 
 _KEYS = ("conda", "version", "build", "sha256", "channel", "releases")
 _PARTS = ("include", "lib", "licenses")
@@ -72,6 +74,7 @@ class Source(NamedTuple):
         place = f"{origin}: source"
         keys = checks.table(table, place, _KEYS)
         listed = checks.table(keys.pop("releases", {}), f"{place}.releases")
+        checksums = _checksums(keys.pop("sha256", {}), f"{place}.sha256")
         texts = {key: _text(value, key, f"{place}.{key}") for key, value in keys.items()}
         if "version" not in texts:
             raise BindweedError(f"{place} needs a version")
@@ -80,9 +83,8 @@ class Source(NamedTuple):
         conda = None
         if "conda" in texts:
             build, channel = texts.get("build", "*"), texts.get("channel", "conda-forge")
-            conda = CondaPackage(
-                texts["conda"], texts["version"], build, channel, texts.get("sha256")
-            )
+            checksum = checksums.get(platform.CONDA_PLATFORM)
+            conda = CondaPackage(texts["conda"], texts["version"], build, channel, checksum)
         releases = [
             _archives(version, entry, f'{place}.releases."{version}"')
             for version, entry in listed.items()
@@ -101,14 +103,28 @@ class Source(NamedTuple):
             return self.conda
         return self.conda._replace(version=version, sha256=None)
 
-    def unknown(self, version: str, in_channel: Iterable[str]) -> BindweedError:
+    def unknown(self, version: str, in_channel: list[str]) -> BindweedError:
         """The error for a release that does not exist."""
         versions = {*in_channel, *(archives.version for archives in self.releases)}
         ordered = sorted(versions, key=lambda text: [int(n) for n in re.findall(r"\d+", text)])
         name = self.conda.name if self.conda else f"the library of {self.origin}"
+        if platform.CONDA_PLATFORM != platform.USUAL_CONDA_PLATFORM:
+            # Most archives in a preset are for the usual platform, so they would mislead here.
+            available = ", ".join(each for each in ordered if each in in_channel) or "none"
+            return BindweedError(
+                f"there is no release {version!r} of {name} for {platform.CONDA_PLATFORM}; "
+                f"available: {available}. {OWN_BUILD_ADVICE}"
+            )
         return BindweedError(
             f"there is no release {version!r} of {name}; available: {', '.join(ordered) or 'none'}"
         )
+
+
+def _checksums(value: object, place: str) -> dict[str, str]:
+    """By conda's name of the platform."""
+    if not isinstance(value, dict):
+        return {platform.USUAL_CONDA_PLATFORM: _text(value, "sha256", place)}
+    return {key: _text(each, "sha256", f"{place}.{key}") for key, each in value.items()}
 
 
 def is_version(text: str) -> bool:

@@ -1,23 +1,19 @@
 """Replace a folder or file whole or not at all, one run at a time."""
 
-import errno
-import fcntl
 import os
 import shutil
-import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from bindweed.errors import BindweedError
+from bindweed.platform import files
 from bindweed.support import progress
 
 MARKER = ".bindweed"
 # This text is how a later run tells what a folder holds, so it must not change.
 _MARKER_TEXT = "Written by bindweed, which replaces this whole {}. Keep nothing else here.\n"
-_AT_FDCWD = -100
-_RENAME_EXCHANGE = 2
 
 _held: set[tuple[int, Path]] = set()
 
@@ -62,10 +58,10 @@ def staged(target: Path, kind: str = "folder") -> Iterator[Path]:
             yield folder
             (folder / MARKER).write_text(_MARKER_TEXT.format(kind))
             _require_replaceable(target, kind)
-            with _uninterrupted():
+            with files.uninterrupted():
                 _swap(folder, target)
         finally:
-            with _uninterrupted():
+            with files.uninterrupted():
                 shutil.rmtree(folder, ignore_errors=True)
 
 
@@ -93,11 +89,7 @@ def _acquire(path: Path, target: Path) -> int:
     while True:
         descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o666)
         try:
-            try:
-                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                progress.say(f"waiting for another run on {target}")
-                fcntl.flock(descriptor, fcntl.LOCK_EX)
+            files.lock(descriptor, lambda: progress.say(f"waiting for another run on {target}"))
             # The last holder unlinks the file, and a lock on that one would keep nobody out.
             with suppress(FileNotFoundError):
                 if os.path.samestat(os.fstat(descriptor), path.stat()):
@@ -133,33 +125,11 @@ def _require_replaceable(target: Path, kind: str) -> None:
         raise BindweedError(f"{target} exists and bindweed did not write it; {advice}")
 
 
-@contextmanager
-def _uninterrupted() -> Iterator[None]:
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
 def _swap(folder: Path, target: Path) -> None:
     if not target.exists():
         folder.rename(target)
-    elif not _exchange(folder, target):
+    elif not files.exchange(folder, target):
         previous = _sibling(target, "old")
         shutil.move(target, previous)
         folder.rename(target)
         shutil.rmtree(previous, ignore_errors=True)
-
-
-def _exchange(first: Path, second: Path) -> bool:
-    """Swap two folders in one step. False where the file system cannot (NFS, an image layer)."""
-    import ctypes
-
-    libc = ctypes.CDLL(None, use_errno=True)
-    if libc.renameat2(_AT_FDCWD, bytes(first), _AT_FDCWD, bytes(second), _RENAME_EXCHANGE) == 0:
-        return True
-    code = ctypes.get_errno()
-    if code in (errno.EINVAL, errno.ENOSYS, errno.EXDEV):
-        return False
-    raise BindweedError(f"cannot replace {second}: {os.strerror(code)}")

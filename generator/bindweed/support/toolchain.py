@@ -13,9 +13,10 @@ from importlib.util import find_spec
 from itertools import pairwise
 from pathlib import Path
 
+from bindweed import platform
 from bindweed.errors import BindweedError
+from bindweed.platform.programs import words_of
 from bindweed.support import cache, progress, publish
-from bindweed.support.programs import words_of
 
 
 def _folder_of(package: str) -> Path:
@@ -60,6 +61,7 @@ def runtime_search() -> list[str]:
 
 
 def require() -> None:
+    platform.require_support()
     if not shutil.which(compiler()[0]):
         raise BindweedError(f"the C++ compiler {compiler()[0]} was not found: install g++")
     if not (python_include() / "Python.h").is_file():
@@ -89,17 +91,25 @@ def _report(language: str) -> str:
 
 
 def system_include_dirs(language: str = "c++") -> list[Path]:
-    listed = _report(language).partition("<...> search starts here:\n")[2].partition("End of")[0]
-    return [Path(line.strip()).resolve() for line in listed.splitlines()]
+    return [Path(each).resolve() for each in _searched(_report(language))]
+
+
+def owns(header: str) -> bool:
+    """Whether the header came with the compiler, as the C++ library and the intrinsics do."""
+    return bool(re.search(r"/(include/c\+\+|lib(64)?/(gcc|gcc-cross|clang))/", header))
 
 
 def search_path(flags: Sequence[str]) -> list[str]:
     """The folders that `#include` searches with these flags, even those that do not exist."""
     arguments = ["-E", "-v", "-x", "c++", *flags, *user_flags(), os.devnull]
     report = run(arguments, "run the compiler").stderr
-    listed = report.partition("search starts here:\n")[2].partition("End of")[0]
     absent = re.findall(r'^ignoring nonexistent directory "(.*)"$', report, re.MULTILINE)
-    return [*re.findall(r"^ (.+)", listed, re.MULTILINE), *absent]
+    return [*_searched(report), *absent]
+
+
+def _searched(report: str) -> list[str]:
+    listed = report.partition("search starts here:\n")[2].partition("End of")[0]
+    return re.findall(r"^ (.+)", listed, re.MULTILINE)
 
 
 @functools.cache

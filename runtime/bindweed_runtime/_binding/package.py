@@ -6,7 +6,7 @@ import _thread
 import atexit
 import importlib
 
-from .. import _native
+from .. import _native, _platform
 from .._memory import numbers
 from .._memory.addresses import Addresses
 from .._memory.pointer import Pointer
@@ -82,6 +82,7 @@ class Package:
             sonames = self.module("_link").SONAMES
         except ModuleNotFoundError:  # it has not been compiled
             sonames = {}
+        _platform.require_own_build(self.name, self.module("").__path__[0], "_shim")
         library_clashes.check(self.name, sonames)
         try:
             shim = self.module("_shim")

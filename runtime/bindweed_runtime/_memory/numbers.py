@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import struct
 
+from .._platform import WCHAR_FORMAT
+
 # By `struct` format character. The first name is the one shown.
 _NAMES = {
     "?": ("bool", "_Bool"),
@@ -12,7 +14,7 @@ _NAMES = {
     "B": ("uint8_t", "uint8", "unsigned char"),
     "h": ("int16_t", "int16", "short"),
     "H": ("uint16_t", "uint16", "unsigned short", "char16_t"),
-    "i": ("int32_t", "int32", "int", "wchar_t"),
+    "i": ("int32_t", "int32", "int"),
     "I": ("uint32_t", "uint32", "unsigned int", "unsigned", "char32_t"),
     "q": ("int64_t", "int64", "long", "long long", "ssize_t", "ptrdiff_t", "intptr_t", "l", "n",
           "longlong"),
@@ -23,6 +25,7 @@ _NAMES = {
     "P": ("void *", "void*"),
 }  # fmt: skip
 FORMATS = {name: code for code, names in _NAMES.items() for name in (code, *names)}
+FORMATS["wchar_t"] = WCHAR_FORMAT
 
 
 def format_of(number_type: object) -> str | None:

@@ -10,6 +10,8 @@
 
 #include <bindweed/box.hpp>
 
+#include "platform.hpp"
+
 namespace bindweed {
 
 // The owner of one Box. A C++ object lives as long as its cell, which the Python object, each
@@ -89,6 +91,12 @@ struct Exclusive {
 #endif
 };
 
+// Without the GIL, this one lock stands in for it. It covers all cells, as a change to one reaches
+// others, and each call, until that blocks or "releases the GIL".
+struct RuntimeLock : Exclusive {
+    RuntimeLock() : Exclusive(runtime->closed_cell) {}
+};
+
 // A new reference.
 inline Cell *cell_of(PyObject *object) {
     const Exclusive guard(object);
@@ -97,9 +105,12 @@ inline Cell *cell_of(PyObject *object) {
 }
 
 inline void set_cell(PyObject *object, Cell *cell) {
-    const Exclusive guard(object);
-    PyObject *before = as<Object>(object)->cell;
-    as<Object>(object)->cell = Py_NewRef(object_of(cell));
+    PyObject *before;
+    {
+        const Exclusive guard(object);
+        before = as<Object>(object)->cell;
+        as<Object>(object)->cell = Py_NewRef(object_of(cell));
+    }
     Py_XDECREF(before);
 }
 

@@ -12,12 +12,23 @@ Ref sent(Ref target, Call &call) {
     return target;
 }
 
+// Python hands the GIL round while a callback runs, but would not do so with the RuntimeLock.
+Ref call_without_lock(Value function, Value arguments) {
+#ifdef Py_GIL_DISABLED
+    // Blocking suspends all of a thread's locks, and only the innermost is taken again.
+    const Ref nobodys(PyList_New(0));
+    const Exclusive innermost{Value(nobodys)};
+    PyEval_RestoreThread(PyEval_SaveThread());
+#endif
+    return Ref(PyObject_CallObject(function, arguments));
+}
+
 void run_target(Value target, Call &call, const std::function<void(Refs &, Call &)> &write,
                 const std::function<void(Value, Call &)> &read) {
     Refs arguments;
     write(arguments, call);
     const Ref function = python::attribute(target, "function");
-    const Ref result(PyObject_CallObject(function, python::tuple_of(arguments)));
+    const Ref result = call_without_lock(function, python::tuple_of(arguments));
     if (!read) return;
     try {
         read(result, call);

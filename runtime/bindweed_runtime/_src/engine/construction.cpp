@@ -10,7 +10,9 @@ void *plain_new;
 
 // The limited API has no slot for a class's vectorcall before 3.14. `type` knows its place.
 Vectorcall *vectorcall_in(Value cls) {
-    const auto offset_in = [](void *type) { return as<Py_ssize_t>(type)[7]; };
+    const auto offset_in = [](void *type) {
+        return as<Py_ssize_t>(as<PyVarObject>(type) + 1)[4];  // tp_vectorcall_offset
+    };
     if (offset_in(function_type) != sizeof(PyObject)) return nullptr;  // types have another layout
     return reinterpret_cast<Vectorcall *>(as<char>(cls) + offset_in(&PyType_Type));
 }

@@ -3,9 +3,8 @@
 
 #include <runtime.hpp>
 // Python's headers must come first.
-#include <pthread.h>
-
 #include <algorithm>
+#include <thread>
 
 #include <bindweed/bindweed.hpp>
 
@@ -53,11 +52,13 @@ std::string name_in_package(const char *path);
 
 // threads.cpp
 void *run_in_flight(ShimFunction function, Slot *slots, Call &call, bool releases_gil);
-inline std::atomic<pthread_t> exiting_thread;
+inline std::atomic<std::thread::id> exiting_thread{std::thread::id()};
 
 // Whether Python is ending this daemon thread, which then has no GIL.
 inline bool is_dying() {
-    return exiting_thread && !Py_IsInitialized() && exiting_thread != pthread_self();
+    const std::thread::id exiting = exiting_thread;
+    return exiting != std::thread::id() && !Py_IsInitialized()
+           && exiting != std::this_thread::get_id();
 }
 
 // errors.cpp

@@ -143,6 +143,7 @@ const Overload *choose(const Table &table, const Given &given, Value *places, bo
 }  // namespace
 
 Value call_function(Value object, const Value *values, std::size_t flags, Value keywords) try {
+    const RuntimeLock guard;
     Function &self = *as<Function>(object);
     const Table *known = self.table.load(std::memory_order_acquire);
     const Table &table = known ? *known : read_table(self);
@@ -199,6 +200,7 @@ Value reduce(Value self, Value) { return PyObject_GetAttrString(self, "__qualnam
 
 // object_at(type, address, readonly, *owners): the object at an address, borrowed from the owners.
 Value object_at(Value, const Value *values, Py_ssize_t count) try {
+    const RuntimeLock guard;
     Call call;
     call.owners = {std::size_t(count - 3), values + 3};
     const Type &type = *static_cast<Type *>(PyLong_AsVoidPtr(values[0]));
@@ -243,8 +245,8 @@ Ref cast_function(Boxed box, ShimFunction function, Call &call) {
 // Gives the package its `Function`.
 extern "C" int bindweed_start(std::uintptr_t shared, std::uintptr_t owner) try {
     using namespace bindweed;
+    runtime = reinterpret_cast<Runtime *>(shared);
     python::with_gil([&] {
-        runtime = reinterpret_cast<Runtime *>(shared);
         package = Py_NewRef(reinterpret_cast<Value>(owner));
         kinds = python::attribute(package, "kinds").release();
         method_type = python::import("types", "MethodType").release();

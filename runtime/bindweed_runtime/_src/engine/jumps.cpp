@@ -1,6 +1,4 @@
 // Callbacks that must not return to the library.
-#include <sys/mman.h>
-
 #include "engine.hpp"
 // Python's headers must come first.
 #include <bindweed/casters/terms.hpp>
@@ -10,24 +8,14 @@ namespace {
 
 __thread Landing *innermost_landing;
 
-// x86-64: put `context` into the next argument register, and jump to `entry`.
-struct [[gnu::packed]] Thunk {
-    std::uint16_t move_to_argument;
-    void *context;
-    std::uint16_t move_to_rax;
-    void *entry;
-    std::uint16_t jump_to_rax;
-};
-constexpr std::uint16_t moves_to_arguments[] = {0xBF48, 0xBE48, 0xBA48, 0xB948, 0xB849, 0xB949};
-
 Ref make_thunk(void *entry, int integers, Value target) {
-    void *const page =
-        mmap(nullptr, sizeof(Thunk), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (page == MAP_FAILED) throw std::bad_alloc();
-    const Ref owner = capsule_of(page, [](void *held) { munmap(held, sizeof(Thunk)); });
-    const Value weak = python::attribute(target, "weak");
-    new (page) Thunk{moves_to_arguments[integers], weak, 0xB848, entry, 0xE0FF};
-    if (mprotect(page, sizeof(Thunk), PROT_READ | PROT_EXEC) != 0)
+    using platform::Thunk;
+    void *const page = platform::map_pages(sizeof(Thunk));
+    if (!page) throw std::bad_alloc();
+    const Ref owner =
+        capsule_of(page, [](void *held) { platform::unmap_pages(held, sizeof(Thunk)); });
+    new (page) Thunk(entry, integers, Value(python::attribute(target, "weak")));
+    if (!platform::make_executable(page, sizeof(Thunk)))
         throw PyErr_SetFromErrno(PyExc_OSError), python_error();
     return python::call(python::attribute(target, "use_closure"),
                         {cast_integer(word(page), 'Q'), owner});

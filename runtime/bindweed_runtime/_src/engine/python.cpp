@@ -8,7 +8,7 @@ namespace python {
 void drop(Value value) noexcept try {
     if (!is_dying()) Py_DECREF(value);
 } catch (...) {
-    for (;;) pause();
+    platform::sleep_for_ever();
 }
 
 unsigned kind_of(Value value) {
@@ -62,6 +62,7 @@ void with_gil(const std::function<void()> &work) {
             if (!is_dying()) PyGILState_Release(state);
         }
     } scope;
+    const RuntimeLock guard;
     work();
 }
 
@@ -79,7 +80,7 @@ std::shared_ptr<void> share(Value value) {
         try {
             with_gil([&] { Py_DECREF(kept); });
         } catch (...) {
-            for (;;) pause();  // as in `drop`
+            platform::sleep_for_ever();  // as in `drop`
         }
     });
 }
@@ -93,7 +94,7 @@ void Refs::clear() noexcept try {
     for (Value each : *this) Py_DECREF(each);
     if (first != few_) delete[] first;
 } catch (...) {
-    for (;;) pause();  // as in `drop`
+    platform::sleep_for_ever();  // as in `drop`
 }
 
 Ref look_up(Value dict, Value key) {

@@ -1,6 +1,4 @@
 // Running a shim function, and the calls in flight, which a fork and the exit must respect.
-#include <unistd.h>
-
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
@@ -16,7 +14,7 @@ namespace {
 
 std::atomic<int> calls_in_flight;
 std::atomic<bool> calls_paused;
-pid_t paused_in;
+long paused_in;
 
 void nap() { std::this_thread::sleep_for(std::chrono::microseconds(200)); }
 
@@ -25,7 +23,7 @@ void leave_if_busy(int status, void *) {
     calls_paused = true;
     if (calls_in_flight == 0) return;
     std::fflush(nullptr);
-    _exit(status);
+    std::_Exit(status);
 }
 
 void count_in() {
@@ -77,7 +75,7 @@ void python::without_gil(const std::function<void()> &work) {
 bool is_within_call() { return this_thread.call; }
 
 void pause_calls() {
-    paused_in = getpid();
+    paused_in = platform::process_id();
     calls_paused = true;
     // Bounded, as a call may be waiting for the GIL that the forking thread holds.
     const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(30);
@@ -86,7 +84,7 @@ void pause_calls() {
 }
 
 void resume_calls() {
-    if (getpid() != paused_in) calls_in_flight = is_within_call();
+    if (platform::process_id() != paused_in) calls_in_flight = is_within_call();
     calls_paused = false;
 }
 
@@ -94,6 +92,6 @@ void resume_calls() {
 
 // Called from Python's atexit: handlers run last to first, and this must precede the statics'.
 extern "C" int bindweed_prepare_exit() {
-    bindweed::exiting_thread = pthread_self();
-    return on_exit(bindweed::leave_if_busy, nullptr);
+    bindweed::exiting_thread = std::this_thread::get_id();
+    return bindweed::platform::at_exit(bindweed::leave_if_busy);
 }

@@ -1,17 +1,15 @@
 // Zeroed native memory, which a Span owns.
 #pragma once
 
-#include <sys/mman.h>
-
 #include "span.hpp"
 
-constexpr std::size_t huge_page = 2 << 20;
+using platform::huge_page;
 
 inline std::atomic<std::size_t> allocated_spans, allocated_bytes;
 
 inline void free_block(Span *span) {
     --allocated_spans, allocated_bytes -= span->buffer.bytes;
-    if (span->mapped_bytes) munmap(span->block, span->mapped_bytes);
+    if (span->mapped_bytes) platform::unmap_pages(span->block, span->mapped_bytes);
     else std::free(span->block);
 }
 
@@ -23,14 +21,12 @@ inline PyObject *allocate_span(std::size_t bytes, std::size_t alignment) {
     const bool is_huge = bytes >= huge_page;
     if (is_huge) alignment = std::max(alignment, huge_page), span->mapped_bytes = bytes + alignment;
     void *block = bytes >> 62 ? nullptr
-                  : is_huge   ? mmap(nullptr, span->mapped_bytes, PROT_READ | PROT_WRITE,
-                                     MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
+                  : is_huge   ? platform::map_pages(span->mapped_bytes)
                               : std::calloc(1, bytes + alignment);
-    if (!block || block == MAP_FAILED)
-        return PyErr_Format(PyExc_MemoryError, "cannot allocate %zu bytes", bytes);
+    if (!block) return PyErr_Format(PyExc_MemoryError, "cannot allocate %zu bytes", bytes);
     span->block = block, span->free_block = free_block;
     span->buffer = {as<char>(block) + -std::uintptr_t(block) % alignment, bytes, false};
-    if (is_huge) madvise(span->buffer.data, bytes, MADV_HUGEPAGE);  // a kernel may have none
+    if (is_huge) platform::prefer_huge_pages(span->buffer.data, bytes);
     ++allocated_spans, allocated_bytes += bytes;
     return self.release();
 }

@@ -4,7 +4,15 @@
 #include "links.hpp"
 
 inline Cell *first_cell;
-inline Cell *spare_cell;  // the memory of the last that went, as temporaries come and go in turn
+
+// The memory of the last that went, as temporaries come and go in turn. Without the GIL, another
+// thread may still be reading its reference count, which only Python's own allocator allows for.
+inline Cell *spare_cell;
+#ifdef Py_GIL_DISABLED
+constexpr bool keeps_spare_cell = false;
+#else
+constexpr bool keeps_spare_cell = true;
+#endif
 
 // A destructor that may wait for a callback on another thread must not hold the GIL.
 inline void destroy_box(Box *box) {
@@ -18,7 +26,7 @@ inline void destroy_box(Box *box) {
 }
 
 inline Cell *new_cell(Box *box, PyObject *cls) {
-    const AllCells guard;
+    const RuntimeLock guard;
     Cell *cell = spare_cell ? as<Cell>(PyObject_Init(object_of(std::exchange(spare_cell, nullptr)),
                                                      runtime->cell_type))
                             : PyObject_GC_New(Cell, runtime->cell_type);
@@ -42,7 +50,7 @@ inline Cell *new_anchor() {
 // The object goes first, then what it needed: in a loop, as a chain may be of any length.
 inline void empty_cell(Cell *cell) {
     if (!cell->box) return;
-    const AllCells guard;
+    const RuntimeLock guard;
     (cell->previous ? cell->previous->next : first_cell) = cell->next;
     if (cell->next) cell->next->previous = cell->previous;
     Box *box = cell->box;
@@ -75,8 +83,7 @@ inline void cell_dealloc(PyObject *self) {
     if (cell->is_tracked) PyObject_GC_UnTrack(self);
     empty_cell(cell);
     Py_XDECREF(cell->cls);
-    const AllCells guard;
-    if (spare_cell) return free_instance(self);
+    if (spare_cell || !keeps_spare_cell) return free_instance(self);
     spare_cell = cell;
     Py_DECREF(object_of(runtime->cell_type));
 }
@@ -133,6 +140,7 @@ inline PyObject *cell_needs(PyObject *self, PyObject *with_held) {
 }
 
 inline PyObject *cell_share_state(PyObject *self, PyObject *other) {
+    const RuntimeLock guard;
     Box *box = as<Cell>(self)->box, *source = is_cell(other) ? as<Cell>(other)->box : nullptr;
     if (box && source && box->identity == source->identity) box->state = source->state;
     Py_RETURN_NONE;
@@ -151,7 +159,7 @@ inline PyObject *read_in_container(const Box &box) { return PyBool_FromLong(box.
 
 inline PyObject *owned_classes(PyObject *, PyObject *) {
     Owned classes(PyList_New(0));
-    const AllCells guard;
+    const RuntimeLock guard;
     for (Cell *cell = first_cell; classes && cell; cell = cell->next)
         if (!is_borrowed(cell->box) && PyList_Append(classes.get(), cell->cls) < 0) return nullptr;
     return classes.release();

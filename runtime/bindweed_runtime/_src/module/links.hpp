@@ -16,11 +16,6 @@ struct bindweed::Links {
     std::multimap<std::string, std::pair<PyObject *, std::uint64_t>> held;
 };
 
-// One lock covers all cells, as a change to one reaches others.
-struct AllCells : Exclusive {
-    AllCells() : Exclusive(runtime->closed_cell) {}
-};
-
 // A cell that refers to nothing can be in no cycle, so the collector is spared it until then.
 inline void track(Cell *cell) {
     if (!std::exchange(cell->is_tracked, true)) PyObject_GC_Track(cell);
@@ -64,13 +59,13 @@ inline void link(Cell *cell, PyObject *thing) {
 }
 
 inline void keep(Cell *cell, PyObject *thing) {
-    const AllCells guard;
+    const RuntimeLock guard;
     link(root_of(cell), thing);
 }
 
 // A borrowed object depends on its owner's root, so a walk along a tree builds no chain.
 inline void borrow_from(Cell *cell, PyObject *owner) {
-    const AllCells guard;
+    const RuntimeLock guard;
     if (!is_cell(owner) || !as<Cell>(owner)->box) return link(cell, owner);
     Cell *root = root_of(as<Cell>(owner));
     if (root == as<Cell>(owner)) link(cell, owner);
@@ -88,7 +83,7 @@ inline std::string full_name(const Cell *cell, const std::string &name) {
 
 // Of two calls that overlap, either may have stored its pointer last, so both things stay.
 inline void hold(Cell *cell, const char *name, PyObject *thing, std::uint64_t since) {
-    const AllCells guard;
+    const RuntimeLock guard;
     if (!root_of(cell)->box) return;
     auto &held = links_of(root_of(cell)).held;
     std::vector<PyObject *> replaced;
@@ -110,7 +105,7 @@ inline PyObject *tuple_from(const std::vector<PyObject *> &things) {
 }
 
 inline PyObject *held(Cell *cell, const char *name) {
-    const AllCells guard;
+    const RuntimeLock guard;
     std::vector<PyObject *> found;
     if (const Links *links = root_of(cell)->links)
         for (auto [each, end] = links->held.equal_range(full_name(cell, name)); each != end; ++each)
@@ -127,7 +122,7 @@ inline void gather_needs(PyObject *thing, bool with_held, std::vector<PyObject *
 }
 
 inline PyObject *needs(PyObject *thing, bool with_held) {
-    const AllCells guard;
+    const RuntimeLock guard;
     std::vector<PyObject *> found;
     gather_needs(thing, with_held, found);
     return tuple_from(found);

@@ -50,5 +50,8 @@ PyMODINIT_FUNC PyInit__native() {
         && add("OMITTED", shared.omitted = allocate<PyObject>(omitted_type))
         && add("CLOSED", shared.closed_cell = allocate<Cell>(shared.cell_type))
         && add("RUNTIME", PyLong_FromVoidPtr(&shared));
+#ifdef Py_GIL_DISABLED
+    if (is_ready) PyUnstable_Module_SetGIL(module.get(), Py_MOD_GIL_NOT_USED);
+#endif
     return is_ready ? module.release() : nullptr;
 }
