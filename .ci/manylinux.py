@@ -8,6 +8,8 @@ import tarfile
 import tempfile
 from pathlib import Path
 
+from bindweed.sources import rattler_python
+
 _TAG = "manylinux_2_28_x86_64"
 _TOOLCHAIN = ["gxx_impl_linux-64 12.*", "sysroot_linux-64 2.28.*"]
 _COMPILER = "bin/x86_64-conda-linux-gnu-g++"
@@ -17,7 +19,7 @@ _FLAGS = ["-static-libstdc++", "-Wl,--exclude-libs,ALL"]
 
 def _install_toolchain(prefix: Path) -> None:
     installer = Path(__file__).with_name("conda_prefix.py")
-    subprocess.run([sys.executable, installer, prefix, *_TOOLCHAIN], check=True)
+    rattler_python.run(installer, prefix, *_TOOLCHAIN, failure="cannot fetch the compiler")
     for specs in prefix.glob("lib/gcc/*/*/specs"):
         specs.unlink()  # it would have every module search this prefix for libraries
 

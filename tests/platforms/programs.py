@@ -1,13 +1,15 @@
 """Fetches the compilers, interpreters and libraries of other platforms, into build/platforms."""
 
+import functools
 import os
 import re
 import shlex
 import shutil
 import subprocess
-import sys
 
 from support.child import ROOT
+
+from bindweed.sources import rattler_python
 
 FOLDER = ROOT / "build" / "platforms"
 
@@ -18,7 +20,7 @@ _BINUTILS = ["nm", "objdump", "readelf", "strip", "c++filt"]
 
 def run(*command, **options):
     done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
-    assert done.returncode == 0, f"{command}\n{done.stdout[-8000:]}\n{done.stderr[-8000:]}"
+    assert done.returncode == 0, f"{command}\n{done.stdout}\n{done.stderr}"
     return done.stdout
 
 
@@ -36,7 +38,8 @@ def once(name, fill, wanted=()):
 
 def conda(*specs):
     installer = ROOT / ".ci" / "conda_prefix.py"
-    return once(" ".join(specs), lambda folder: run(sys.executable, installer, folder, *specs))
+    install = functools.partial(rattler_python.run, installer, failure="cannot install")
+    return once(" ".join(specs), lambda folder: install(folder, *specs))
 
 
 def write_script(path, command):

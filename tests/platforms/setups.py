@@ -1,6 +1,7 @@
 """The compilers and interpreters that the manual claims, each with a checkout of its own."""
 
 import os
+import re
 import shutil
 import sys
 import tomllib
@@ -11,7 +12,7 @@ from support.child import ROOT
 
 from . import programs
 
-_FOR_TESTS = ["pytest", "pytest-xdist"]
+_FOR_TESTS = ["hypothesis", "pytest", "pytest-xdist"]
 _OF_THIS_RUN = ("PYTHON", "PYTEST", "CXX", "MAKE", "MFLAGS", "ONEDNN", "OUT")
 
 
@@ -51,16 +52,16 @@ class Setup:
         return programs.run(self.python, *arguments, cwd=self.checkout, env=environment)
 
     def test(self, *arguments):
-        return self.run("-m", "pytest", "-q", "-nauto", "--dist=loadgroup", *arguments)
+        options = "-q", "-nauto", "--dist=loadgroup", "--tb=short"
+        return self.run("-m", "pytest", *options, *arguments)
 
 
 def _environment(name, python, wanted):
     def install(folder):
-        programs.run(python, "-m", "venv", "--without-pip", folder)
-        pip = [sys.executable, "-m", "pip", "--python", folder / "bin/python"]
-        programs.run(*pip, "install", *wanted, *_FOR_TESTS)
+        programs.run(python, "-m", "venv", folder)
+        programs.run(folder / "bin/pip", "install", *wanted, *_FOR_TESTS)
 
-    return programs.once(f"venv {name}", install, wanted) / "bin/python"
+    return programs.once(f"venv {name}", install, [*wanted, *_FOR_TESTS]) / "bin/python"
 
 
 def usual():
@@ -77,7 +78,7 @@ def cpython(version, abi=None):
 
 
 def lowest_versions():
-    pinned = [each.partition(",")[0].replace(">=", "==") for each in requirements()]
+    pinned = [re.split("[,;]", each)[0].replace(">=", "==") for each in requirements()]
     return Setup(_environment("lowest", programs.conda("python 3.11.*") / "bin/python", pinned))
 
 
@@ -90,7 +91,7 @@ def arm():
         pip = [sys.executable, "-m", "pip", "install", "--upgrade", "--target", folder]
         programs.run(*pip, *tags, *requirements(), *_FOR_TESTS)
 
-    packages = programs.once("packages arm64", install, requirements())
+    packages = programs.once("packages arm64", install, [*requirements(), *_FOR_TESTS])
     # This machine's own patchelf can change the files of any CPU.
     folders = [emulated, Path(sys.executable).parent]
     return Setup(emulated / "python", {}, folders, [packages], ["--root", system / "usr"])

@@ -79,13 +79,24 @@ def test_threads_without_the_gil(with_dnnl):
 
 
 @slow
+def test_free_threaded_python_fetches_from_conda(setup_of, tmp_path):
+    source = """
+from pathlib import Path
+from bindweed import sources
+print(sources.fetch({"conda": "lz4-c", "version": "1.9.4"}, None, Path("preset.toml")))
+"""
+    prefix = setup_of("free-threaded").run("-c", source, XDG_CACHE_HOME=str(tmp_path)).strip()
+    assert (tmp_path / prefix / "include/lz4.h").exists()
+
+
+@slow
 def test_one_build_serves_later_pythons(with_dnnl, setup_of):
     later = dataclasses.replace(setup_of("cpython-3.14"), checkout=with_dnnl("usual").checkout)
     later.run("-m", "pytest", "-q", "tests/versions/test_this_release.py")
 
 
 @slow
-@pytest.mark.parametrize(("builder", "user"), itertools.permutations(["usual", "free-threaded"]))
+@pytest.mark.parametrize(("builder", "user"), [*itertools.permutations(["usual", "free-threaded"])])
 def test_a_build_for_another_interpreter_is_refused(with_dnnl, builder, user):
     built, using = with_dnnl(builder), with_dnnl(user)
     source = """

@@ -4,10 +4,12 @@ Linux is the only system so far. Another needs its own forms of `files`, `linkin
 """
 
 import os
+import shutil
 import sys
 import sysconfig
 
 from bindweed.errors import BindweedError
+from bindweed.platform.programs import output_of
 
 _PLATFORM = sysconfig.get_platform()  # such as linux-x86_64
 _CONDA_PLATFORMS = {"linux-x86_64": "linux-64", "linux-aarch64": "linux-aarch64"}
@@ -44,6 +46,18 @@ def require_support() -> None:
 def is_foreign_extension(name: str) -> bool:
     """Whether the file is a compiled module for another kind of interpreter than this one."""
     return name.endswith(".so") and not name.endswith(EXTENSION_SUFFIX)
+
+
+def regular_python(purpose: str) -> str:
+    """This one, unless it is free-threaded."""
+    if _ABI == "abi3":
+        return sys.executable
+    question = "import sys; print(sys.version_info >= (3, 10) and 't' not in sys.abiflags)"
+    for folder in [*os.get_exec_path(), *os.defpath.split(os.pathsep)]:
+        python = shutil.which("python3", path=folder)
+        if python and output_of([python, "-c", question], f"cannot run {python}") == "True\n":
+            return python
+    raise BindweedError(f"{purpose} needs a python3 on PATH that is not free-threaded")
 
 
 def cores() -> int:

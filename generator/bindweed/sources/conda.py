@@ -2,13 +2,12 @@
 
 import json
 import shutil
-import sys
 from pathlib import Path
 from typing import Any
 
 from bindweed import platform
 from bindweed.errors import BindweedError
-from bindweed.platform.programs import output_of
+from bindweed.sources import rattler_python
 from bindweed.sources.table import CondaPackage, Source
 from bindweed.support import cache
 
@@ -49,4 +48,4 @@ def _ask(package: CondaPackage, scratch: Path | None) -> Any:
     }
     child = Path(__file__).with_name("conda_child.py")
     failure = f"cannot download {package.name} from {package.channel}"
-    return json.loads(output_of([sys.executable, "-P", child, json.dumps(request)], failure))
+    return json.loads(rattler_python.run(child, json.dumps(request), failure=failure))

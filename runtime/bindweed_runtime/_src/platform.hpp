@@ -6,8 +6,13 @@
 
 #include <cstdint>
 #include <cstdlib>
+#include <ios>
 
 namespace bindweed::platform {
+
+// From GCC 13 on, code leaves it to libstdc++ to set up std::cerr and the other streams. An older
+// libstdc++ does not, so a library of a newer GCC would crash at its first message.
+static const std::ios_base::Init standard_streams;
 
 constexpr std::size_t huge_page = 2 << 20;
 
