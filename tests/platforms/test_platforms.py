@@ -67,7 +67,9 @@ def test_generated_is_the_same(with_dnnl, name):
 @slow
 @each_setup
 def test_header_cases(setup_of, name):
-    setup_of(name).test("tests/generator/test_cases.py", "-k", "line or cleanly or python_text")
+    # clang++ takes less of c_only.h as it is than g++ does, which changes the shim's own names.
+    wanted = "test_line or cleanly or (python_text and not c_only)"
+    setup_of(name).test("tests/generator/test_cases.py", "-k", wanted)
 
 
 @slow

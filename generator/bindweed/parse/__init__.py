@@ -58,7 +58,8 @@ def read(inputs: Inputs, preset: Preset) -> Headers:
         reader = read_with(TypeReader(maps, names, nests_tags=False))
         view, c_source = c_only.split(includes, own, names, reader.types.renamed, inputs)
         view = c_in_cpp.wrap(view, view, {}, set(), [])
-        preamble = c_only.without_refused([*dict.fromkeys(system_includes), *view], inputs)
+        needed = [each for each in system_includes if "<stdatomic.h>" not in each]  # see `split`
+        preamble = c_only.without_refused([*dict.fromkeys(needed), *view], inputs)
     reader.library.renamed = reader.types.renamed
     preamble += parsing.includes(inputs.bound_natives)
     probes = Probes(reader, preamble)
