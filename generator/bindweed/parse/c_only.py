@@ -120,7 +120,8 @@ def _top_level(tokens: list[str]) -> Iterator[list[str]]:
         current.append(token)
         depth += DEPTH.get(token, 0)
         if depth == 0 and (token == ";" or body is not None):
-            yield current if body is None else ["inline", *current[:body], ";"]
+            if body != 0:  # the head of an old-style function has ended before its body
+                yield current if body is None else ["inline", *current[:body], ";"]
             current, body = [], None
 
 

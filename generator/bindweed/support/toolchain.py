@@ -34,11 +34,12 @@ INCLUDE = RUNTIME_SOURCES / "include"
 COMMON_FLAGS = ["-fPIC", "-fvisibility=hidden", "-ffunction-sections", "-fdata-sections", "-w"]
 
 _LINE_MARKER = re.compile(rb'\n# \d+ "[^\n]*"[ 1-4]*(?=\n)|\A# \d+ "[^\n]*')
+_IS_ERROR = re.compile("error|undefined|ld: cannot").search
 
 
 class CompileError(BindweedError):
     def __init__(self, what: str, output: str) -> None:
-        errors = [line for line in output.splitlines() if "error" in line or "undefined" in line]
+        errors = [line for line in output.splitlines() if _IS_ERROR(line)]
         super().__init__("\n".join([f"cannot {what}:", *(errors or output.splitlines())[:8]]))
         self.output = output
 
