@@ -87,8 +87,9 @@ def arm_system():
         for file in (tools / "usr/lib/x86_64-linux-gnu").glob(pattern):
             if not os.path.lexists(libraries / file.name):
                 (libraries / file.name).symlink_to(file)
-    # This linker script has absolute paths. The system's own is read relative to the sysroot.
-    (tools / "usr/aarch64-linux-gnu/lib/libc.so").unlink(missing_ok=True)
+    # Its own libc.so is a script with absolute paths. The system's is read relative to the sysroot.
+    for name in ("libc.so", "libc.a"):
+        (tools / "usr/aarch64-linux-gnu/lib" / name).unlink(missing_ok=True)
     cross = ["env", f"LD_LIBRARY_PATH={libraries}"]
     for name in _BINUTILS:
         write_script(programs / name, [*cross, tools / f"usr/bin/aarch64-linux-gnu-{name}"])
