@@ -8,9 +8,12 @@ DEFAULT = [
     "small_library",
     "calls",
     "arrays",
+    "shapes",
     "imports",
     "matmul",
     "resnet",
+    "embeddings",
+    "text",
     "generation",
     "growth",
 ]

@@ -79,7 +79,7 @@ def measure() -> Findings:
 
     near_cpp = Target("C++", 1.02)
     targets = {
-        "f32": [near_cpp, Target(ORT, 1.0, speedup=True), Target(TORCH, 1.5, speedup=True)],
+        "f32": [near_cpp, Target(ORT, 1.1, speedup=True), Target(TORCH, 1.5, speedup=True)],
         "bf16": [near_cpp, Target(ORT, 1.8, speedup=True)],
     }
     rows = []

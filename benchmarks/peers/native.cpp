@@ -67,6 +67,56 @@ struct Sequence {
     }
 };
 
+// All that one step of attention needs for a new length: see groups/shapes.py.
+struct Attention {
+    static constexpr memory::dim heads = 12, width = 64, longest = 512;
+
+    dnnl::engine engine{dnnl::engine::kind::cpu, 0};
+    std::vector<Address> data;  // the query, keys, values, scores and result
+
+    explicit Attention(std::vector<Address> data) : data(std::move(data)) {}
+
+    memory over(const memory::desc &md, int index) const {
+        return memory(md, engine, reinterpret_cast<void *>(data[index]));
+    }
+
+    Sequence make(memory::dim length) const {
+        const auto f32 = memory::data_type::f32;
+        const auto abc = memory::format_tag::abc;
+        const memory::desc vector({heads, 1, width}, f32, abc);
+        const memory::desc keys({heads, width, length}, f32, {longest * width, 1, width});
+        const memory::desc values({heads, length, width}, f32, {longest * width, width, 1});
+        const memory::desc scores({heads, 1, length}, f32, abc);
+        dnnl::post_ops ops;
+        ops.append_eltwise(dnnl::algorithm::eltwise_linear, 0.125f, 0.0f);
+        dnnl::primitive_attr attr;
+        attr.set_post_ops(ops);
+        const dnnl::matmul compare({engine, vector, keys, scores, attr});
+        const dnnl::softmax_forward normalize({engine, dnnl::prop_kind::forward_inference,
+                                               dnnl::algorithm::softmax_accurate, scores, scores, 2});
+        const dnnl::matmul mix({engine, scores, values, vector});
+        const memory q = over(vector, 0), k = over(keys, 1), v = over(values, 2);
+        const memory s = over(scores, 3), y = over(vector, 4);
+        Sequence made;
+        made.steps.reserve(3);
+        made.steps.emplace_back(compare, Arguments{{DNNL_ARG_SRC, q}, {DNNL_ARG_WEIGHTS, k}, {DNNL_ARG_DST, s}});
+        made.steps.emplace_back(normalize, Arguments{{DNNL_ARG_SRC, s}, {DNNL_ARG_DST, s}});
+        made.steps.emplace_back(mix, Arguments{{DNNL_ARG_SRC, s}, {DNNL_ARG_WEIGHTS, v}, {DNNL_ARG_DST, y}});
+        return made;
+    }
+
+    void make_each(const std::vector<memory::dim> &lengths, int count) const {
+        for (int i = 0; i < count; ++i)
+            for (const memory::dim length : lengths) make(length);
+    }
+
+    void run(memory::dim length) const {
+        Sequence made = make(length);
+        made.stream = dnnl::stream(engine);
+        made.run();
+    }
+};
+
 // A product of square row-major matrices, each given as its address and data type.
 Sequence matmul(memory::dim size, const std::vector<std::pair<Address, int>> &matrices) {
     const dnnl::engine engine(dnnl::engine::kind::cpu, 0);
@@ -127,6 +177,10 @@ NB_MODULE(native, m) {
             .def("get_dims", &Calls::get_dims)
             .def("execute", &Calls::execute)
             .def("execute_prebuilt", &Calls::execute_prebuilt);
+    nb::class_<Attention>(m, "Attention")
+            .def(nb::init<std::vector<Address>>())
+            .def("make_each", &Attention::make_each)
+            .def("run", &Attention::run);
     nb::class_<Sequence>(m, "Sequence").def("run", &Sequence::run);
     m.def("matmul", &matmul);
     m.def("borrowed", &borrowed);

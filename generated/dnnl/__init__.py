@@ -11,6 +11,8 @@ graph = _rt.lazy(lambda: _package.find("graph"))
 set_num_threads = _rt.lazy(lambda: _package.extra("threads.set_num_threads"))
 get_num_threads = _rt.lazy(lambda: _package.extra("threads.get_num_threads"))
 plan = _rt.lazy(lambda: _package.extra("plans.plan"))
+set_slow_path_warnings = _rt.lazy(lambda: _package.extra("slow_paths.set_slow_path_warnings"))
+SlowPathWarning = _rt.lazy(lambda: _package.extra("slow_paths.SlowPathWarning"))
 fpmath_mode = _rt.lazy(lambda: _t.fpmath_mode.cls)
 accumulation_mode = _rt.lazy(lambda: _t.accumulation_mode.cls)
 scratchpad_mode = _rt.lazy(lambda: _t.scratchpad_mode.cls)
@@ -542,7 +544,7 @@ class memory(_package.extra("mixins.Memory"), _package.extra("mixins.HostScalar"
     def __init__(self, md: memory.desc, aengine: engine) -> None: ...
 
     @__init__._overload("bw_memory_init_819dc46b", keeps_gil=True)
-    def __init__(self, md: memory.desc, value: object) -> None: ...
+    def __init__(self, md: memory.desc, value: SupportsFloat) -> None: ...
 
     @__init__._overload(
         "bw_memory_init_47baa7dc",
@@ -632,15 +634,12 @@ class post_ops(_package.extra("mixins.Described"), _rt.Object):
     @__init__._overload("bw_post_ops_init_6210ed08", keeps_gil=True)
     def __init__(self, other: post_ops) -> None: ...
 
-    __init__ = _package.extra("hooks.record_constructor")(__init__)
-
     @_package.function("bw_post_ops_len_a9d4c9e6")
     def len(self) -> int: ...
 
     @_package.function("bw_post_ops_kind_0a57ab62")
     def kind(self, index: int) -> primitive.kind: ...
 
-    @_package.extra("hooks.record_change")
     @_package.function("bw_post_ops_append_sum_55ada5a0")
     def append_sum(
         self,
@@ -652,14 +651,12 @@ class post_ops(_package.extra("mixins.Described"), _rt.Object):
     @_package.function("bw_post_ops_get_params_sum_17fb2cf2")
     def get_params_sum(self, index: int) -> tuple[float, int, memory.data_type]: ...
 
-    @_package.extra("hooks.record_change")
     @_package.function("bw_post_ops_append_eltwise_a69d24ff")
     def append_eltwise(self, aalgorithm: algorithm, alpha: float, beta: float) -> None: ...
 
     @_package.function("bw_post_ops_get_params_eltwise_9a76bfe2")
     def get_params_eltwise(self, index: int) -> tuple[algorithm, float, float]: ...
 
-    @_package.extra("hooks.record_change")
     @_package.function("bw_post_ops_append_dw_ff620c38")
     def append_dw(
         self,
@@ -688,12 +685,9 @@ class post_ops(_package.extra("mixins.Described"), _rt.Object):
         src2_desc: memory.desc,
     ) -> None: ...
 
-    append_binary = _package.extra("hooks.record_change")(append_binary)
-
     @_package.function("bw_post_ops_get_params_binary_fbe8eec2")
     def get_params_binary(self, index: int) -> tuple[algorithm, memory.desc, memory.desc]: ...
 
-    @_package.extra("hooks.record_change")
     @_package.function("bw_post_ops_append_prelu_01abd3cb")
     def append_prelu(self, mask: int) -> None: ...
 
@@ -740,8 +734,6 @@ class primitive_attr(_package.extra("mixins.Described"), _rt.Object):
     @__init__._overload("bw_primitive_attr_init_5accc7bd", keeps_gil=True)
     def __init__(self, other: primitive_attr) -> None: ...
 
-    __init__ = _package.extra("hooks.record_constructor")(__init__)
-
     @_package.function("bw_primitive_attr_get_dropout_4b170f79")
     def get_dropout(self) -> tuple[memory.desc, memory.data_type, bool, bool]: ...
 
@@ -757,48 +749,39 @@ class primitive_attr(_package.extra("mixins.Described"), _rt.Object):
         use_host_scalars: bool,
     ) -> None: ...
 
-    set_dropout = _package.extra("hooks.record_change")(set_dropout)
-
     @_package.function("bw_primitive_attr_get_fpmath_mode_33f9235e")
     def get_fpmath_mode(self) -> tuple[fpmath_mode, bool]: ...
 
-    @_package.extra("hooks.record_change")
     @_package.function("bw_primitive_attr_set_fpmath_mode_68d07a14")
     def set_fpmath_mode(self, mode: fpmath_mode, apply_to_int: bool = False) -> None: ...
 
     @_package.function("bw_primitive_attr_get_accumulation_mode_2ec81322")
     def get_accumulation_mode(self) -> accumulation_mode: ...
 
-    @_package.extra("hooks.record_change")
     @_package.function("bw_primitive_attr_set_accumulation_mode_2219d196")
     def set_accumulation_mode(self, mode: accumulation_mode) -> None: ...
 
     @_package.function("bw_primitive_attr_get_deterministic_351bddc3")
     def get_deterministic(self) -> bool: ...
 
-    @_package.extra("hooks.record_change")
     @_package.function("bw_primitive_attr_set_deterministic_ae6c73fd")
     def set_deterministic(self, value: bool) -> None: ...
 
     @_package.function("bw_primitive_attr_get_rounding_mode_f397476d")
     def get_rounding_mode(self, arg: int) -> rounding_mode: ...
 
-    @_package.extra("hooks.record_change")
     @_package.function("bw_primitive_attr_set_rounding_mode_bf4db57a")
     def set_rounding_mode(self, arg: int, mode: rounding_mode) -> None: ...
 
     @_package.function("bw_primitive_attr_get_scratchpad_mode_d9ba86d0")
     def get_scratchpad_mode(self) -> scratchpad_mode: ...
 
-    @_package.extra("hooks.record_change")
     @_package.function("bw_primitive_attr_set_scratchpad_mode_65ff3f9e")
     def set_scratchpad_mode(self, mode: scratchpad_mode) -> None: ...
 
-    @_package.extra("hooks.record_change")
     @_package.function("bw_primitive_attr_set_scales_mask_82f61777")
     def set_scales_mask(self, arg: int, mask: int) -> None: ...
 
-    @_package.extra("hooks.record_change")
     @_package.function("bw_primitive_attr_set_scales_be4eb049")
     def set_scales(
         self,
@@ -810,15 +793,12 @@ class primitive_attr(_package.extra("mixins.Described"), _rt.Object):
         qmode: quantization_mode = _rt.OMITTED,
     ) -> None: ...
 
-    @_package.extra("hooks.record_change")
     @_package.function("bw_primitive_attr_set_host_scale_174c086f")
     def set_host_scale(self, arg: int, data_type: memory.data_type = _rt.OMITTED) -> None: ...
 
-    @_package.extra("hooks.record_change")
     @_package.function("bw_primitive_attr_set_zero_points_mask_26d6cd0f")
     def set_zero_points_mask(self, arg: int, mask: int) -> None: ...
 
-    @_package.extra("hooks.record_change")
     @_package.function("bw_primitive_attr_set_zero_points_5c4e973a")
     def set_zero_points(
         self,
@@ -829,11 +809,9 @@ class primitive_attr(_package.extra("mixins.Described"), _rt.Object):
         is_on_host: bool = False,
     ) -> None: ...
 
-    @_package.extra("hooks.record_change")
     @_package.function("bw_primitive_attr_set_host_zero_point_1de9f415")
     def set_host_zero_point(self, arg: int, data_type: memory.data_type = _rt.OMITTED) -> None: ...
 
-    @_package.extra("hooks.record_change")
     @_package.function("bw_primitive_attr_set_precomputed_reductions_51e6f37e")
     def set_precomputed_reductions(
         self,
@@ -843,29 +821,24 @@ class primitive_attr(_package.extra("mixins.Described"), _rt.Object):
         data_type: memory.data_type = _rt.OMITTED,
     ) -> None: ...
 
-    @_package.extra("hooks.record_result")
     @_package.function("bw_primitive_attr_get_post_ops_71d2118b")
     def get_post_ops(self) -> post_ops: ...
 
-    @_package.extra("hooks.record_change")
     @_package.function("bw_primitive_attr_set_post_ops_6fed1219")
     def set_post_ops(self, ops: post_ops) -> None: ...
 
-    @_package.extra("hooks.record_change")
     @_package.function("bw_primitive_attr_set_rnn_data_qparams_0e43fee2")
     def set_rnn_data_qparams(self, scale: float, shift: float) -> None: ...
 
     @_package.function("bw_primitive_attr_get_rnn_data_qparams_a1b4f2fe")
     def get_rnn_data_qparams(self) -> tuple[float, float]: ...
 
-    @_package.extra("hooks.record_change")
     @_package.function("bw_primitive_attr_set_rnn_weights_qparams_878805a1")
     def set_rnn_weights_qparams(self, mask: int, scales: Sequence[float]) -> None: ...
 
     @_package.function("bw_primitive_attr_get_rnn_weights_qparams_98406f0e")
     def get_rnn_weights_qparams(self) -> tuple[int, list[float]]: ...
 
-    @_package.extra("hooks.record_change")
     @_package.function("bw_primitive_attr_set_rnn_weights_projection_qparams_668f215a")
     def set_rnn_weights_projection_qparams(self, mask: int, scales: Sequence[float]) -> None: ...
 
@@ -889,7 +862,11 @@ class primitive_attr(_package.extra("mixins.Described"), _rt.Object):
 
 
 @_t.primitive_desc_base.bind
-class primitive_desc_base(_package.extra("mixins.Described"), _rt.Object):
+class primitive_desc_base(
+    _package.extra("mixins.Described"),
+    _package.extra("mixins.Explained"),
+    _rt.Object,
+):
     __slots__ = ()
 
     @_package.function("bw_primitive_desc_base_init_f5ad7b40")
@@ -1030,7 +1007,6 @@ class primitive_desc_base(_package.extra("mixins.Described"), _rt.Object):
     )
     def scratchpad_engine(self) -> engine: ...
 
-    @_package.extra("hooks.record_result")
     @_package.function("bw_primitive_desc_base_get_primitive_attr_7ae7999f")
     def get_primitive_attr(self) -> primitive_attr: ...
 
@@ -1453,8 +1429,6 @@ class convolution_forward(primitive):
 
         @__init__._overload("bw_convolution_forward_primitive_desc_init_cd0b4c75", keeps_gil=True)
         def __init__(self, other: convolution_forward.primitive_desc) -> None: ...
-
-        __init__ = _package.extra("hooks.record_constructor")(__init__)
 
         @_package.function("bw_convolution_forward_primitive_desc_src_desc_6924a35a")
         def src_desc(self) -> memory.desc: ...
@@ -1894,8 +1868,6 @@ class deconvolution_forward(primitive):
         @__init__._overload("bw_deconvolution_forward_primitive_desc_init_716c0030", keeps_gil=True)
         def __init__(self, other: deconvolution_forward.primitive_desc) -> None: ...
 
-        __init__ = _package.extra("hooks.record_constructor")(__init__)
-
         @_package.function("bw_deconvolution_forward_primitive_desc_src_desc_490408bf")
         def src_desc(self) -> memory.desc: ...
 
@@ -2287,8 +2259,6 @@ class lrn_forward(primitive):
         @__init__._overload("bw_lrn_forward_primitive_desc_init_e537341c", keeps_gil=True)
         def __init__(self, other: lrn_forward.primitive_desc) -> None: ...
 
-        __init__ = _package.extra("hooks.record_constructor")(__init__)
-
         @_package.function("bw_lrn_forward_primitive_desc_src_desc_4efc8087")
         def src_desc(self) -> memory.desc: ...
 
@@ -2495,8 +2465,6 @@ class eltwise_forward(primitive):
         @__init__._overload("bw_eltwise_forward_primitive_desc_init_a8bb7509", keeps_gil=True)
         def __init__(self, other: eltwise_forward.primitive_desc) -> None: ...
 
-        __init__ = _package.extra("hooks.record_constructor")(__init__)
-
         @_package.function("bw_eltwise_forward_primitive_desc_src_desc_b0a5c426")
         def src_desc(self) -> memory.desc: ...
 
@@ -2699,8 +2667,6 @@ class softmax_forward(primitive):
         @__init__._overload("bw_softmax_forward_primitive_desc_init_68c62c41", keeps_gil=True)
         def __init__(self, other: softmax_forward.primitive_desc) -> None: ...
 
-        __init__ = _package.extra("hooks.record_constructor")(__init__)
-
         @_package.function("bw_softmax_forward_primitive_desc_src_desc_ac129adc")
         def src_desc(self) -> memory.desc: ...
 
@@ -2865,8 +2831,6 @@ class batch_normalization_forward(primitive):
             keeps_gil=True,
         )
         def __init__(self, other: batch_normalization_forward.primitive_desc) -> None: ...
-
-        __init__ = _package.extra("hooks.record_constructor")(__init__)
 
         @_package.function("bw_batch_normalization_forward_primitive_desc_src_desc_c407017b")
         def src_desc(self) -> memory.desc: ...
@@ -3069,8 +3033,6 @@ class group_normalization_forward(primitive):
             keeps_gil=True,
         )
         def __init__(self, other: group_normalization_forward.primitive_desc) -> None: ...
-
-        __init__ = _package.extra("hooks.record_constructor")(__init__)
 
         @_package.function("bw_group_normalization_forward_primitive_desc_src_desc_91551e8a")
         def src_desc(self) -> memory.desc: ...
@@ -3331,8 +3293,6 @@ class layer_normalization_forward(primitive):
             keeps_gil=True,
         )
         def __init__(self, other: layer_normalization_forward.primitive_desc) -> None: ...
-
-        __init__ = _package.extra("hooks.record_constructor")(__init__)
 
         @_package.function("bw_layer_normalization_forward_primitive_desc_src_desc_d6548625")
         def src_desc(self) -> memory.desc: ...
@@ -3606,8 +3566,6 @@ class inner_product_forward(primitive):
 
         @__init__._overload("bw_inner_product_forward_primitive_desc_init_8bc3a394", keeps_gil=True)
         def __init__(self, other: inner_product_forward.primitive_desc) -> None: ...
-
-        __init__ = _package.extra("hooks.record_constructor")(__init__)
 
         @_package.function("bw_inner_product_forward_primitive_desc_src_desc_259a068a")
         def src_desc(self) -> memory.desc: ...
@@ -4002,8 +3960,6 @@ class vanilla_rnn_forward(primitive):
         @__init__._overload("bw_vanilla_rnn_forward_primitive_desc_init_ed408d01", keeps_gil=True)
         def __init__(self, other: vanilla_rnn_forward.primitive_desc) -> None: ...
 
-        __init__ = _package.extra("hooks.record_constructor")(__init__)
-
         @_package.function("bw_vanilla_rnn_forward_primitive_desc_src_layer_desc_4f808cc5")
         def src_layer_desc(self) -> memory.desc: ...
 
@@ -4335,8 +4291,6 @@ class lstm_forward(primitive):
         @__init__._overload("bw_lstm_forward_primitive_desc_init_a70973a8", keeps_gil=True)
         def __init__(self, other: lstm_forward.primitive_desc) -> None: ...
 
-        __init__ = _package.extra("hooks.record_constructor")(__init__)
-
         @_package.function("bw_lstm_forward_primitive_desc_src_layer_desc_91686125")
         def src_layer_desc(self) -> memory.desc: ...
 
@@ -4666,8 +4620,6 @@ class gru_forward(primitive):
         @__init__._overload("bw_gru_forward_primitive_desc_init_1489c0e2", keeps_gil=True)
         def __init__(self, other: gru_forward.primitive_desc) -> None: ...
 
-        __init__ = _package.extra("hooks.record_constructor")(__init__)
-
         @_package.function("bw_gru_forward_primitive_desc_src_layer_desc_7a23533e")
         def src_layer_desc(self) -> memory.desc: ...
 
@@ -4886,8 +4838,6 @@ class lbr_gru_forward(primitive):
 
         @__init__._overload("bw_lbr_gru_forward_primitive_desc_init_d2694abb", keeps_gil=True)
         def __init__(self, other: lbr_gru_forward.primitive_desc) -> None: ...
-
-        __init__ = _package.extra("hooks.record_constructor")(__init__)
 
         @_package.function("bw_lbr_gru_forward_primitive_desc_src_layer_desc_5eda3a04")
         def src_layer_desc(self) -> memory.desc: ...
@@ -5120,8 +5070,6 @@ class augru_forward(primitive):
 
         @__init__._overload("bw_augru_forward_primitive_desc_init_a22925f1", keeps_gil=True)
         def __init__(self, other: augru_forward.primitive_desc) -> None: ...
-
-        __init__ = _package.extra("hooks.record_constructor")(__init__)
 
         @_package.function("bw_augru_forward_primitive_desc_src_layer_desc_84e3e57d")
         def src_layer_desc(self) -> memory.desc: ...
@@ -5360,8 +5308,6 @@ class lbr_augru_forward(primitive):
         @__init__._overload("bw_lbr_augru_forward_primitive_desc_init_6b64ec13", keeps_gil=True)
         def __init__(self, other: lbr_augru_forward.primitive_desc) -> None: ...
 
-        __init__ = _package.extra("hooks.record_constructor")(__init__)
-
         @_package.function("bw_lbr_augru_forward_primitive_desc_src_layer_desc_4fd9b200")
         def src_layer_desc(self) -> memory.desc: ...
 
@@ -5599,8 +5545,6 @@ class shuffle_forward(primitive):
 
         @__init__._overload("bw_shuffle_forward_primitive_desc_init_193a9e94", keeps_gil=True)
         def __init__(self, other: shuffle_forward.primitive_desc) -> None: ...
-
-        __init__ = _package.extra("hooks.record_constructor")(__init__)
 
         @_package.function("bw_shuffle_forward_primitive_desc_src_desc_47b9b6b4")
         def src_desc(self) -> memory.desc: ...
@@ -5964,8 +5908,6 @@ class resampling_forward(primitive):
         @__init__._overload("bw_resampling_forward_primitive_desc_init_54243eaf", keeps_gil=True)
         def __init__(self, other: resampling_forward.primitive_desc) -> None: ...
 
-        __init__ = _package.extra("hooks.record_constructor")(__init__)
-
         @_package.function("bw_resampling_forward_primitive_desc_src_desc_903ec29a")
         def src_desc(self) -> memory.desc: ...
 
@@ -6124,8 +6066,6 @@ class pooling_forward(primitive):
 
         @__init__._overload("bw_pooling_forward_primitive_desc_init_a6aadbe9", keeps_gil=True)
         def __init__(self, other: pooling_forward.primitive_desc) -> None: ...
-
-        __init__ = _package.extra("hooks.record_constructor")(__init__)
 
         @_package.function("bw_pooling_forward_primitive_desc_src_desc_63923f5d")
         def src_desc(self) -> memory.desc: ...
@@ -6317,8 +6257,6 @@ class prelu_forward(primitive):
 
         @__init__._overload("bw_prelu_forward_primitive_desc_init_9f8ebb8c", keeps_gil=True)
         def __init__(self, other: prelu_forward.primitive_desc) -> None: ...
-
-        __init__ = _package.extra("hooks.record_constructor")(__init__)
 
         @_package.function("bw_prelu_forward_primitive_desc_src_desc_2982929b")
         def src_desc(self) -> memory.desc: ...

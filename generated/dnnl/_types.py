@@ -5,7 +5,7 @@ from bindweed_runtime import _support as _rt
 _package = _rt.Package(
     __package__,
     protocol=3,
-    interface=254483006729904355,
+    interface=986211731644658380,
     modules=("_native", "c", "graph"),
     renamed={},
     errors="hooks.finish_error",

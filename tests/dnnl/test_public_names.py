@@ -34,17 +34,24 @@ sizeof(T)
 """
 
 DNNL = """
+SlowPathWarning
 c.ffi
 error.explain(self)
 error.what(self)
 get_num_threads()
+memory.copy_of(array, engine)
+memory.dtype
 memory.from_array(array, engine)
 memory.get_host_scalar_value(self)
 memory.set_host_scalar_value(self, value)
+memory.shape
 memory.to(self, desc)
 plan(stream, steps)
+plan.profile(self)
 plan.run(self)
+primitive_desc_base.explain(self)
 set_num_threads(n)
+set_slow_path_warnings(enabled)
 """
 
 
@@ -70,7 +77,11 @@ def public(scope, prefix=""):
 
 
 def line(path, value):
-    if not callable(value) or path in ("Object", "StatusError"):  # whose signatures are C's
+    if not callable(value) or path in (
+        "Object",
+        "StatusError",
+        "SlowPathWarning",
+    ):  # whose signatures are C's
         return path
     parameters = inspect.signature(value).parameters.values()
     return f"{path}{inspect.Signature([p.replace(annotation=p.empty) for p in parameters])}"

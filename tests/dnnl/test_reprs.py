@@ -50,7 +50,9 @@ def test_attributes_show_their_settings():
     ops.append_eltwise(dnnl.algorithm.eltwise_relu, 0, 0)
     attr.set_post_ops(ops)
     attr.set_scales_mask(dnnl.DNNL_ARG_SRC, mask=np.int32(0))
-    assert repr(attr) == "<dnnl.primitive_attr set_scales_mask(1, 0) post_ops=[sum, eltwise_relu]>"
+    assert repr(attr) == (
+        "<dnnl.primitive_attr set_scales_mask(DNNL_ARG_SRC, 0) post_ops=[sum, eltwise_relu]>"
+    )
 
 
 def test_a_primitive_descriptor_shows_its_implementation_and_tensors(engine):

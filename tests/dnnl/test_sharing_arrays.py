@@ -161,7 +161,7 @@ overlapping = np.lib.stride_tricks.sliding_window_view(counting(6), 3)
         (np.ones(2, np.complex64), "complex64", "astype"),
         (np.ones(2, np.int16), "int16", "astype"),
         (np.array([None]), "object", "astype"),
-        (np.ones(2, ml_dtypes.int4), "two s4", "pack them"),
+        (np.ones(2, ml_dtypes.int4), "two s4", "copy_of"),
         (np.ones([1] * 13, np.float32), "got 13", "at most 12"),
     ],
 )

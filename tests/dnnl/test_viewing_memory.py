@@ -39,7 +39,7 @@ def test_to_refuses_other_dims(engine):
     with pytest.raises(dnnl.error, match=r"\[3, 2\]"):
         memory.from_array(counting(2, 3), engine).to(desc([3, 2], "ab"))
     with pytest.raises(TypeError, match=r"takes a memory\.desc"):
-        memory.from_array(counting(2, 3), engine).to(format_tag.ba)
+        memory.from_array(counting(2, 3), engine).to([3, 2])
 
 
 def test_a_blocked_layout_is_a_read_only_copy_in_logical_order(engine):

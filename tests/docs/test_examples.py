@@ -5,6 +5,7 @@ from support.child import ROOT, run_python
 from support.releases import only_on
 
 TESTED_ELSEWHERE = {"dask_batches", "resnet50", "torch_sharing"}
+TESTED_ELSEWHERE |= {"sentence_embeddings", "text_generation", "transformer_steps"}
 EXAMPLES = sorted(
     p.name for p in (ROOT / "examples").glob("*.py") if p.stem not in TESTED_ELSEWHERE
 )

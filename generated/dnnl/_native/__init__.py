@@ -27,6 +27,9 @@ class steps(_rt.Object):
     @_package.function("bw_native_steps_run_from_061e7391")
     def run_from(self, first: int) -> int: ...
 
+    @_package.function("bw_native_steps_profile_from_e87121fb")
+    def profile_from(self, first: int) -> tuple[int, list[tuple[float, str, int]]]: ...
+
     __copy__ = _rt.copy
 
 
@@ -46,18 +49,73 @@ def set_thread_count(count: int) -> None: ...
 def get_thread_count() -> int: ...
 
 
+@_package.function("bw_native_copy_without_reorder_e539eab3")
+def copy_without_reorder(source: memory, target: memory) -> None: ...
+
+
 @_package.function(
     "bw_native_from_array_3d711c77",
     keeps_gil=True,
     lifetimes=(("return", "keeps", "engine"),),
 )
-def from_array(array: object, engine: engine) -> memory: ...
+def from_array(array: Array | CData | None, engine: engine) -> memory: ...
+
+
+@_package.function(
+    "bw_native_copy_of_0ef0fab4",
+    keeps_gil=True,
+    lifetimes=(("return", "keeps", "engine"),),
+)
+def copy_of(array: Array | CData | None, engine: engine) -> memory: ...
 
 
 @_package.function("bw_native_layout_of_ffa9bae0")
 def layout_of(
     md: memory.desc,
 ) -> tuple[int, int, list[int], int, list[int], list[int], list[tuple[int, int]], int, list[int], str]: ...
+
+
+@_package.function("bw_native_history_of_attribute_3a8f162f")
+def history_of_attribute(attr: primitive_attr) -> str: ...
+
+
+@_package.function("bw_native_history_of_post_ops_d340d93e")
+def history_of_post_ops(ops: post_ops) -> str: ...
+
+
+@_package.function("bw_native_history_of_descriptor_5abcf410")
+def history_of_descriptor(pd: primitive_desc_base) -> str: ...
+
+
+@_package.function("bw_native_report_on_2e6772c9")
+def report_on(pd: primitive_desc_base) -> str: ...
+
+
+@_package.function("bw_native_argument_name_b386b52e")
+def argument_name(key: int) -> str: ...
+
+
+@_package.function("bw_native_warn_of_slow_paths_93f0a898")
+def warn_of_slow_paths(is_wanted: bool) -> None: ...
+
+
+@_package.function(
+    "bw_native_add_partition_449d6751",
+    lifetimes=(
+        ("plan", "keeps", "partition"),
+        ("plan", "keeps", "inputs"),
+        ("plan", "keeps", "outputs"),
+    ),
+)
+def add_partition(
+    plan: _native.steps,
+    partition: graph.compiled_partition,
+    inputs: Sequence[graph.tensor],
+    outputs: Sequence[graph.tensor],
+) -> list[graph.op.kind]: ...
+
+
+Profile = _rt.builtins.tuple
 
 
 _package.complete_module(

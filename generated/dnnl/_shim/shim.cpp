@@ -9,12 +9,16 @@
 #include "native/version.hpp"
 #include "native/number.hpp"
 #include "native/threads.hpp"
+#include "routes/functions.hpp"
 #include "guards/steps.hpp"
 #include "guards/memory_functions.hpp"
+#include "inspection/functions.hpp"
+#include "graph_guards/plan_steps.hpp"
 #include "native/scalars.hpp"
 #include "shape_guards/checks.hpp"
 #include "guards/memory_hooks.hpp"
 #include "guards/hooks.hpp"
+#include "inspection/hooks.hpp"
 #include "graph_guards/checks.hpp"
 
 // The bound classes.
@@ -3113,6 +3117,7 @@ void *bw_primitive_init_761c2296(bindweed::Slot *slots_) try {
         new dnnl::primitive(::dnnl::guards::with_its_threads(c_pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), c_pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -3131,6 +3136,7 @@ void *bw_primitive_init_a1293d6b(bindweed::Slot *slots_) try {
         new dnnl::primitive(::dnnl::guards::with_its_threads(c_pd_arg), cache_blob_arg)
     );
     ::dnnl::guards::note_primitive(box_.get(), c_pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -3147,6 +3153,7 @@ void *bw_primitive_init_ac17902b(bindweed::Slot *slots_) try {
         new dnnl::primitive(::dnnl::guards::with_its_threads(pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -3168,6 +3175,7 @@ void *bw_primitive_init_d6e6680a(bindweed::Slot *slots_) try {
         new dnnl::primitive(::dnnl::guards::with_its_threads(pd_arg), cache_blob_arg)
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -4074,6 +4082,7 @@ void *bw_post_ops_init_0d0d44bc(bindweed::Slot *slots_) try {
     if (!slots_) return &bindweed::signature<takes_, gives_>;
     auto &&post_ops_arg = slots_[1].get<dnnl_post_ops *>();
     bindweed::Boxed box_ = bindweed::own(new dnnl::post_ops(post_ops_arg));
+    ::dnnl::inspection::note_adoption(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -4126,6 +4135,13 @@ void *bw_post_ops_append_sum_55ada5a0(bindweed::Slot *slots_) try {
         bindweed::named("data_type", data_type_arg)
     );
     self_.append_sum(scale_arg, zero_point_arg, data_type_arg);
+    ::dnnl::inspection::note_change(
+        slots_[0].box,
+        "post_ops.append_sum",
+        bindweed::named("scale", scale_arg),
+        bindweed::named("zero_point", zero_point_arg),
+        bindweed::named("data_type", data_type_arg)
+    );
     return nullptr;
 } catch (...) { return bindweed::caught(); }
 
@@ -4167,6 +4183,13 @@ void *bw_post_ops_append_eltwise_a69d24ff(bindweed::Slot *slots_) try {
         bindweed::named("beta", beta_arg)
     );
     self_.append_eltwise(aalgorithm_arg, alpha_arg, beta_arg);
+    ::dnnl::inspection::note_change(
+        slots_[0].box,
+        "post_ops.append_eltwise",
+        bindweed::named("aalgorithm", aalgorithm_arg),
+        bindweed::named("alpha", alpha_arg),
+        bindweed::named("beta", beta_arg)
+    );
     return nullptr;
 } catch (...) { return bindweed::caught(); }
 
@@ -4229,6 +4252,16 @@ void *bw_post_ops_append_dw_ff620c38(bindweed::Slot *slots_) try {
         stride_size_arg,
         padding_l_size_arg
     );
+    ::dnnl::inspection::note_change(
+        slots_[0].box,
+        "post_ops.append_dw",
+        bindweed::named("weights_data_type", weights_data_type_arg),
+        bindweed::named("bias_data_type", bias_data_type_arg),
+        bindweed::named("dst_data_type", dst_data_type_arg),
+        bindweed::named("kernel_size", kernel_size_arg),
+        bindweed::named("stride_size", stride_size_arg),
+        bindweed::named("padding_l_size", padding_l_size_arg)
+    );
     return nullptr;
 } catch (...) { return bindweed::caught(); }
 
@@ -4289,6 +4322,12 @@ void *bw_post_ops_append_binary_ca40d305(bindweed::Slot *slots_) try {
         bindweed::named("src1_desc", src1_desc_arg)
     );
     ::dnnl::shape_guards::append_binary(self_, aalgorithm_arg, src1_desc_arg);
+    ::dnnl::inspection::note_change(
+        slots_[0].box,
+        "post_ops.append_binary",
+        bindweed::named("aalgorithm", aalgorithm_arg),
+        bindweed::named("src1_desc", src1_desc_arg)
+    );
     return nullptr;
 } catch (...) { return bindweed::caught(); }
 
@@ -4315,6 +4354,13 @@ void *bw_post_ops_append_binary_acc81096(bindweed::Slot *slots_) try {
         bindweed::named("src2_desc", src2_desc_arg)
     );
     self_.append_binary(aalgorithm_arg, src1_desc_arg, src2_desc_arg);
+    ::dnnl::inspection::note_change(
+        slots_[0].box,
+        "post_ops.append_binary",
+        bindweed::named("aalgorithm", aalgorithm_arg),
+        bindweed::named("src1_desc", src1_desc_arg),
+        bindweed::named("src2_desc", src2_desc_arg)
+    );
     return nullptr;
 } catch (...) { return bindweed::caught(); }
 
@@ -4353,6 +4399,11 @@ void *bw_post_ops_append_prelu_01abd3cb(bindweed::Slot *slots_) try {
     lock_.acquire();
     ::dnnl::shape_guards::check_new_post_op(self_, bindweed::named("mask", mask_arg));
     self_.append_prelu(mask_arg);
+    ::dnnl::inspection::note_change(
+        slots_[0].box,
+        "post_ops.append_prelu",
+        bindweed::named("mask", mask_arg)
+    );
     return nullptr;
 } catch (...) { return bindweed::caught(); }
 
@@ -4379,6 +4430,7 @@ void *bw_post_ops_init_512a8a5f(bindweed::Slot *slots_) try {
     auto &&t_arg = slots_[1].get<dnnl_post_ops *>();
     auto &&weak_arg = slots_[2].get<bool>();
     bindweed::Boxed box_ = bindweed::own(new dnnl::post_ops(t_arg, weak_arg));
+    ::dnnl::inspection::note_adoption(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -4465,6 +4517,7 @@ void *bw_primitive_attr_init_445d8aca(bindweed::Slot *slots_) try {
     if (!slots_) return &bindweed::signature<takes_, gives_>;
     auto &&attr_arg = slots_[1].get<dnnl_primitive_attr *>();
     bindweed::Boxed box_ = bindweed::own(new dnnl::primitive_attr(attr_arg));
+    ::dnnl::inspection::note_adoption(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -4506,6 +4559,11 @@ void *bw_primitive_attr_set_dropout_b3b3db9e(bindweed::Slot *slots_) try {
         "primitive_attr.set_dropout",
         bindweed::named("mask_desc", mask_desc_arg)
     );
+    ::dnnl::inspection::note_change(
+        slots_[0].box,
+        "primitive_attr.set_dropout",
+        bindweed::named("mask_desc", mask_desc_arg)
+    );
     return nullptr;
 } catch (...) { return bindweed::caught(); }
 
@@ -4529,6 +4587,14 @@ void *bw_primitive_attr_set_dropout_65ded12f(bindweed::Slot *slots_) try {
     lock_.acquire();
     self_.set_dropout(mask_desc_arg, seed_dt_arg, use_offset_arg, use_host_scalars_arg);
     ::dnnl::guards::note_setter(
+        slots_[0].box,
+        "primitive_attr.set_dropout",
+        bindweed::named("mask_desc", mask_desc_arg),
+        bindweed::named("seed_dt", seed_dt_arg),
+        bindweed::named("use_offset", use_offset_arg),
+        bindweed::named("use_host_scalars", use_host_scalars_arg)
+    );
+    ::dnnl::inspection::note_change(
         slots_[0].box,
         "primitive_attr.set_dropout",
         bindweed::named("mask_desc", mask_desc_arg),
@@ -4572,6 +4638,12 @@ void *bw_primitive_attr_set_fpmath_mode_68d07a14(bindweed::Slot *slots_) try {
         bindweed::named("mode", mode_arg),
         bindweed::named("apply_to_int", apply_to_int_arg)
     );
+    ::dnnl::inspection::note_change(
+        slots_[0].box,
+        "primitive_attr.set_fpmath_mode",
+        bindweed::named("mode", mode_arg),
+        bindweed::named("apply_to_int", apply_to_int_arg)
+    );
     return nullptr;
 } catch (...) { return bindweed::caught(); }
 
@@ -4603,6 +4675,11 @@ void *bw_primitive_attr_set_accumulation_mode_2219d196(bindweed::Slot *slots_) t
         "primitive_attr.set_accumulation_mode",
         bindweed::named("mode", mode_arg)
     );
+    ::dnnl::inspection::note_change(
+        slots_[0].box,
+        "primitive_attr.set_accumulation_mode",
+        bindweed::named("mode", mode_arg)
+    );
     return nullptr;
 } catch (...) { return bindweed::caught(); }
 
@@ -4630,6 +4707,11 @@ void *bw_primitive_attr_set_deterministic_ae6c73fd(bindweed::Slot *slots_) try {
     lock_.acquire();
     self_.set_deterministic(value_arg);
     ::dnnl::guards::note_setter(
+        slots_[0].box,
+        "primitive_attr.set_deterministic",
+        bindweed::named("value", value_arg)
+    );
+    ::dnnl::inspection::note_change(
         slots_[0].box,
         "primitive_attr.set_deterministic",
         bindweed::named("value", value_arg)
@@ -4668,6 +4750,12 @@ void *bw_primitive_attr_set_rounding_mode_bf4db57a(bindweed::Slot *slots_) try {
         bindweed::named("arg", arg_arg),
         bindweed::named("mode", mode_arg)
     );
+    ::dnnl::inspection::note_change(
+        slots_[0].box,
+        "primitive_attr.set_rounding_mode",
+        bindweed::named("arg", arg_arg),
+        bindweed::named("mode", mode_arg)
+    );
     return nullptr;
 } catch (...) { return bindweed::caught(); }
 
@@ -4699,6 +4787,11 @@ void *bw_primitive_attr_set_scratchpad_mode_65ff3f9e(bindweed::Slot *slots_) try
         "primitive_attr.set_scratchpad_mode",
         bindweed::named("mode", mode_arg)
     );
+    ::dnnl::inspection::note_change(
+        slots_[0].box,
+        "primitive_attr.set_scratchpad_mode",
+        bindweed::named("mode", mode_arg)
+    );
     return nullptr;
 } catch (...) { return bindweed::caught(); }
 
@@ -4714,6 +4807,12 @@ void *bw_primitive_attr_set_scales_mask_82f61777(bindweed::Slot *slots_) try {
     lock_.acquire();
     self_.set_scales_mask(arg_arg, mask_arg);
     ::dnnl::guards::note_setter(
+        slots_[0].box,
+        "primitive_attr.set_scales_mask",
+        bindweed::named("arg", arg_arg),
+        bindweed::named("mask", mask_arg)
+    );
+    ::dnnl::inspection::note_change(
         slots_[0].box,
         "primitive_attr.set_scales_mask",
         bindweed::named("arg", arg_arg),
@@ -4760,6 +4859,16 @@ void *bw_primitive_attr_set_scales_be4eb049(bindweed::Slot *slots_) try {
         bindweed::named("is_on_host", is_on_host_arg),
         bindweed::named("qmode", qmode_arg)
     );
+    ::dnnl::inspection::note_change(
+        slots_[0].box,
+        "primitive_attr.set_scales",
+        bindweed::named("arg", arg_arg),
+        bindweed::named("mask", mask_arg),
+        bindweed::named("groups", groups_arg),
+        bindweed::named("data_type", data_type_arg),
+        bindweed::named("is_on_host", is_on_host_arg),
+        bindweed::named("qmode", qmode_arg)
+    );
     return nullptr;
 } catch (...) { return bindweed::caught(); }
 
@@ -4782,6 +4891,12 @@ void *bw_primitive_attr_set_host_scale_174c086f(bindweed::Slot *slots_) try {
         bindweed::named("arg", arg_arg),
         bindweed::named("data_type", data_type_arg)
     );
+    ::dnnl::inspection::note_change(
+        slots_[0].box,
+        "primitive_attr.set_host_scale",
+        bindweed::named("arg", arg_arg),
+        bindweed::named("data_type", data_type_arg)
+    );
     return nullptr;
 } catch (...) { return bindweed::caught(); }
 
@@ -4797,6 +4912,12 @@ void *bw_primitive_attr_set_zero_points_mask_26d6cd0f(bindweed::Slot *slots_) tr
     lock_.acquire();
     self_.set_zero_points_mask(arg_arg, mask_arg);
     ::dnnl::guards::note_setter(
+        slots_[0].box,
+        "primitive_attr.set_zero_points_mask",
+        bindweed::named("arg", arg_arg),
+        bindweed::named("mask", mask_arg)
+    );
+    ::dnnl::inspection::note_change(
         slots_[0].box,
         "primitive_attr.set_zero_points_mask",
         bindweed::named("arg", arg_arg),
@@ -4838,6 +4959,15 @@ void *bw_primitive_attr_set_zero_points_5c4e973a(bindweed::Slot *slots_) try {
         bindweed::named("data_type", data_type_arg),
         bindweed::named("is_on_host", is_on_host_arg)
     );
+    ::dnnl::inspection::note_change(
+        slots_[0].box,
+        "primitive_attr.set_zero_points",
+        bindweed::named("arg", arg_arg),
+        bindweed::named("mask", mask_arg),
+        bindweed::named("groups", groups_arg),
+        bindweed::named("data_type", data_type_arg),
+        bindweed::named("is_on_host", is_on_host_arg)
+    );
     return nullptr;
 } catch (...) { return bindweed::caught(); }
 
@@ -4855,6 +4985,12 @@ void *bw_primitive_attr_set_host_zero_point_1de9f415(bindweed::Slot *slots_) try
     lock_.acquire();
     self_.set_host_zero_point(arg_arg, data_type_arg);
     ::dnnl::guards::note_setter(
+        slots_[0].box,
+        "primitive_attr.set_host_zero_point",
+        bindweed::named("arg", arg_arg),
+        bindweed::named("data_type", data_type_arg)
+    );
+    ::dnnl::inspection::note_change(
         slots_[0].box,
         "primitive_attr.set_host_zero_point",
         bindweed::named("arg", arg_arg),
@@ -4893,6 +5029,14 @@ void *bw_primitive_attr_set_precomputed_reductions_51e6f37e(bindweed::Slot *slot
         bindweed::named("groups", groups_arg),
         bindweed::named("data_type", data_type_arg)
     );
+    ::dnnl::inspection::note_change(
+        slots_[0].box,
+        "primitive_attr.set_precomputed_reductions",
+        bindweed::named("arg", arg_arg),
+        bindweed::named("mask", mask_arg),
+        bindweed::named("groups", groups_arg),
+        bindweed::named("data_type", data_type_arg)
+    );
     return nullptr;
 } catch (...) { return bindweed::caught(); }
 
@@ -4905,6 +5049,7 @@ void *bw_primitive_attr_get_post_ops_71d2118b(bindweed::Slot *slots_) try {
     lock_.add(slots_[0].box, false);
     lock_.acquire();
     bindweed::Boxed box_ = bindweed::own(new dnnl::post_ops(self_.get_post_ops()));
+    ::dnnl::inspection::note_result(box_.get(), slots_[0].box, "primitive_attr.get_post_ops");
     slots_[1].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -4925,6 +5070,12 @@ void *bw_primitive_attr_set_post_ops_6fed1219(bindweed::Slot *slots_) try {
         "primitive_attr.set_post_ops",
         bindweed::named("ops", ops_arg)
     );
+    ::dnnl::inspection::note_change_from(
+        slots_[0].box,
+        slots_[1].box,
+        "primitive_attr.set_post_ops",
+        bindweed::named("ops", ops_arg)
+    );
     return nullptr;
 } catch (...) { return bindweed::caught(); }
 
@@ -4940,6 +5091,12 @@ void *bw_primitive_attr_set_rnn_data_qparams_0e43fee2(bindweed::Slot *slots_) tr
     lock_.acquire();
     self_.set_rnn_data_qparams(scale_arg, shift_arg);
     ::dnnl::guards::note_setter(
+        slots_[0].box,
+        "primitive_attr.set_rnn_data_qparams",
+        bindweed::named("scale", scale_arg),
+        bindweed::named("shift", shift_arg)
+    );
+    ::dnnl::inspection::note_change(
         slots_[0].box,
         "primitive_attr.set_rnn_data_qparams",
         bindweed::named("scale", scale_arg),
@@ -4981,6 +5138,12 @@ void *bw_primitive_attr_set_rnn_weights_qparams_878805a1(bindweed::Slot *slots_)
         bindweed::named("mask", mask_arg),
         bindweed::named("scales", scales_arg)
     );
+    ::dnnl::inspection::note_change(
+        slots_[0].box,
+        "primitive_attr.set_rnn_weights_qparams",
+        bindweed::named("mask", mask_arg),
+        bindweed::named("scales", scales_arg)
+    );
     return nullptr;
 } catch (...) { return bindweed::caught(); }
 
@@ -5017,6 +5180,12 @@ void *bw_primitive_attr_set_rnn_weights_projection_qparams_668f215a(bindweed::Sl
         bindweed::named("mask", mask_arg),
         bindweed::named("scales", scales_arg)
     );
+    ::dnnl::inspection::note_change(
+        slots_[0].box,
+        "primitive_attr.set_rnn_weights_projection_qparams",
+        bindweed::named("mask", mask_arg),
+        bindweed::named("scales", scales_arg)
+    );
     return nullptr;
 } catch (...) { return bindweed::caught(); }
 
@@ -5047,6 +5216,7 @@ void *bw_primitive_attr_init_a8aac571(bindweed::Slot *slots_) try {
     auto &&t_arg = slots_[1].get<dnnl_primitive_attr *>();
     auto &&weak_arg = slots_[2].get<bool>();
     bindweed::Boxed box_ = bindweed::own(new dnnl::primitive_attr(t_arg, weak_arg));
+    ::dnnl::inspection::note_adoption(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -5880,7 +6050,17 @@ void *bw_reorder_primitive_desc_init_97f709a1(bindweed::Slot *slots_) try {
         bindweed::named("attr", attr_arg),
         bindweed::named("allow_empty", allow_empty_arg)
     );
-    ::dnnl::guards::note_reorder_desc(box_.get(), slots_[5].box);
+    ::dnnl::guards::note_reorder_desc(
+        box_.get(),
+        slots_[5].box,
+        "reorder.primitive_desc",
+        bindweed::named("src_engine", src_engine_arg),
+        bindweed::named("src_md", src_md_arg),
+        bindweed::named("dst_engine", dst_engine_arg),
+        bindweed::named("dst_md", dst_md_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     slots_[7].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -5932,7 +6112,15 @@ void *bw_reorder_primitive_desc_init_a7426267(bindweed::Slot *slots_) try {
         bindweed::named("attr", attr_arg),
         bindweed::named("allow_empty", allow_empty_arg)
     );
-    ::dnnl::guards::note_reorder_desc(box_.get(), slots_[3].box);
+    ::dnnl::guards::note_reorder_desc(
+        box_.get(),
+        slots_[3].box,
+        "reorder.primitive_desc",
+        bindweed::named("src", src_arg),
+        bindweed::named("dst", dst_arg),
+        bindweed::named("attr", attr_arg),
+        bindweed::named("allow_empty", allow_empty_arg)
+    );
     slots_[5].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -6057,6 +6245,7 @@ void *bw_reorder_init_161ac4e8(bindweed::Slot *slots_) try {
         new dnnl::reorder(::dnnl::guards::with_its_threads(pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -6079,6 +6268,7 @@ void *bw_reorder_init_1f0e39cc(bindweed::Slot *slots_) try {
         new dnnl::reorder(::dnnl::guards::with_its_threads(pd_arg), cache_blob_arg)
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -6111,7 +6301,15 @@ void *bw_reorder_init_8c58a4f4(bindweed::Slot *slots_) try {
     bindweed::Boxed box_ = bindweed::own(
         new dnnl::reorder(src_arg, dst_arg, ::dnnl::guards::with_user_scratchpad(attr_arg))
     );
-    ::dnnl::guards::note_reorder(box_.get(), slots_[3].box);
+    ::dnnl::guards::note_reorder(
+        box_.get(),
+        slots_[3].box,
+        "reorder",
+        bindweed::named("src", src_arg),
+        bindweed::named("dst", dst_arg),
+        bindweed::named("attr", attr_arg)
+    );
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[4].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -6230,6 +6428,7 @@ void *bw_concat_primitive_desc_init_f5f194e1(bindweed::Slot *slots_) try {
         box_.get(),
         result_,
         slots_[5].box,
+        "concat.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("dst", dst_arg),
         bindweed::named("concat_dimension", concat_dimension_arg),
@@ -6297,6 +6496,7 @@ void *bw_concat_primitive_desc_init_e35f873f(bindweed::Slot *slots_) try {
         box_.get(),
         result_,
         slots_[4].box,
+        "concat.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("concat_dimension", concat_dimension_arg),
         bindweed::named("srcs", srcs_arg),
@@ -6401,6 +6601,7 @@ void *bw_concat_init_78f95914(bindweed::Slot *slots_) try {
         new dnnl::concat(::dnnl::guards::with_its_threads(pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -6422,6 +6623,7 @@ void *bw_concat_init_614baa0d(bindweed::Slot *slots_) try {
         new dnnl::concat(::dnnl::guards::with_its_threads(pd_arg), cache_blob_arg)
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -6505,6 +6707,7 @@ void *bw_sum_primitive_desc_init_0c2f1937(bindweed::Slot *slots_) try {
         box_.get(),
         result_,
         slots_[5].box,
+        "sum.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("dst", dst_arg),
         bindweed::named("scales", scales_arg),
@@ -6572,6 +6775,7 @@ void *bw_sum_primitive_desc_init_78bae224(bindweed::Slot *slots_) try {
         box_.get(),
         result_,
         slots_[4].box,
+        "sum.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("scales", scales_arg),
         bindweed::named("srcs", srcs_arg),
@@ -6668,6 +6872,7 @@ void *bw_sum_init_6bec149b(bindweed::Slot *slots_) try {
     lock_.acquire();
     bindweed::Boxed box_ = bindweed::own(new dnnl::sum(::dnnl::guards::with_its_threads(pd_arg)));
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -6689,6 +6894,7 @@ void *bw_sum_init_378ab187(bindweed::Slot *slots_) try {
         new dnnl::sum(::dnnl::guards::with_its_threads(pd_arg), cache_blob_arg)
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -6851,6 +7057,7 @@ void *bw_convolution_forward_primitive_desc_init_dfd633d1(bindweed::Slot *slots_
         box_.get(),
         result_,
         slots_[11].box,
+        "convolution_forward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("aalgorithm", aalgorithm_arg),
@@ -6954,6 +7161,7 @@ void *bw_convolution_forward_primitive_desc_init_62c1d369(bindweed::Slot *slots_
         box_.get(),
         result_,
         slots_[10].box,
+        "convolution_forward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("aalgorithm", aalgorithm_arg),
@@ -7066,6 +7274,7 @@ void *bw_convolution_forward_primitive_desc_init_adb5f8a7(bindweed::Slot *slots_
         box_.get(),
         result_,
         slots_[12].box,
+        "convolution_forward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("aalgorithm", aalgorithm_arg),
@@ -7175,6 +7384,7 @@ void *bw_convolution_forward_primitive_desc_init_c9174f7a(bindweed::Slot *slots_
         box_.get(),
         result_,
         slots_[11].box,
+        "convolution_forward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("aalgorithm", aalgorithm_arg),
@@ -7372,6 +7582,7 @@ void *bw_convolution_forward_init_daaa90e4(bindweed::Slot *slots_) try {
         new dnnl::convolution_forward(::dnnl::guards::with_its_threads(pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -7393,6 +7604,7 @@ void *bw_convolution_forward_init_fd5ad986(bindweed::Slot *slots_) try {
         new dnnl::convolution_forward(::dnnl::guards::with_its_threads(pd_arg), cache_blob_arg)
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -7505,6 +7717,7 @@ void *bw_convolution_backward_data_primitive_desc_init_565d6cb7(bindweed::Slot *
         box_.get(),
         result_,
         slots_[10].box,
+        "convolution_backward_data.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aalgorithm", aalgorithm_arg),
         bindweed::named("diff_src_desc", diff_src_desc_arg),
@@ -7614,6 +7827,7 @@ void *bw_convolution_backward_data_primitive_desc_init_880f234e(bindweed::Slot *
         box_.get(),
         result_,
         slots_[11].box,
+        "convolution_backward_data.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aalgorithm", aalgorithm_arg),
         bindweed::named("diff_src_desc", diff_src_desc_arg),
@@ -7801,6 +8015,7 @@ void *bw_convolution_backward_data_init_ac3cb892(bindweed::Slot *slots_) try {
         new dnnl::convolution_backward_data(::dnnl::guards::with_its_threads(pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -7825,6 +8040,7 @@ void *bw_convolution_backward_data_init_3b66452c(bindweed::Slot *slots_) try {
         )
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -7944,6 +8160,7 @@ void *bw_convolution_backward_weights_primitive_desc_init_afaed2ae(bindweed::Slo
         box_.get(),
         result_,
         slots_[11].box,
+        "convolution_backward_weights.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aalgorithm", aalgorithm_arg),
         bindweed::named("src_desc", src_desc_arg),
@@ -8049,6 +8266,7 @@ void *bw_convolution_backward_weights_primitive_desc_init_bf7bc00c(bindweed::Slo
         box_.get(),
         result_,
         slots_[10].box,
+        "convolution_backward_weights.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aalgorithm", aalgorithm_arg),
         bindweed::named("src_desc", src_desc_arg),
@@ -8163,6 +8381,7 @@ void *bw_convolution_backward_weights_primitive_desc_init_a3d53a30(bindweed::Slo
         box_.get(),
         result_,
         slots_[12].box,
+        "convolution_backward_weights.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aalgorithm", aalgorithm_arg),
         bindweed::named("src_desc", src_desc_arg),
@@ -8274,6 +8493,7 @@ void *bw_convolution_backward_weights_primitive_desc_init_14a960ab(bindweed::Slo
         box_.get(),
         result_,
         slots_[11].box,
+        "convolution_backward_weights.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aalgorithm", aalgorithm_arg),
         bindweed::named("src_desc", src_desc_arg),
@@ -8474,6 +8694,7 @@ void *bw_convolution_backward_weights_init_1b93ef14(bindweed::Slot *slots_) try 
         new dnnl::convolution_backward_weights(::dnnl::guards::with_its_threads(pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -8498,6 +8719,7 @@ void *bw_convolution_backward_weights_init_290fc1ae(bindweed::Slot *slots_) try 
         )
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -8614,6 +8836,7 @@ void *bw_deconvolution_forward_primitive_desc_init_612674ad(bindweed::Slot *slot
         box_.get(),
         result_,
         slots_[11].box,
+        "deconvolution_forward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("aalgorithm", aalgorithm_arg),
@@ -8717,6 +8940,7 @@ void *bw_deconvolution_forward_primitive_desc_init_3db75976(bindweed::Slot *slot
         box_.get(),
         result_,
         slots_[10].box,
+        "deconvolution_forward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("aalgorithm", aalgorithm_arg),
@@ -8829,6 +9053,7 @@ void *bw_deconvolution_forward_primitive_desc_init_16176df9(bindweed::Slot *slot
         box_.get(),
         result_,
         slots_[12].box,
+        "deconvolution_forward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("aalgorithm", aalgorithm_arg),
@@ -8938,6 +9163,7 @@ void *bw_deconvolution_forward_primitive_desc_init_0f182258(bindweed::Slot *slot
         box_.get(),
         result_,
         slots_[11].box,
+        "deconvolution_forward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("aalgorithm", aalgorithm_arg),
@@ -9135,6 +9361,7 @@ void *bw_deconvolution_forward_init_c2a12eda(bindweed::Slot *slots_) try {
         new dnnl::deconvolution_forward(::dnnl::guards::with_its_threads(pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -9156,6 +9383,7 @@ void *bw_deconvolution_forward_init_86e4e7ef(bindweed::Slot *slots_) try {
         new dnnl::deconvolution_forward(::dnnl::guards::with_its_threads(pd_arg), cache_blob_arg)
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -9270,6 +9498,7 @@ void *bw_deconvolution_backward_data_primitive_desc_init_8434d09f(bindweed::Slot
         box_.get(),
         result_,
         slots_[10].box,
+        "deconvolution_backward_data.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aalgorithm", aalgorithm_arg),
         bindweed::named("diff_src_desc", diff_src_desc_arg),
@@ -9379,6 +9608,7 @@ void *bw_deconvolution_backward_data_primitive_desc_init_287ea753(bindweed::Slot
         box_.get(),
         result_,
         slots_[11].box,
+        "deconvolution_backward_data.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aalgorithm", aalgorithm_arg),
         bindweed::named("diff_src_desc", diff_src_desc_arg),
@@ -9566,6 +9796,7 @@ void *bw_deconvolution_backward_data_init_855c8f58(bindweed::Slot *slots_) try {
         new dnnl::deconvolution_backward_data(::dnnl::guards::with_its_threads(pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -9590,6 +9821,7 @@ void *bw_deconvolution_backward_data_init_8230bd07(bindweed::Slot *slots_) try {
         )
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -9711,6 +9943,7 @@ void *bw_deconvolution_backward_weights_primitive_desc_init_88a0c1e4(bindweed::S
         box_.get(),
         result_,
         slots_[11].box,
+        "deconvolution_backward_weights.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aalgorithm", aalgorithm_arg),
         bindweed::named("src_desc", src_desc_arg),
@@ -9816,6 +10049,7 @@ void *bw_deconvolution_backward_weights_primitive_desc_init_b26698e5(bindweed::S
         box_.get(),
         result_,
         slots_[10].box,
+        "deconvolution_backward_weights.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aalgorithm", aalgorithm_arg),
         bindweed::named("src_desc", src_desc_arg),
@@ -9930,6 +10164,7 @@ void *bw_deconvolution_backward_weights_primitive_desc_init_b9e7dd8e(bindweed::S
         box_.get(),
         result_,
         slots_[12].box,
+        "deconvolution_backward_weights.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aalgorithm", aalgorithm_arg),
         bindweed::named("src_desc", src_desc_arg),
@@ -10041,6 +10276,7 @@ void *bw_deconvolution_backward_weights_primitive_desc_init_9e6661ca(bindweed::S
         box_.get(),
         result_,
         slots_[11].box,
+        "deconvolution_backward_weights.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aalgorithm", aalgorithm_arg),
         bindweed::named("src_desc", src_desc_arg),
@@ -10241,6 +10477,7 @@ void *bw_deconvolution_backward_weights_init_7a526102(bindweed::Slot *slots_) tr
         new dnnl::deconvolution_backward_weights(::dnnl::guards::with_its_threads(pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -10265,6 +10502,7 @@ void *bw_deconvolution_backward_weights_init_8c201c4f(bindweed::Slot *slots_) tr
         )
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -10376,6 +10614,7 @@ void *bw_lrn_forward_primitive_desc_init_721a4ca9(bindweed::Slot *slots_) try {
         box_.get(),
         result_,
         slots_[10].box,
+        "lrn_forward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("aalgorithm", aalgorithm_arg),
@@ -10559,6 +10798,7 @@ void *bw_lrn_forward_init_818efaa2(bindweed::Slot *slots_) try {
         new dnnl::lrn_forward(::dnnl::guards::with_its_threads(pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -10580,6 +10820,7 @@ void *bw_lrn_forward_init_c8572c36(bindweed::Slot *slots_) try {
         new dnnl::lrn_forward(::dnnl::guards::with_its_threads(pd_arg), cache_blob_arg)
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -10694,6 +10935,7 @@ void *bw_lrn_backward_primitive_desc_init_7fc7efa1(bindweed::Slot *slots_) try {
         box_.get(),
         result_,
         slots_[11].box,
+        "lrn_backward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aalgorithm", aalgorithm_arg),
         bindweed::named("diff_src_desc", diff_src_desc_arg),
@@ -10879,6 +11121,7 @@ void *bw_lrn_backward_init_fbe159e7(bindweed::Slot *slots_) try {
         new dnnl::lrn_backward(::dnnl::guards::with_its_threads(pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -10900,6 +11143,7 @@ void *bw_lrn_backward_init_d51f76f5(bindweed::Slot *slots_) try {
         new dnnl::lrn_backward(::dnnl::guards::with_its_threads(pd_arg), cache_blob_arg)
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -10988,6 +11232,7 @@ void *bw_eltwise_forward_primitive_desc_init_b5aa617a(bindweed::Slot *slots_) tr
         box_.get(),
         result_,
         slots_[6].box,
+        "eltwise_forward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("aalgorithm", aalgorithm_arg),
@@ -11071,6 +11316,7 @@ void *bw_eltwise_forward_primitive_desc_init_bcf0a548(bindweed::Slot *slots_) tr
         box_.get(),
         result_,
         slots_[7].box,
+        "eltwise_forward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("aalgorithm", aalgorithm_arg),
@@ -11160,6 +11406,7 @@ void *bw_eltwise_forward_primitive_desc_init_bad7de16(bindweed::Slot *slots_) tr
         box_.get(),
         result_,
         slots_[8].box,
+        "eltwise_forward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("aalgorithm", aalgorithm_arg),
@@ -11302,6 +11549,7 @@ void *bw_eltwise_forward_init_19b19bdc(bindweed::Slot *slots_) try {
         new dnnl::eltwise_forward(::dnnl::guards::with_its_threads(pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -11323,6 +11571,7 @@ void *bw_eltwise_forward_init_30a7ef62(bindweed::Slot *slots_) try {
         new dnnl::eltwise_forward(::dnnl::guards::with_its_threads(pd_arg), cache_blob_arg)
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -11420,6 +11669,7 @@ void *bw_eltwise_backward_primitive_desc_init_80e6f0ea(bindweed::Slot *slots_) t
         box_.get(),
         result_,
         slots_[7].box,
+        "eltwise_backward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aalgorithm", aalgorithm_arg),
         bindweed::named("diff_src_desc", diff_src_desc_arg),
@@ -11511,6 +11761,7 @@ void *bw_eltwise_backward_primitive_desc_init_5387d201(bindweed::Slot *slots_) t
         box_.get(),
         result_,
         slots_[8].box,
+        "eltwise_backward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aalgorithm", aalgorithm_arg),
         bindweed::named("diff_src_desc", diff_src_desc_arg),
@@ -11608,6 +11859,7 @@ void *bw_eltwise_backward_primitive_desc_init_75553e27(bindweed::Slot *slots_) t
         box_.get(),
         result_,
         slots_[9].box,
+        "eltwise_backward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aalgorithm", aalgorithm_arg),
         bindweed::named("diff_src_desc", diff_src_desc_arg),
@@ -11765,6 +12017,7 @@ void *bw_eltwise_backward_init_4b6f4f99(bindweed::Slot *slots_) try {
         new dnnl::eltwise_backward(::dnnl::guards::with_its_threads(pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -11786,6 +12039,7 @@ void *bw_eltwise_backward_init_0124577f(bindweed::Slot *slots_) try {
         new dnnl::eltwise_backward(::dnnl::guards::with_its_threads(pd_arg), cache_blob_arg)
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -11882,6 +12136,7 @@ void *bw_softmax_forward_primitive_desc_init_8213895a(bindweed::Slot *slots_) tr
         box_.get(),
         result_,
         slots_[7].box,
+        "softmax_forward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("aalgorithm", aalgorithm_arg),
@@ -12010,6 +12265,7 @@ void *bw_softmax_forward_init_31dc3d67(bindweed::Slot *slots_) try {
         new dnnl::softmax_forward(::dnnl::guards::with_its_threads(pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -12031,6 +12287,7 @@ void *bw_softmax_forward_init_ca5638c6(bindweed::Slot *slots_) try {
         new dnnl::softmax_forward(::dnnl::guards::with_its_threads(pd_arg), cache_blob_arg)
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -12133,6 +12390,7 @@ void *bw_softmax_backward_primitive_desc_init_d19da996(bindweed::Slot *slots_) t
         box_.get(),
         result_,
         slots_[8].box,
+        "softmax_backward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aalgorithm", aalgorithm_arg),
         bindweed::named("diff_src_desc", diff_src_desc_arg),
@@ -12276,6 +12534,7 @@ void *bw_softmax_backward_init_3e419e15(bindweed::Slot *slots_) try {
         new dnnl::softmax_backward(::dnnl::guards::with_its_threads(pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -12297,6 +12556,7 @@ void *bw_softmax_backward_init_5cc45565(bindweed::Slot *slots_) try {
         new dnnl::softmax_backward(::dnnl::guards::with_its_threads(pd_arg), cache_blob_arg)
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -12395,6 +12655,7 @@ void *bw_batch_normalization_forward_primitive_desc_init_3b7a3a4a(bindweed::Slot
         box_.get(),
         result_,
         slots_[7].box,
+        "batch_normalization_forward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("src_desc", src_desc_arg),
@@ -12577,6 +12838,7 @@ void *bw_batch_normalization_forward_init_647b77b2(bindweed::Slot *slots_) try {
         new dnnl::batch_normalization_forward(::dnnl::guards::with_its_threads(pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -12601,6 +12863,7 @@ void *bw_batch_normalization_forward_init_5905121f(bindweed::Slot *slots_) try {
         )
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -12710,6 +12973,7 @@ void *bw_batch_normalization_backward_primitive_desc_init_2261f5d8(bindweed::Slo
         box_.get(),
         result_,
         slots_[9].box,
+        "batch_normalization_backward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("diff_src_desc", diff_src_desc_arg),
@@ -12934,6 +13198,7 @@ void *bw_batch_normalization_backward_init_cd041e83(bindweed::Slot *slots_) try 
         new dnnl::batch_normalization_backward(::dnnl::guards::with_its_threads(pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -12958,6 +13223,7 @@ void *bw_batch_normalization_backward_init_0c7f7bda(bindweed::Slot *slots_) try 
         )
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -13061,6 +13327,7 @@ void *bw_group_normalization_forward_primitive_desc_init_ff3ec656(bindweed::Slot
         box_.get(),
         result_,
         slots_[8].box,
+        "group_normalization_forward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("src_desc", src_desc_arg),
@@ -13257,6 +13524,7 @@ void *bw_group_normalization_forward_init_b4e8a434(bindweed::Slot *slots_) try {
         new dnnl::group_normalization_forward(::dnnl::guards::with_its_threads(pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -13281,6 +13549,7 @@ void *bw_group_normalization_forward_init_797b20d5(bindweed::Slot *slots_) try {
         )
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -13395,6 +13664,7 @@ void *bw_group_normalization_backward_primitive_desc_init_ec94f132(bindweed::Slo
         box_.get(),
         result_,
         slots_[10].box,
+        "group_normalization_backward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("diff_src_desc", diff_src_desc_arg),
@@ -13633,6 +13903,7 @@ void *bw_group_normalization_backward_init_62201139(bindweed::Slot *slots_) try 
         new dnnl::group_normalization_backward(::dnnl::guards::with_its_threads(pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -13657,6 +13928,7 @@ void *bw_group_normalization_backward_init_ed45ecba(bindweed::Slot *slots_) try 
         )
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -13760,6 +14032,7 @@ void *bw_layer_normalization_forward_primitive_desc_init_48120507(bindweed::Slot
         box_.get(),
         result_,
         slots_[8].box,
+        "layer_normalization_forward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("src_desc", src_desc_arg),
@@ -13845,6 +14118,7 @@ void *bw_layer_normalization_forward_primitive_desc_init_0af80b54(bindweed::Slot
         box_.get(),
         result_,
         slots_[7].box,
+        "layer_normalization_forward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("src_desc", src_desc_arg),
@@ -13939,6 +14213,7 @@ void *bw_layer_normalization_forward_primitive_desc_init_3d7f6570(bindweed::Slot
         box_.get(),
         result_,
         slots_[9].box,
+        "layer_normalization_forward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("src_desc", src_desc_arg),
@@ -14030,6 +14305,7 @@ void *bw_layer_normalization_forward_primitive_desc_init_d44f6743(bindweed::Slot
         box_.get(),
         result_,
         slots_[8].box,
+        "layer_normalization_forward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("src_desc", src_desc_arg),
@@ -14213,6 +14489,7 @@ void *bw_layer_normalization_forward_init_80fca5b1(bindweed::Slot *slots_) try {
         new dnnl::layer_normalization_forward(::dnnl::guards::with_its_threads(pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -14237,6 +14514,7 @@ void *bw_layer_normalization_forward_init_34f0d92e(bindweed::Slot *slots_) try {
         )
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -14351,6 +14629,7 @@ void *bw_layer_normalization_backward_primitive_desc_init_1fb72010(bindweed::Slo
         box_.get(),
         result_,
         slots_[10].box,
+        "layer_normalization_backward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("diff_src_desc", diff_src_desc_arg),
@@ -14450,6 +14729,7 @@ void *bw_layer_normalization_backward_primitive_desc_init_26fcb7e8(bindweed::Slo
         box_.get(),
         result_,
         slots_[9].box,
+        "layer_normalization_backward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("diff_src_desc", diff_src_desc_arg),
@@ -14563,6 +14843,7 @@ void *bw_layer_normalization_backward_primitive_desc_init_ebb10fa3(bindweed::Slo
         box_.get(),
         result_,
         slots_[12].box,
+        "layer_normalization_backward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("diff_src_desc", diff_src_desc_arg),
@@ -14674,6 +14955,7 @@ void *bw_layer_normalization_backward_primitive_desc_init_ccd8b84a(bindweed::Slo
         box_.get(),
         result_,
         slots_[11].box,
+        "layer_normalization_backward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("diff_src_desc", diff_src_desc_arg),
@@ -14900,6 +15182,7 @@ void *bw_layer_normalization_backward_init_8c971d6b(bindweed::Slot *slots_) try 
         new dnnl::layer_normalization_backward(::dnnl::guards::with_its_threads(pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -14924,6 +15207,7 @@ void *bw_layer_normalization_backward_init_a68ebc56(bindweed::Slot *slots_) try 
         )
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -15020,6 +15304,7 @@ void *bw_inner_product_forward_primitive_desc_init_4bf5d0a3(bindweed::Slot *slot
         box_.get(),
         result_,
         slots_[7].box,
+        "inner_product_forward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("src_desc", src_desc_arg),
@@ -15099,6 +15384,7 @@ void *bw_inner_product_forward_primitive_desc_init_5db5b7e6(bindweed::Slot *slot
         box_.get(),
         result_,
         slots_[6].box,
+        "inner_product_forward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("src_desc", src_desc_arg),
@@ -15226,6 +15512,7 @@ void *bw_inner_product_forward_init_0bd3bbf4(bindweed::Slot *slots_) try {
         new dnnl::inner_product_forward(::dnnl::guards::with_its_threads(pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -15247,6 +15534,7 @@ void *bw_inner_product_forward_init_c71dcec7(bindweed::Slot *slots_) try {
         new dnnl::inner_product_forward(::dnnl::guards::with_its_threads(pd_arg), cache_blob_arg)
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -15341,6 +15629,7 @@ void *bw_inner_product_backward_data_primitive_desc_init_1e262212(bindweed::Slot
         box_.get(),
         result_,
         slots_[6].box,
+        "inner_product_backward_data.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("diff_src_desc", diff_src_desc_arg),
         bindweed::named("weights_desc", weights_desc_arg),
@@ -15458,6 +15747,7 @@ void *bw_inner_product_backward_data_init_b561c4d1(bindweed::Slot *slots_) try {
         new dnnl::inner_product_backward_data(::dnnl::guards::with_its_threads(pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -15482,6 +15772,7 @@ void *bw_inner_product_backward_data_init_bd7340f0(bindweed::Slot *slots_) try {
         )
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -15583,6 +15874,7 @@ void *bw_inner_product_backward_weights_primitive_desc_init_a43aedfe(bindweed::S
         box_.get(),
         result_,
         slots_[7].box,
+        "inner_product_backward_weights.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("src_desc", src_desc_arg),
         bindweed::named("diff_weights_desc", diff_weights_desc_arg),
@@ -15664,6 +15956,7 @@ void *bw_inner_product_backward_weights_primitive_desc_init_111f42ae(bindweed::S
         box_.get(),
         result_,
         slots_[6].box,
+        "inner_product_backward_weights.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("src_desc", src_desc_arg),
         bindweed::named("diff_weights_desc", diff_weights_desc_arg),
@@ -15794,6 +16087,7 @@ void *bw_inner_product_backward_weights_init_df34a186(bindweed::Slot *slots_) tr
         new dnnl::inner_product_backward_weights(::dnnl::guards::with_its_threads(pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -15818,6 +16112,7 @@ void *bw_inner_product_backward_weights_init_8c432954(bindweed::Slot *slots_) tr
         )
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -16357,6 +16652,7 @@ void *bw_vanilla_rnn_forward_primitive_desc_init_5867cc39(bindweed::Slot *slots_
         box_.get(),
         result_,
         slots_[12].box,
+        "vanilla_rnn_forward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("activation", activation_arg),
@@ -16476,6 +16772,7 @@ void *bw_vanilla_rnn_forward_primitive_desc_init_d52c8928(bindweed::Slot *slots_
         box_.get(),
         result_,
         slots_[13].box,
+        "vanilla_rnn_forward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("activation", activation_arg),
@@ -16743,6 +17040,7 @@ void *bw_vanilla_rnn_forward_init_89c9f401(bindweed::Slot *slots_) try {
         new dnnl::vanilla_rnn_forward(::dnnl::guards::with_its_threads(pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -16764,6 +17062,7 @@ void *bw_vanilla_rnn_forward_init_e4affd23(bindweed::Slot *slots_) try {
         new dnnl::vanilla_rnn_forward(::dnnl::guards::with_its_threads(pd_arg), cache_blob_arg)
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -16926,6 +17225,7 @@ void *bw_vanilla_rnn_backward_primitive_desc_init_e6bb7c01(bindweed::Slot *slots
         box_.get(),
         result_,
         slots_[20].box,
+        "vanilla_rnn_backward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("activation", activation_arg),
@@ -17095,6 +17395,7 @@ void *bw_vanilla_rnn_backward_primitive_desc_init_3ee4f913(bindweed::Slot *slots
         box_.get(),
         result_,
         slots_[21].box,
+        "vanilla_rnn_backward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("activation", activation_arg),
@@ -17476,6 +17777,7 @@ void *bw_vanilla_rnn_backward_init_7e29b3af(bindweed::Slot *slots_) try {
         new dnnl::vanilla_rnn_backward(::dnnl::guards::with_its_threads(pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -17497,6 +17799,7 @@ void *bw_vanilla_rnn_backward_init_4d2b6545(bindweed::Slot *slots_) try {
         new dnnl::vanilla_rnn_backward(::dnnl::guards::with_its_threads(pd_arg), cache_blob_arg)
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -17633,6 +17936,7 @@ void *bw_lstm_forward_primitive_desc_init_cd934cdf(bindweed::Slot *slots_) try {
         box_.get(),
         result_,
         slots_[15].box,
+        "lstm_forward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("direction", direction_arg),
@@ -17760,6 +18064,7 @@ void *bw_lstm_forward_primitive_desc_init_44581a82(bindweed::Slot *slots_) try {
         box_.get(),
         result_,
         slots_[14].box,
+        "lstm_forward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("direction", direction_arg),
@@ -17881,6 +18186,7 @@ void *bw_lstm_forward_primitive_desc_init_5bee3953(bindweed::Slot *slots_) try {
         box_.get(),
         result_,
         slots_[13].box,
+        "lstm_forward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("direction", direction_arg),
@@ -18169,6 +18475,7 @@ void *bw_lstm_forward_init_021912df(bindweed::Slot *slots_) try {
         new dnnl::lstm_forward(::dnnl::guards::with_its_threads(pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -18190,6 +18497,7 @@ void *bw_lstm_forward_init_c69f8649(bindweed::Slot *slots_) try {
         new dnnl::lstm_forward(::dnnl::guards::with_its_threads(pd_arg), cache_blob_arg)
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -18384,6 +18692,7 @@ void *bw_lstm_backward_primitive_desc_init_02460a95(bindweed::Slot *slots_) try 
         box_.get(),
         result_,
         slots_[27].box,
+        "lstm_backward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("direction", direction_arg),
@@ -18580,6 +18889,7 @@ void *bw_lstm_backward_primitive_desc_init_36f82908(bindweed::Slot *slots_) try 
         box_.get(),
         result_,
         slots_[25].box,
+        "lstm_backward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("direction", direction_arg),
@@ -18764,6 +19074,7 @@ void *bw_lstm_backward_primitive_desc_init_e5c5b605(bindweed::Slot *slots_) try 
         box_.get(),
         result_,
         slots_[23].box,
+        "lstm_backward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("direction", direction_arg),
@@ -19232,6 +19543,7 @@ void *bw_lstm_backward_init_5ef9b8b3(bindweed::Slot *slots_) try {
         new dnnl::lstm_backward(::dnnl::guards::with_its_threads(pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -19253,6 +19565,7 @@ void *bw_lstm_backward_init_7bbdef1d(bindweed::Slot *slots_) try {
         new dnnl::lstm_backward(::dnnl::guards::with_its_threads(pd_arg), cache_blob_arg)
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -19366,6 +19679,7 @@ void *bw_gru_forward_primitive_desc_init_b9a55241(bindweed::Slot *slots_) try {
         box_.get(),
         result_,
         slots_[11].box,
+        "gru_forward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("direction", direction_arg),
@@ -19592,6 +19906,7 @@ void *bw_gru_forward_init_3658803d(bindweed::Slot *slots_) try {
         new dnnl::gru_forward(::dnnl::guards::with_its_threads(pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -19613,6 +19928,7 @@ void *bw_gru_forward_init_865b419b(bindweed::Slot *slots_) try {
         new dnnl::gru_forward(::dnnl::guards::with_its_threads(pd_arg), cache_blob_arg)
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -19767,6 +20083,7 @@ void *bw_gru_backward_primitive_desc_init_8a4143e4(bindweed::Slot *slots_) try {
         box_.get(),
         result_,
         slots_[19].box,
+        "gru_backward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("direction", direction_arg),
@@ -20107,6 +20424,7 @@ void *bw_gru_backward_init_00d08b96(bindweed::Slot *slots_) try {
         new dnnl::gru_backward(::dnnl::guards::with_its_threads(pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -20128,6 +20446,7 @@ void *bw_gru_backward_init_9248c950(bindweed::Slot *slots_) try {
         new dnnl::gru_backward(::dnnl::guards::with_its_threads(pd_arg), cache_blob_arg)
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -20241,6 +20560,7 @@ void *bw_lbr_gru_forward_primitive_desc_init_d0c05641(bindweed::Slot *slots_) tr
         box_.get(),
         result_,
         slots_[11].box,
+        "lbr_gru_forward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("direction", direction_arg),
@@ -20467,6 +20787,7 @@ void *bw_lbr_gru_forward_init_ab2bd96b(bindweed::Slot *slots_) try {
         new dnnl::lbr_gru_forward(::dnnl::guards::with_its_threads(pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -20488,6 +20809,7 @@ void *bw_lbr_gru_forward_init_d468147a(bindweed::Slot *slots_) try {
         new dnnl::lbr_gru_forward(::dnnl::guards::with_its_threads(pd_arg), cache_blob_arg)
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -20645,6 +20967,7 @@ void *bw_lbr_gru_backward_primitive_desc_init_5ab83bef(bindweed::Slot *slots_) t
         box_.get(),
         result_,
         slots_[19].box,
+        "lbr_gru_backward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("direction", direction_arg),
@@ -20985,6 +21308,7 @@ void *bw_lbr_gru_backward_init_bba32661(bindweed::Slot *slots_) try {
         new dnnl::lbr_gru_backward(::dnnl::guards::with_its_threads(pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -21006,6 +21330,7 @@ void *bw_lbr_gru_backward_init_735d640f(bindweed::Slot *slots_) try {
         new dnnl::lbr_gru_backward(::dnnl::guards::with_its_threads(pd_arg), cache_blob_arg)
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -21127,6 +21452,7 @@ void *bw_augru_forward_primitive_desc_init_7e2cec66(bindweed::Slot *slots_) try 
         box_.get(),
         result_,
         slots_[12].box,
+        "augru_forward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("direction", direction_arg),
@@ -21369,6 +21695,7 @@ void *bw_augru_forward_init_77ee4c22(bindweed::Slot *slots_) try {
         new dnnl::augru_forward(::dnnl::guards::with_its_threads(pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -21390,6 +21717,7 @@ void *bw_augru_forward_init_8f4a918e(bindweed::Slot *slots_) try {
         new dnnl::augru_forward(::dnnl::guards::with_its_threads(pd_arg), cache_blob_arg)
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -21554,6 +21882,7 @@ void *bw_augru_backward_primitive_desc_init_bf2f599e(bindweed::Slot *slots_) try
         box_.get(),
         result_,
         slots_[21].box,
+        "augru_backward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("direction", direction_arg),
@@ -21926,6 +22255,7 @@ void *bw_augru_backward_init_36ace97b(bindweed::Slot *slots_) try {
         new dnnl::augru_backward(::dnnl::guards::with_its_threads(pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -21947,6 +22277,7 @@ void *bw_augru_backward_init_900b25cf(bindweed::Slot *slots_) try {
         new dnnl::augru_backward(::dnnl::guards::with_its_threads(pd_arg), cache_blob_arg)
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -22068,6 +22399,7 @@ void *bw_lbr_augru_forward_primitive_desc_init_598ff7d9(bindweed::Slot *slots_) 
         box_.get(),
         result_,
         slots_[12].box,
+        "lbr_augru_forward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("direction", direction_arg),
@@ -22310,6 +22642,7 @@ void *bw_lbr_augru_forward_init_ddfc92b3(bindweed::Slot *slots_) try {
         new dnnl::lbr_augru_forward(::dnnl::guards::with_its_threads(pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -22331,6 +22664,7 @@ void *bw_lbr_augru_forward_init_9ac5e920(bindweed::Slot *slots_) try {
         new dnnl::lbr_augru_forward(::dnnl::guards::with_its_threads(pd_arg), cache_blob_arg)
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -22498,6 +22832,7 @@ void *bw_lbr_augru_backward_primitive_desc_init_bff9f6ac(bindweed::Slot *slots_)
         box_.get(),
         result_,
         slots_[21].box,
+        "lbr_augru_backward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("direction", direction_arg),
@@ -22870,6 +23205,7 @@ void *bw_lbr_augru_backward_init_c49f690e(bindweed::Slot *slots_) try {
         new dnnl::lbr_augru_backward(::dnnl::guards::with_its_threads(pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -22891,6 +23227,7 @@ void *bw_lbr_augru_backward_init_3837fdbb(bindweed::Slot *slots_) try {
         new dnnl::lbr_augru_backward(::dnnl::guards::with_its_threads(pd_arg), cache_blob_arg)
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -22987,6 +23324,7 @@ void *bw_shuffle_forward_primitive_desc_init_48edeaae(bindweed::Slot *slots_) tr
         box_.get(),
         result_,
         slots_[7].box,
+        "shuffle_forward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("src_desc", src_desc_arg),
@@ -23115,6 +23453,7 @@ void *bw_shuffle_forward_init_8005899e(bindweed::Slot *slots_) try {
         new dnnl::shuffle_forward(::dnnl::guards::with_its_threads(pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -23136,6 +23475,7 @@ void *bw_shuffle_forward_init_878f1c18(bindweed::Slot *slots_) try {
         new dnnl::shuffle_forward(::dnnl::guards::with_its_threads(pd_arg), cache_blob_arg)
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -23233,6 +23573,7 @@ void *bw_shuffle_backward_primitive_desc_init_9a7395ec(bindweed::Slot *slots_) t
         box_.get(),
         result_,
         slots_[7].box,
+        "shuffle_backward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("diff_src_desc", diff_src_desc_arg),
         bindweed::named("diff_dst_desc", diff_dst_desc_arg),
@@ -23362,6 +23703,7 @@ void *bw_shuffle_backward_init_ef7638f5(bindweed::Slot *slots_) try {
         new dnnl::shuffle_backward(::dnnl::guards::with_its_threads(pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -23383,6 +23725,7 @@ void *bw_shuffle_backward_init_d9680fda(bindweed::Slot *slots_) try {
         new dnnl::shuffle_backward(::dnnl::guards::with_its_threads(pd_arg), cache_blob_arg)
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -23474,6 +23817,7 @@ void *bw_binary_primitive_desc_init_ca7e6353(bindweed::Slot *slots_) try {
         box_.get(),
         result_,
         slots_[6].box,
+        "binary.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aalgorithm", aalgorithm_arg),
         bindweed::named("src0", src0_arg),
@@ -23557,6 +23901,7 @@ void *bw_binary_primitive_desc_init_3994b174(bindweed::Slot *slots_) try {
         box_.get(),
         result_,
         slots_[7].box,
+        "binary.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aalgorithm", aalgorithm_arg),
         bindweed::named("src0", src0_arg),
@@ -23700,6 +24045,7 @@ void *bw_binary_init_174a963c(bindweed::Slot *slots_) try {
         new dnnl::binary(::dnnl::guards::with_its_threads(pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -23721,6 +24067,7 @@ void *bw_binary_init_68fc9128(bindweed::Slot *slots_) try {
         new dnnl::binary(::dnnl::guards::with_its_threads(pd_arg), cache_blob_arg)
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -23804,6 +24151,7 @@ void *bw_matmul_primitive_desc_init_d1757fe0(bindweed::Slot *slots_) try {
         box_.get(),
         result_,
         slots_[5].box,
+        "matmul.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("src_desc", src_desc_arg),
         bindweed::named("weights_desc", weights_desc_arg),
@@ -23881,6 +24229,7 @@ void *bw_matmul_primitive_desc_init_bda18bb2(bindweed::Slot *slots_) try {
         box_.get(),
         result_,
         slots_[6].box,
+        "matmul.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("src_desc", src_desc_arg),
         bindweed::named("weights_desc", weights_desc_arg),
@@ -23995,6 +24344,7 @@ void *bw_matmul_init_67b38c33(bindweed::Slot *slots_) try {
         new dnnl::matmul(::dnnl::guards::with_its_threads(pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -24016,6 +24366,7 @@ void *bw_matmul_init_25b05785(bindweed::Slot *slots_) try {
         new dnnl::matmul(::dnnl::guards::with_its_threads(pd_arg), cache_blob_arg)
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -24104,6 +24455,7 @@ void *bw_resampling_forward_primitive_desc_init_413a70c9(bindweed::Slot *slots_)
         box_.get(),
         result_,
         slots_[6].box,
+        "resampling_forward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("aalgorithm", aalgorithm_arg),
@@ -24182,6 +24534,7 @@ void *bw_resampling_forward_primitive_desc_init_43ca4c94(bindweed::Slot *slots_)
         box_.get(),
         result_,
         slots_[6].box,
+        "resampling_forward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("aalgorithm", aalgorithm_arg),
@@ -24265,6 +24618,7 @@ void *bw_resampling_forward_primitive_desc_init_e1a16c23(bindweed::Slot *slots_)
         box_.get(),
         result_,
         slots_[7].box,
+        "resampling_forward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("aalgorithm", aalgorithm_arg),
@@ -24354,6 +24708,7 @@ void *bw_resampling_forward_init_138e871f(bindweed::Slot *slots_) try {
         new dnnl::resampling_forward(::dnnl::guards::with_its_threads(pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -24375,6 +24730,7 @@ void *bw_resampling_forward_init_6e34742b(bindweed::Slot *slots_) try {
         new dnnl::resampling_forward(::dnnl::guards::with_its_threads(pd_arg), cache_blob_arg)
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -24467,6 +24823,7 @@ void *bw_resampling_backward_primitive_desc_init_a33513f9(bindweed::Slot *slots_
         box_.get(),
         result_,
         slots_[6].box,
+        "resampling_backward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aalgorithm", aalgorithm_arg),
         bindweed::named("diff_src_desc", diff_src_desc_arg),
@@ -24552,6 +24909,7 @@ void *bw_resampling_backward_primitive_desc_init_13a857a7(bindweed::Slot *slots_
         box_.get(),
         result_,
         slots_[7].box,
+        "resampling_backward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aalgorithm", aalgorithm_arg),
         bindweed::named("factors", factors_arg),
@@ -24642,6 +25000,7 @@ void *bw_resampling_backward_init_b4eed658(bindweed::Slot *slots_) try {
         new dnnl::resampling_backward(::dnnl::guards::with_its_threads(pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -24663,6 +25022,7 @@ void *bw_resampling_backward_init_8ab889dd(bindweed::Slot *slots_) try {
         new dnnl::resampling_backward(::dnnl::guards::with_its_threads(pd_arg), cache_blob_arg)
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -24779,6 +25139,7 @@ void *bw_pooling_forward_primitive_desc_init_53f63e28(bindweed::Slot *slots_) tr
         box_.get(),
         result_,
         slots_[11].box,
+        "pooling_forward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("aalgorithm", aalgorithm_arg),
@@ -24976,6 +25337,7 @@ void *bw_pooling_forward_init_9b0a20dc(bindweed::Slot *slots_) try {
         new dnnl::pooling_forward(::dnnl::guards::with_its_threads(pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -24997,6 +25359,7 @@ void *bw_pooling_forward_init_32d0ce92(bindweed::Slot *slots_) try {
         new dnnl::pooling_forward(::dnnl::guards::with_its_threads(pd_arg), cache_blob_arg)
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -25114,6 +25477,7 @@ void *bw_pooling_backward_primitive_desc_init_eb9340e8(bindweed::Slot *slots_) t
         box_.get(),
         result_,
         slots_[11].box,
+        "pooling_backward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aalgorithm", aalgorithm_arg),
         bindweed::named("diff_src_desc", diff_src_desc_arg),
@@ -25312,6 +25676,7 @@ void *bw_pooling_backward_init_b453bda2(bindweed::Slot *slots_) try {
         new dnnl::pooling_backward(::dnnl::guards::with_its_threads(pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -25333,6 +25698,7 @@ void *bw_pooling_backward_init_0e74869e(bindweed::Slot *slots_) try {
         new dnnl::pooling_backward(::dnnl::guards::with_its_threads(pd_arg), cache_blob_arg)
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -25424,6 +25790,7 @@ void *bw_prelu_forward_primitive_desc_init_90fbadd0(bindweed::Slot *slots_) try 
         box_.get(),
         result_,
         slots_[6].box,
+        "prelu_forward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aprop_kind", aprop_kind_arg),
         bindweed::named("src_desc", src_desc_arg),
@@ -25525,6 +25892,7 @@ void *bw_prelu_forward_init_898a369f(bindweed::Slot *slots_) try {
         new dnnl::prelu_forward(::dnnl::guards::with_its_threads(pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -25546,6 +25914,7 @@ void *bw_prelu_forward_init_00396eb8(bindweed::Slot *slots_) try {
         new dnnl::prelu_forward(::dnnl::guards::with_its_threads(pd_arg), cache_blob_arg)
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -25645,6 +26014,7 @@ void *bw_prelu_backward_primitive_desc_init_23729585(bindweed::Slot *slots_) try
         box_.get(),
         result_,
         slots_[8].box,
+        "prelu_backward.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("src_desc", src_desc_arg),
         bindweed::named("weight_desc", weight_desc_arg),
@@ -25768,6 +26138,7 @@ void *bw_prelu_backward_init_a26b1a7c(bindweed::Slot *slots_) try {
         new dnnl::prelu_backward(::dnnl::guards::with_its_threads(pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -25789,6 +26160,7 @@ void *bw_prelu_backward_init_cf0b2ad2(bindweed::Slot *slots_) try {
         new dnnl::prelu_backward(::dnnl::guards::with_its_threads(pd_arg), cache_blob_arg)
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -25885,6 +26257,7 @@ void *bw_reduction_primitive_desc_init_b6272f95(bindweed::Slot *slots_) try {
         box_.get(),
         result_,
         slots_[7].box,
+        "reduction.primitive_desc",
         bindweed::named("aengine", aengine_arg),
         bindweed::named("aalgorithm", aalgorithm_arg),
         bindweed::named("src_desc", src_desc_arg),
@@ -26013,6 +26386,7 @@ void *bw_reduction_init_1f561de4(bindweed::Slot *slots_) try {
         new dnnl::reduction(::dnnl::guards::with_its_threads(pd_arg))
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -26034,6 +26408,7 @@ void *bw_reduction_init_3049ec25(bindweed::Slot *slots_) try {
         new dnnl::reduction(::dnnl::guards::with_its_threads(pd_arg), cache_blob_arg)
     );
     ::dnnl::guards::note_primitive(box_.get(), pd_arg);
+    ::dnnl::inspection::check_speed(box_.get());
     slots_[3].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -26582,6 +26957,27 @@ void *bw_native_steps_run_from_061e7391(bindweed::Slot *slots_) try {
     return nullptr;
 } catch (...) { return bindweed::caught(); }
 
+void *bw_native_steps_profile_from_e87121fb(bindweed::Slot *slots_) try {
+    using takes_ = bindweed::Takes<dnnl::_native::steps &, unsigned long>;
+    using gives_ = bindweed::Gives<
+        std::pair<unsigned long, std::vector<std::tuple<double, std::string, unsigned long>>>
+    >;
+    if (!slots_) return &bindweed::signature<takes_, gives_>;
+    auto &&self_ = slots_[0].get<dnnl::_native::steps>();
+    auto &&first_arg = slots_[1].get<unsigned long>();
+    bindweed::Lock lock_;
+    lock_.add(slots_[0].box, true);
+    lock_.acquire();
+    std::pair<unsigned long, std::vector<std::tuple<double, std::string, unsigned long>>> result_ = ::dnnl::guards::profile_plan(
+        slots_[0].box,
+        first_arg
+    );
+    slots_[2].store<std::pair<unsigned long, std::vector<std::tuple<double, std::string, unsigned long>>>>(
+        std::move(result_)
+    );
+    return nullptr;
+} catch (...) { return bindweed::caught(); }
+
 void *bw_native_steps_init_f06058c9(bindweed::Slot *slots_) try {
     using takes_ = bindweed::Takes<
         bindweed::New<dnnl::_native::steps>,
@@ -26633,6 +27029,16 @@ void *bw_native_get_thread_count_7733f560(bindweed::Slot *slots_) try {
     return nullptr;
 } catch (...) { return bindweed::caught(); }
 
+void *bw_native_copy_without_reorder_e539eab3(bindweed::Slot *slots_) try {
+    using takes_ = bindweed::Takes<const dnnl::memory &, const dnnl::memory &>;
+    using gives_ = bindweed::Gives<>;
+    if (!slots_) return &bindweed::signature<takes_, gives_>;
+    auto &&source_arg = slots_[0].get<const dnnl::memory>();
+    auto &&target_arg = slots_[1].get<const dnnl::memory>();
+    ::dnnl::_native::copy_without_reorder(source_arg, target_arg);
+    return nullptr;
+} catch (...) { return bindweed::caught(); }
+
 void *bw_native_from_array_3d711c77(bindweed::Slot *slots_) try {
     using takes_ = bindweed::Takes<bindweed::Array, const dnnl::engine &>;
     using gives_ = bindweed::Gives<bindweed::Boxed>;
@@ -26643,6 +27049,20 @@ void *bw_native_from_array_3d711c77(bindweed::Slot *slots_) try {
         new dnnl::memory(::dnnl::_native::from_array(array_arg, engine_arg))
     );
     ::dnnl::guards::note_array(box_.get(), array_arg);
+    slots_[2].store<bindweed::Boxed>(std::move(box_));
+    return nullptr;
+} catch (...) { return bindweed::caught(); }
+
+void *bw_native_copy_of_0ef0fab4(bindweed::Slot *slots_) try {
+    using takes_ = bindweed::Takes<bindweed::Array, const dnnl::engine &>;
+    using gives_ = bindweed::Gives<bindweed::Boxed>;
+    if (!slots_) return &bindweed::signature<takes_, gives_>;
+    auto &&array_arg = slots_[0].get<const bindweed::Array>();
+    auto &&engine_arg = slots_[1].get<const dnnl::engine>();
+    bindweed::Boxed box_ = bindweed::own(
+        new dnnl::memory(::dnnl::_native::copy_of(array_arg, engine_arg))
+    );
+    ::dnnl::guards::give_copy(box_.get(), array_arg);
     slots_[2].store<bindweed::Boxed>(std::move(box_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
@@ -26660,6 +27080,101 @@ void *bw_native_layout_of_ffa9bae0(bindweed::Slot *slots_) try {
     slots_[1].store<std::tuple<int, int, std::vector<long>, unsigned long, std::vector<long>, std::vector<long>, std::vector<std::tuple<long, long>>, long, std::vector<unsigned long>, std::string>>(
         std::move(result_)
     );
+    return nullptr;
+} catch (...) { return bindweed::caught(); }
+
+void *bw_native_history_of_attribute_3a8f162f(bindweed::Slot *slots_) try {
+    using takes_ = bindweed::Takes<const dnnl::primitive_attr &>;
+    using gives_ = bindweed::Gives<std::string>;
+    if (!slots_) return &bindweed::signature<takes_, gives_>;
+    auto &&attr_arg = slots_[0].get<const dnnl::primitive_attr>();
+    bindweed::Lock lock_;
+    lock_.add(slots_[0].box, false);
+    lock_.acquire();
+    std::string result_ = ::dnnl::inspection::history_as_json(slots_[0].box);
+    slots_[1].store<std::string>(std::string(std::move(result_)));
+    return nullptr;
+} catch (...) { return bindweed::caught(); }
+
+void *bw_native_history_of_post_ops_d340d93e(bindweed::Slot *slots_) try {
+    using takes_ = bindweed::Takes<const dnnl::post_ops &>;
+    using gives_ = bindweed::Gives<std::string>;
+    if (!slots_) return &bindweed::signature<takes_, gives_>;
+    auto &&ops_arg = slots_[0].get<const dnnl::post_ops>();
+    bindweed::Lock lock_;
+    lock_.add(slots_[0].box, false);
+    lock_.acquire();
+    std::string result_ = ::dnnl::inspection::history_as_json(slots_[0].box);
+    slots_[1].store<std::string>(std::string(std::move(result_)));
+    return nullptr;
+} catch (...) { return bindweed::caught(); }
+
+void *bw_native_history_of_descriptor_5abcf410(bindweed::Slot *slots_) try {
+    using takes_ = bindweed::Takes<const dnnl::primitive_desc_base &>;
+    using gives_ = bindweed::Gives<std::string>;
+    if (!slots_) return &bindweed::signature<takes_, gives_>;
+    auto &&pd_arg = slots_[0].get<const dnnl::primitive_desc_base>();
+    bindweed::Lock lock_;
+    lock_.add(slots_[0].box, false);
+    lock_.acquire();
+    std::string result_ = ::dnnl::_native::history_of_descriptor(pd_arg);
+    slots_[1].store<std::string>(std::string(std::move(result_)));
+    return nullptr;
+} catch (...) { return bindweed::caught(); }
+
+void *bw_native_report_on_2e6772c9(bindweed::Slot *slots_) try {
+    using takes_ = bindweed::Takes<const dnnl::primitive_desc_base &>;
+    using gives_ = bindweed::Gives<std::string>;
+    if (!slots_) return &bindweed::signature<takes_, gives_>;
+    auto &&pd_arg = slots_[0].get<const dnnl::primitive_desc_base>();
+    bindweed::Lock lock_;
+    lock_.add(slots_[0].box, false);
+    lock_.acquire();
+    std::string result_ = ::dnnl::_native::report_on(pd_arg);
+    slots_[1].store<std::string>(std::string(std::move(result_)));
+    return nullptr;
+} catch (...) { return bindweed::caught(); }
+
+void *bw_native_argument_name_b386b52e(bindweed::Slot *slots_) try {
+    using takes_ = bindweed::Takes<int>;
+    using gives_ = bindweed::Gives<std::string>;
+    if (!slots_) return &bindweed::signature<takes_, gives_>;
+    auto &&key_arg = slots_[0].get<int>();
+    std::string result_ = ::dnnl::_native::argument_name(key_arg);
+    slots_[1].store<std::string>(std::move(result_));
+    return nullptr;
+} catch (...) { return bindweed::caught(); }
+
+void *bw_native_warn_of_slow_paths_93f0a898(bindweed::Slot *slots_) try {
+    using takes_ = bindweed::Takes<bool>;
+    using gives_ = bindweed::Gives<>;
+    if (!slots_) return &bindweed::signature<takes_, gives_>;
+    auto &&is_wanted_arg = slots_[0].get<bool>();
+    ::dnnl::_native::warn_of_slow_paths(is_wanted_arg);
+    return nullptr;
+} catch (...) { return bindweed::caught(); }
+
+void *bw_native_add_partition_449d6751(bindweed::Slot *slots_) try {
+    using takes_ = bindweed::Takes<
+        dnnl::_native::steps &,
+        const dnnl::graph::compiled_partition &,
+        bindweed::WithItems<std::vector<dnnl::graph::tensor>, bindweed::Box *, false>,
+        bindweed::WithItems<std::vector<dnnl::graph::tensor>, bindweed::Box *, false>
+    >;
+    using gives_ = bindweed::Gives<std::vector<dnnl::graph::op::kind>>;
+    if (!slots_) return &bindweed::signature<takes_, gives_>;
+    auto &&plan_arg = slots_[0].get<dnnl::_native::steps>();
+    auto &&partition_arg = slots_[1].get<const dnnl::graph::compiled_partition>();
+    bindweed::Lock lock_;
+    lock_.add(slots_[0].box, false);
+    lock_.acquire();
+    std::vector<dnnl::graph::op::kind> result_ = ::dnnl::graph_guards::add_to_plan(
+        slots_[0].box,
+        partition_arg,
+        bindweed::WithItems<std::vector<dnnl::graph::tensor>, bindweed::Box *, false>::items_in(slots_[2]),
+        bindweed::WithItems<std::vector<dnnl::graph::tensor>, bindweed::Box *, false>::items_in(slots_[3])
+    );
+    slots_[4].store<std::vector<dnnl::graph::op::kind>>(std::move(result_));
     return nullptr;
 } catch (...) { return bindweed::caught(); }
 
@@ -34205,4 +34720,4 @@ void *bw_graph_set_dump_mode_cc56d48f(bindweed::Slot *slots_) try {
 
 }  // extern "C"
 
-extern "C" long long bindweed_interface() { return 254483006729904355; }
+extern "C" long long bindweed_interface() { return 986211731644658380; }

@@ -53,7 +53,8 @@ def _takes_calls(old: Signature, new: Signature, types: Types) -> bool:
 
 def _takes(old: Parameter, new: Parameter, types: Types) -> bool:
     keyword_kept = old.positional_only or (old.name == new.name and not new.positional_only)
-    return keyword_kept and types.widened(old.annotation, new.annotation)
+    was_untyped = old.annotation == "object"  # which never said that any value would do
+    return keyword_kept and (was_untyped or types.widened(old.annotation, new.annotation))
 
 
 def _outputs_moved(old: Signature, new: Signature) -> bool:

@@ -135,7 +135,7 @@ ROWS = (
     ),
     TypeMap(
         "bindweed::Array",
-        accepts="object",
+        accepts="{runtime}._typing.Array | {runtime}._typing.CData | None",
         gives="typing.Any",
         header="<bindweed/casters/array.hpp>",
         is_template=False,

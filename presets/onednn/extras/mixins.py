@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     import numpy
 
     import dnnl
+    from bindweed_runtime._typing import Array
 
 _conversions: Any = None
 
@@ -58,11 +59,39 @@ class Viewable(Described):
         return CPU
 
 
+if TYPE_CHECKING:
+    from functools import cached_property as assignable_property
+else:
+
+    class assignable_property:
+        """A property that an instance's own attribute hides, as subclasses may have set one."""
+
+        def __init__(self, getter):
+            self._getter, self.__doc__ = getter, getter.__doc__
+
+        def __get__(self, instance, owner=None):
+            return self if instance is None else self._getter(instance)
+
+
 class Memory(Viewable):
     __slots__ = ()
 
+    @assignable_property
+    def shape(self: Any) -> tuple[int, ...]:
+        """The dimensions, as `np.asarray(memory)` has them."""
+        from .conversions import shape_of
+
+        return shape_of(self)
+
+    @assignable_property
+    def dtype(self: Any) -> numpy.dtype[Any]:
+        """The data type, as `np.asarray(memory)` has it. ml_dtypes supplies those NumPy lacks."""
+        from .conversions import dtype_of
+
+        return dtype_of(self)
+
     @classmethod
-    def from_array(cls, array: object, engine: dnnl.engine) -> Self:
+    def from_array(cls, array: Array, engine: dnnl.engine) -> Self:
         """Makes a memory that shares the array's bytes and keeps them alive.
 
         `array` is any buffer or DLPack object. The descriptor gets its shape, dtype and strides.
@@ -75,8 +104,24 @@ class Memory(Viewable):
         memory: Self = _conversions.from_array(cls, array, engine)
         return memory
 
-    def to(self: Any, desc: dnnl.memory.desc) -> dnnl.memory:
-        """Reorders the elements into new memory with the layout and data type of `desc`."""
+    @classmethod
+    def copy_of(cls, array: Array, engine: dnnl.engine) -> Self:
+        """Makes a row-major memory with bytes of its own, and the array's values.
+
+        The array may have any strides. The 4-bit types of ml_dtypes are packed two to a byte.
+        """
+        from .conversions import copy_of
+
+        memory: Self = copy_of(cls, array, engine)
+        return memory
+
+    def to(
+        self: Any, desc: dnnl.memory.desc | dnnl.memory.format_tag | dnnl.memory.data_type
+    ) -> dnnl.memory:
+        """Reorders the elements into new memory with the layout and data type of `desc`.
+
+        A `format_tag` changes only the layout, and a `data_type` only the type.
+        """
         from .conversions import reordered
 
         return reordered(self, desc)
@@ -126,6 +171,20 @@ class Desc(Described):
         from . import subclasses
 
         return subclasses.deep_copy(self, memo, self._binding_.cls)
+
+
+class Explained:
+    __slots__ = ()
+
+    def explain(self: Any) -> str:
+        """Says what really runs, which workarounds are in use, and why faster kernels declined.
+
+        oneDNN gives its reasons only to a process that started with ONEDNN_VERBOSE set, so this
+        makes the descriptor again in such a process.
+        """
+        from .slow_paths import explain
+
+        return explain(self)
 
 
 class Error:

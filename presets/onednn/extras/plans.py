@@ -1,7 +1,9 @@
 """`dnnl.plan`: primitives that are checked once and then run in one call."""
 
+from __future__ import annotations
+
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
@@ -12,15 +14,21 @@ from .reporting import called_as, with_call
 
 if TYPE_CHECKING:
     from bindweed_runtime import Object
+    from dnnl.graph import compiled_partition, tensor
+
+    from .profiles import Profile
 else:
     Object = dnnl._rt.Object  # a standalone package has its own copy of the runtime
 
 # How the runtime starts its message about an argument that does not convert.
-_PRIVATE_ARGUMENT = re.compile(r"steps(\.add)?\(\): argument '\w+'")
+_PRIVATE_ARGUMENT = re.compile(r"(steps(\.add)?|add_partition)\(\): argument '\w+'")
 
 
 class plan(Object):
-    """A list of primitives with their arguments, to be run again and again.
+    """A list of steps, to be run again and again.
+
+    A step is `(primitive, arguments)`, or `(compiled_partition, inputs, outputs)` for a partition
+    of the graph API. They are what `execute` takes.
 
     Each step is checked now, as `execute` would check it. The plan keeps the stream, the
     primitives and the memories alive, even if they are closed, until its own `close()`. It reads
@@ -29,31 +37,28 @@ class plan(Object):
     """
 
     __module__ = "dnnl"
-    __slots__ = ("_length",)
+    __slots__ = ("_operations",)
 
     def __init__(
         self,
         stream: dnnl.stream,
-        steps: Iterable[tuple[dnnl.primitive, Mapping[int, dnnl.memory]]],
+        steps: Iterable[
+            tuple[dnnl.primitive, Mapping[int, dnnl.memory]]
+            | tuple[compiled_partition, Sequence[tensor], Sequence[tensor]]
+        ],
     ) -> None:
         if not isinstance(stream, dnnl.stream):
             raise TypeError(f"plan() takes a dnnl.stream first, not {type(stream).__qualname__}")
         with _blaming("argument 'stream'", {"stream": stream}):
             native = _native.steps(stream)
         self._cell = native._cell  # so the plan is closed, and counted, like any bound object
-        self._length = 0
-        for step in steps:
-            match step:
-                case (dnnl.primitive() as primitive, Mapping() as args):
-                    shown = {"stream": stream, f"steps[{self._length}]": step}
-                    with _blaming(f"step {self._length}", shown):
-                        native.add(primitive, dict(args))
-                case _:
-                    raise TypeError(
-                        f"step {self._length} must be a primitive and a dict of its arguments, "
-                        f"but is {step!r}"
-                    )
-            self._length += 1
+        self._operations: list[Any] = []  # for each step, its class or the kinds of its ops
+        for index, step in enumerate(steps):
+            try:
+                self._operations.append(_add(native, index, step))
+            except (dnnl.error, TypeError, ValueError, OverflowError):
+                with _blaming(f"step {index}", {"stream": stream, f"steps[{index}]": step}):
+                    raise
 
     def run(self) -> None:
         """Executes the steps in order and waits for the stream. Threads take turns.
@@ -72,19 +77,69 @@ class plan(Object):
                 raise
             raise ValueError("the dnnl.plan object is closed") from None
 
+    def profile(self) -> Profile:
+        """Runs the plan once, and gives a measurement of each step. The result prints as a table.
+
+        Each has `seconds`, the `implementation` that really ran, and the `copied_bytes` of
+        workarounds. A plan's first run is slower than later ones, so run it before.
+        """
+        from .profiles import Measurement, Profile
+
+        if not self._cell.object:
+            raise ValueError("the dnnl.plan object is closed")
+        with called_as("plan.profile", {"self": self}), _native_half(self._cell) as native:
+            step, measured = native.profile_from(0)
+            while step:
+                step, more = native.profile_from(step)
+                measured += more
+        return Profile(
+            Measurement(seconds, kernels or "graph partition", copied, _name_of(operation))
+            for (seconds, kernels, copied), operation in zip(
+                measured, self._operations, strict=True
+            )
+        )
+
     def __len__(self) -> int:
-        return self._length
+        return len(self._operations)
 
     def __repr__(self) -> str:
-        noun = "step" if self._length == 1 else "steps"
-        return f"<dnnl.plan of {self._length} {noun}>"
+        noun = "step" if len(self) == 1 else "steps"
+        return f"<dnnl.plan of {len(self)} {noun}>"
+
+
+def _add(native: Any, index: int, step: object) -> object:
+    match step:
+        case (dnnl.primitive() as primitive, Mapping() as args):
+            native.add(primitive, dict(args))
+            return type(primitive)
+        case (partition, inputs, outputs) if _is_partition(partition):
+            return _native.add_partition(native, partition, inputs, outputs)
+    raise TypeError(
+        f"step {index} must be a primitive and a dict of its arguments, or a compiled partition "
+        f"and lists of its inputs and outputs, but is {step!r}"
+    )
+
+
+def _is_partition(value: object) -> bool:
+    return hasattr(dnnl, "graph") and isinstance(value, dnnl.graph.compiled_partition)
+
+
+def _name_of(operation: Any) -> str:
+    if isinstance(operation, type):
+        return operation.__name__
+    return "+".join(kind.name for kind in operation) or "partition"
+
+
+def _native_half(cell: Any) -> Any:
+    """Use it in a `with`, or a traceback would keep a closed plan's memories."""
+    native = Object.__new__(_native.steps)
+    native._cell = cell
+    return native
 
 
 def _resume(cell: Any, step: int) -> None:
     """Python runs its signal handlers between these calls, where the plan holds no lock."""
-    native = Object.__new__(_native.steps)
-    native._cell = cell
-    with native:  # or a traceback would keep a closed plan's memories
+    with _native_half(cell) as native:
         while step:
             step = native.run_from(step)
 

@@ -9,6 +9,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from math import prod
+from typing import Any
 
 import dnnl
 
@@ -25,6 +27,18 @@ def desc_with(layout: Layout) -> dnnl.memory.desc | None:
                 if _essentials(layouts.of_desc(part)) == _essentials(layout):
                     return part
     return None
+
+
+def dense_like(layout: Layout, data_type: dnnl.memory.data_type) -> dnnl.memory.desc | None:
+    """With the same order of axes and the same blocks, but no gaps and no offset."""
+    counts = [-(-size // layout.block_length(axis)) for axis, size in enumerate(layout.dims)]
+    strides, stride = [0] * len(counts), prod(length for _, length in layout.blocks)
+    for axis in reversed(layouts.axes_by_stride(layout)):
+        strides[axis] = stride
+        stride *= max(counts[axis], 1)
+    padded = tuple(count * layout.block_length(axis) for axis, count in enumerate(counts))
+    changes: dict[str, Any] = {"strides": tuple(strides), "padded_dims": padded, "offset": 0}
+    return desc_with(layout._replace(data_type=data_type.name, **changes))
 
 
 def _essentials(layout: Layout) -> object:

@@ -1,18 +1,23 @@
 """Calls written down as plain data, so that another process can repeat them for `explain()`.
 
 A descriptor can be copied out, but attributes, primitive descriptors and graphs cannot be read
-back. So each remembers the calls that made it. A recipe keeps no native object alive.
+back. So each remembers the calls that made it: the graph API's objects here, and the others in
+inspection/history.hpp. A recipe keeps no native object alive.
 """
 
 from __future__ import annotations
 
 import enum
+import json
 import operator
+import re
+import struct
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
 import dnnl
+from dnnl import _native
 
 _MOST_STEPS = 2000  # an attribute that is changed for ever must not grow for ever
 
@@ -81,7 +86,7 @@ def _freeze(value: Any) -> Any:
     if isinstance(value, dnnl.memory) and value and value.get_desc().get_size():
         return _made("memory", _freeze(value.get_desc()), _made("engine", dnnl.engine.kind.cpu, 0))
     if hasattr(value, "_cell"):
-        if recipe := value._cell.held("recipe"):
+        if recipe := _recipe_of(value):
             return recipe
     elif hasattr(value, "tolist"):
         return _freeze(value.tolist())
@@ -92,6 +97,64 @@ def _freeze(value: Any) -> Any:
     raise _Unrepeatable
 
 
+def _recipe_of(obj: Any) -> Recipe | None:
+    if hasattr(_native, "history_of_attribute"):  # from oneDNN 3 on
+        if isinstance(obj, dnnl.primitive_attr):
+            return from_history(json.loads(_native.history_of_attribute(obj)), "primitive_attr")
+        if isinstance(obj, dnnl.post_ops):
+            return from_history(json.loads(_native.history_of_post_ops(obj)), "post_ops")
+        if isinstance(obj, dnnl.primitive_desc_base):
+            return from_history(json.loads(_native.history_of_descriptor(obj)))
+    recipe: Recipe | None = obj._cell.held("recipe")
+    return recipe
+
+
+def from_history(calls: Any, cls: str = "") -> Recipe | None:
+    """From the JSON of inspection/history.cpp. With no calls, it is a new object of `cls`."""
+    try:
+        return _from_calls(calls, cls)
+    except _Unrepeatable:
+        return None
+
+
+def _from_calls(calls: Any, cls: str) -> Recipe:
+    if calls is None:
+        raise _Unrepeatable
+    steps = [] if calls else [Step(cls)]
+    for path, arguments in calls:
+        owner, _, name = path.rpartition(".")
+        if not steps and owner in ("primitive_attr", "post_ops"):
+            steps.append(Step(owner))  # the default constructor is not noted
+        named = tuple((key, _noted(kind, value)) for key, kind, value in arguments)
+        steps.append(Step(name if steps else path, (), named))
+    return Recipe(tuple(steps))
+
+
+def _noted(cpp_type: str, value: Any) -> Any:
+    """`cpp_type` is a mangled name, such as `N4dnnl6memory4descE`, or `f` for a float."""
+    path = ".".join(re.findall(r"\d+([a-z_]+)", cpp_type.partition("4dnnl")[2]))
+    if value is None:
+        raise _Unrepeatable
+    if cpp_type.startswith("St6vector"):
+        item_type = "N4dnnl6memory4descE" if path else cpp_type.removeprefix("St6vectorI")[0]
+        return [_noted(item_type, item) for item in value]
+    if cpp_type == "f":
+        return struct.unpack("f", struct.pack("I", value))[0]
+    if not path:
+        return bool(value) if cpp_type == "b" else value
+    if path == "memory.desc":
+        return _made(path, value)
+    if path == "memory":
+        return _made(path, _made("memory.desc", value), _made("engine", dnnl.engine.kind.cpu, 0))
+    if path == "engine":
+        return _made(path, dnnl.engine.kind(value), 0)
+    return (
+        _from_calls(value, path)
+        if isinstance(value, list)
+        else operator.attrgetter(path)(dnnl)(value)
+    )
+
+
 def _made(path: str, *args: Any) -> Recipe:
     return Recipe((Step(path, args),))
 
@@ -99,19 +162,19 @@ def _made(path: str, *args: Any) -> Recipe:
 def prepare(recipe: Recipe) -> Callable[[], Any]:
     """Follows the recipe up to its last call, and returns that."""
     *earlier, (name, args, kwargs) = recipe.steps
-    target = _follow(Recipe(tuple(earlier))) if earlier else dnnl
+    target = follow(Recipe(tuple(earlier))) if earlier else dnnl
     function = operator.attrgetter(name)(target)
-    call = partial(function, *map(_follow, args), **{key: _follow(item) for key, item in kwargs})
+    call = partial(function, *map(follow, args), **{key: follow(item) for key, item in kwargs})
     return lambda: target if (result := call()) is None else result
 
 
-def _follow(value: Any) -> Any:
+def follow(value: Any) -> Any:
     if isinstance(value, list):
-        return [_follow(item) for item in value]
+        return [follow(item) for item in value]
     return prepare(value)() if isinstance(value, Recipe) else value
 
 
 def steps_of(obj: Any) -> tuple[Step, ...]:
     """Empty if it is not known how `obj` was made."""
-    recipe: Recipe = obj._cell.held("recipe") or Recipe(())
+    recipe: Recipe = _recipe_of(obj) or Recipe(())
     return recipe.steps

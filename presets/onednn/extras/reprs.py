@@ -10,6 +10,7 @@ from itertools import islice
 from typing import Any
 
 import dnnl
+from dnnl import _native
 
 from . import layouts, recipes, storage
 
@@ -55,7 +56,7 @@ def _brief(value: Any) -> str:
         return f"[{_some(map(_brief, value))}]"
     if isinstance(value, bytes | bytearray):
         return f"<{len(value)} bytes>"
-    shape = getattr(value, "shape", None)
+    shape = None if isinstance(value, dnnl.memory) else getattr(value, "shape", None)
     if shape and hasattr(value, "dtype"):
         if len(shape) == 1 and shape[0] <= dnnl.DNNL_MAX_NDIMS and "int64" in str(value.dtype):
             return str(value.tolist())  # dims, most likely
@@ -68,7 +69,12 @@ def _key(key: object) -> str:
     """The only dicts that oneDNN takes are the arguments of `execute`."""
     names = (n for n, value in vars(dnnl).items() if n.startswith("DNNL_ARG_") and value == key)
     usual = (name for name in names if name != "DNNL_ARG_TO")  # a reorder's name for DST
-    return min(usual, key=len, default=repr(key))
+    joined = (
+        _native.argument_name(key)
+        if type(key) is int and abs(key) < 2**31 and hasattr(_native, "argument_name")
+        else ""
+    )
+    return min(usual, key=len, default=joined or repr(key))
 
 
 def _some(items: Iterable[str]) -> str:
@@ -133,7 +139,7 @@ def _post_op(ops: Any, index: int) -> str:
 def _attr(attr: Any) -> str:
     # Most settings have no getter, so this shows the last calls that made them.
     words = [
-        f"{name}({_some(map(_brief, (*args, *dict(kwargs).values())))})"
+        f"{name}({_some([*map(_brief, args), *(_setting(*each) for each in kwargs)])})"
         for name, args, kwargs in recipes.steps_of(attr)[-_MOST_ITEMS:]
         if name.startswith("set_") and name != "set_post_ops"
     ]
@@ -141,6 +147,10 @@ def _attr(attr: Any) -> str:
     if ops.len():
         words.append(f"post_ops={_post_ops(ops)}")
     return " ".join(words) or "default"
+
+
+def _setting(parameter: str, value: object) -> str:
+    return _key(value) if parameter == "arg" else _brief(value)
 
 
 def _logical_tensor(lt: Any) -> str:

@@ -57,6 +57,9 @@ logical_tensor query_port(const compiled_partition &self, std::size_t id);
 // execute.cpp
 void execute(const compiled_partition &self, stream &queue, bindweed::Items<bindweed::Box *> inputs,
              bindweed::Items<bindweed::Box *> outputs, bindweed::Box *scratchpad = nullptr);
+std::vector<op::kind> add_to_plan(bindweed::Box *plan, const compiled_partition &partition,
+                                  bindweed::Items<bindweed::Box *> inputs,
+                                  bindweed::Items<bindweed::Box *> outputs);
 
 // tensor.cpp
 tensor make_tensor(const logical_tensor &lt, const engine &owner, bindweed::Array &handle);

@@ -1,6 +1,7 @@
 // Running a compiled partition, which takes its tensors by position and reads only their address.
 #include <bindweed/shim.hpp>
 
+#include "../guards/hooks.hpp"
 #include "../guards/thread_count.hpp"
 #include "../native/release.hpp"
 #include "../native/threads.hpp"
@@ -118,10 +119,8 @@ void run(const compiled_partition &self, stream &queue, const std::vector<tensor
 #endif
 }
 
-}  // namespace
-
-void execute(const compiled_partition &self, stream &queue, Boxes input_boxes, Boxes output_boxes,
-             bindweed::Box *scratchpad_box) {
+void check_and_run(const compiled_partition &self, stream &queue, Boxes input_boxes,
+                   Boxes output_boxes, bindweed::Box *scratchpad_box, bool runs) {
     bindweed::Lock lock;  // against set_data_handle
     for (const Boxes &boxes : {input_boxes, output_boxes})
         for (bindweed::Box *box : boxes) lock.add(box, false);
@@ -132,8 +131,10 @@ void execute(const compiled_partition &self, stream &queue, Boxes input_boxes, B
     _native::apply_thread_count();
 
     const auto compiled = notes_of<CompiledNotes>(self);
-    if (!compiled)
-        return run(self, queue, as_given(input_boxes), as_given(output_boxes), scratchpad);
+    if (!compiled) {
+        if (runs) run(self, queue, as_given(input_boxes), as_given(output_boxes), scratchpad);
+        return;
+    }
     if (queue.get_engine() != compiled->target)
         refuse("astream", "a stream of the engine given to compile()", "one of another engine");
 
@@ -145,6 +146,7 @@ void execute(const compiled_partition &self, stream &queue, Boxes input_boxes, B
         for (auto earlier = written.begin(); earlier != output; ++earlier)
             expect_apart(*compiled, *output, *earlier);
     }
+    if (!runs) return;
     const std::vector<tensor> sources = as_given(input_boxes), results = as_given(output_boxes);
     if (compiled->gives_zeros) {
         for (std::size_t index = 0; index < results.size(); ++index)
@@ -160,6 +162,31 @@ void execute(const compiled_partition &self, stream &queue, Boxes input_boxes, B
         return graph_routes::run_route(*compiled, queue, data_of(inputs), data_of(written));
     run(self, queue, in_port_order(compiled->inputs, sources),
         in_port_order(compiled->outputs, results), scratchpad);
+}
+
+}  // namespace
+
+void execute(const compiled_partition &self, stream &queue, Boxes inputs, Boxes outputs,
+             bindweed::Box *scratchpad) {
+    check_and_run(self, queue, inputs, outputs, scratchpad, /*runs=*/true);
+}
+
+// The rules keep the boxes alive.
+std::vector<op::kind> add_to_plan(bindweed::Box *plan, const compiled_partition &partition,
+                                  Boxes inputs, Boxes outputs) {
+    if (!partition)
+        throw bindweed::refusal("a compiled partition is empty: make it with compile()");
+    const std::vector read(inputs.begin(), inputs.end()), written(outputs.begin(), outputs.end());
+    guards::add_checked_step(plan, [=](dnnl_stream_t handle, bool runs) {
+        stream queue(handle, /*weak=*/true);
+        check_and_run(partition, queue, {read.size(), read.data()},
+                      {written.size(), written.data()}, nullptr, runs);
+    });
+    std::vector<op::kind> kinds;
+    const auto compiled = notes_of<CompiledNotes>(partition);
+    if (const auto source = compiled ? notes_of<PartitionNotes>(compiled->source) : nullptr)
+        for (const OpNotes &op : source->ops) kinds.push_back(op.kind);
+    return kinds;
 }
 
 }  // namespace dnnl::graph_guards

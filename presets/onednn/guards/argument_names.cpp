@@ -61,10 +61,11 @@ constexpr Name prefixes[] = {
 #endif
 };
 
-// Empty if the key is no argument.
-std::string spell(int key, dnnl_primitive_kind_t kind) {
+}  // namespace
+
+std::string spell_argument(int key, dnnl_primitive_kind_t kind) {
     const auto join = [&](const std::string &prefix, int rest) {
-        const std::string tail = spell(rest, kind);
+        const std::string tail = spell_argument(rest, kind);
         return tail.empty() ? tail : prefix + " | " + tail;
     };
     if (kind == dnnl_rnn)
@@ -85,10 +86,8 @@ std::string spell(int key, dnnl_primitive_kind_t kind) {
     return "";
 }
 
-}  // namespace
-
 std::string Signature::name_of(int key) const {
-    const std::string name = spell(key, kind);
+    const std::string name = spell_argument(key, kind);
     return name.empty() ? "argument " + std::to_string(key) : name;
 }
 

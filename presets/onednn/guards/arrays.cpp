@@ -1,6 +1,8 @@
 #include "arrays.hpp"
 
 #include <algorithm>
+#include <cstring>
+#include <functional>
 
 #include <bindweed/bindweed.hpp>
 #include <bindweed/casters/tuples.hpp>
@@ -39,6 +41,11 @@ const Element *find_element(std::string Element::*key, std::string_view wanted) 
     for (const Element &each : *table)
         if (each.*key == wanted) return &each;
     return nullptr;
+}
+
+std::string dtype_of(dnnl_data_type_t type) {
+    const Element *found = find_element(&Element::name, name_of(type));
+    return found ? found->dtype : "bytes";
 }
 
 bool has_zero(const Dims &dims) { return std::count(dims.begin(), dims.end(), 0) != 0; }
@@ -102,8 +109,26 @@ Dims strides_in(const Array &array) {
 void refuse_unpacked(dnnl_data_type_t type) {
     if (bits_of(type) >= 8) return;
     throw refusal(std::string("oneDNN packs two ") + name_of(type)
-                  + " in a byte, and the array has one; pack them, the first in the low bits, and "
-                    "pass the bytes with a descriptor");
+                  + " in a byte, and the array has one; memory.copy_of(array, engine) packs them");
+}
+
+dnnl_data_type_t type_for(const Array &array) {
+    if (array.dtype.empty())
+        bindweed::python::mismatch("an array (a buffer or a DLPack object)", array.owner);
+    const Element *element = find_element(&Element::dtype, array.dtype);
+    if (!element || !element->number)
+        throw refusal("oneDNN memory has no data type for " + array.dtype
+                      + "; convert the array, as with array.astype(np.float32)");
+    return dnnl_data_type_t(element->number);
+}
+
+memory::desc described(const Dims &shape, dnnl_data_type_t type, const Dims &strides) {
+    if (shape.size() > DNNL_MAX_NDIMS)
+        throw refusal("expected at most " + std::to_string(DNNL_MAX_NDIMS) + " dimensions, got "
+                      + std::to_string(shape.size()));
+    // No dims would mean no tensor, so a scalar becomes a vector of one.
+    if (shape.empty()) return {Dims{1}, memory::data_type(type), Dims{1}};
+    return {shape, memory::data_type(type), strides};
 }
 
 // Whether the layout is a submemory, and the array a whole tensor that it can be part of.
@@ -138,6 +163,30 @@ void check_steps(const Dims &shape, const Dims &strides, const Layout &layout) {
                         "reorders it");
 }
 
+// For bytes that each hold two neighbours along the last axis, the first in the low bits.
+void check_packed_rows(const Dims &shape, const Dims &strides, const Layout &layout) {
+    bool has_rows = layout.is_plain() && layout.offset == 0 && layout.strides.back() == 1
+                    && layout.dims.back() % 2 == 0;
+    Layout rows = layout;
+    for (std::size_t axis = 0; has_rows && axis + 1 < rows.dims.size(); ++axis) {
+        has_rows = rows.dims[axis] == 1 || rows.strides[axis] % 2 == 0;
+        rows.strides[axis] /= 2;
+    }
+    if (!has_rows)
+        throw refusal("packed rows need a last axis that is contiguous and even in length, but md is "
+                      + describe(layout) + "; make the memory in the order that the bytes have, or with "
+                      "memory.copy_of(values, engine), and call .to(format_tag) on that" + pass_it_flat);
+    rows.dims.back() /= 2;
+    if (of_long_axes(shape, shape) != of_long_axes(rows.dims, rows.dims))
+        throw refusal("expected packed uint8 of shape " + describe(rows.dims) + " for "
+                      + describe(layout) + ", got " + describe(shape)
+                      + "; for one value in each byte, use memory.copy_of(array.astype(ml_dtypes."
+                      + dtype_of(layout.type) + "), engine)");
+    if (of_long_axes(shape, strides) != of_long_axes(rows.dims, rows.strides) && !has_zero(shape))
+        throw refusal("expected packed uint8 with strides " + describe(rows.strides) + ", got "
+                      + describe(strides) + copy_it);
+}
+
 void check_items(const Array &array, const Layout &layout) {
     const Dims strides = strides_in(array);
     if (layout.format == Layout::Format::none) return;  // an absent tensor reads nothing
@@ -146,11 +195,17 @@ void check_items(const Array &array, const Layout &layout) {
     if (is_flat && array.dtype == std::string_view("uint8")
         && (!array.has_dtype || array.shape != layout.dims))
         return;
-    const Element *wanted = find_element(&Element::name, name_of(layout.type));
-    if (!wanted || wanted->dtype != array.dtype)
-        throw refusal("expected an array of " + (wanted ? wanted->dtype : "bytes")
-                      + " for data type " + name_of(layout.type) + ", got " + array.dtype
-                      + "; convert it with array.astype");
+    if (layout.is_packed() && array.dtype == std::string_view("uint8") && !is_flat)
+        return check_packed_rows(array.shape, strides, layout);
+    if (const std::string wanted = dtype_of(layout.type); wanted != array.dtype) {
+        const std::string way_out =
+            layout.is_packed()
+                ? "use memory.copy_of(array.astype(ml_dtypes." + wanted + "), engine)"
+                : "convert it with array.astype";
+        throw refusal("expected an array of " + (layout.is_packed() ? "packed uint8" : wanted)
+                      + " for data type " + name_of(layout.type) + ", got " + array.dtype + "; "
+                      + way_out);
+    }
     refuse_unpacked(layout.type);
     if (is_flat) return;
     if (!layout.is_plain()) {
@@ -174,21 +229,52 @@ void check_size(const Array &array, const Layout &layout) {
 }  // namespace
 
 memory::desc desc_for(const char *name, const Array &array) try {
+    const dnnl_data_type_t type = type_for(array);
     const Dims strides = strides_in(array);
-    const Element *element = find_element(&Element::dtype, array.dtype);
-    if (!element || !element->number)
-        throw refusal("oneDNN memory has no data type for " + array.dtype
-                      + "; convert the array, as with array.astype(np.float32)");
-    refuse_unpacked(dnnl_data_type_t(element->number));
-    if (strides.size() > DNNL_MAX_NDIMS)
-        throw refusal("expected at most " + std::to_string(DNNL_MAX_NDIMS) + " dimensions, got "
-                      + std::to_string(strides.size()));
-    const auto type = memory::data_type(element->number);
-    // No dims would mean no tensor, so a scalar becomes a vector of one.
-    if (strides.empty()) return {Dims{1}, type, Dims{1}};
-    return {array.shape, type, strides};
+    refuse_unpacked(type);
+    return described(array.shape, type, strides);
 } catch (const refusal &why) {
     throw refusal(name + std::string(": ") + why.what());
+}
+
+memory::desc row_major_desc_for(const char *name, const Array &array) try {
+    const dnnl_data_type_t type = type_for(array);
+    Dims strides(array.shape.size());
+    dnnl_dim_t stride = 1;
+    for (std::size_t axis = strides.size(); axis--;) {
+        // oneDNN wants each row of 4-bit data to start at a whole byte.
+        if (bits_of(type) < 8 && stride > 1 && array.shape[axis] > 1) stride += stride % 2;
+        strides[axis] = stride;
+        stride *= std::max<dnnl_dim_t>(array.shape[axis], 1);
+    }
+    return described(array.shape, type, strides);
+} catch (const refusal &why) {
+    throw refusal(name + std::string(": ") + why.what());
+}
+
+void copy_items(const Array &array, char *target, const Layout &layout) {
+    if (has_zero(array.shape)) return;
+    const std::size_t size = array.item_size, rank = array.shape.size();
+    const dnnl_dim_t length = rank ? array.shape.back() : 1, step = rank ? array.strides.back() : 0;
+    const bool packs = layout.is_packed();
+    const auto copy_row = [&](const char *row, std::size_t place) {
+        if (!packs && step == dnnl_dim_t(size)) {
+            std::memcpy(target + place * size, row, length * size);
+            return;
+        }
+        for (dnnl_dim_t index = 0; index < length; ++index, ++place, row += step) {
+            if (packs) target[place / 2] |= (*row & 15) << place % 2 * 4;
+            else std::memcpy(target + place * size, row, size);
+        }
+    };
+    const std::function<void(std::size_t, const char *, std::size_t)> copy_from =
+        [&](std::size_t axis, const char *start, std::size_t place) {
+            if (axis + 1 >= rank) return copy_row(start, place);
+            for (dnnl_dim_t index = 0; index < array.shape[axis]; ++index)
+                copy_from(axis + 1, start + index * array.strides[axis],
+                          place + index * layout.strides[axis]);
+        };
+    copy_from(0, static_cast<const char *>(array.data), 0);
 }
 
 void check_array(const char *name, Array &array, const Layout &layout) try {

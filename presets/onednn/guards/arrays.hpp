@@ -19,4 +19,10 @@ void check_array(const char *name, bindweed::Array &array, const Layout &layout)
 // For what has no descriptor: a graph tensor, or one buffer of a sparse memory.
 Layout bare_layout(dnnl_data_type_t type, const Dims &dims, const Dims &strides, std::size_t reach);
 
+// Of an array with any strides. It may have a 4-bit type.
+memory::desc row_major_desc_for(const char *name, const bindweed::Array &array);
+
+// Into zeroed bytes with the layout of `row_major_desc_for`.
+void copy_items(const bindweed::Array &array, char *target, const Layout &layout);
+
 }  // namespace dnnl::guards

@@ -60,9 +60,13 @@ bool is_select(const_dnnl_post_ops_t ops, int index) {
            && std::string_view(dnnl_alg_kind2str(how)) == "binary_select";
 }
 
+AttributeNotes &notes_of_attribute(bindweed::Box *box) {
+    if (!box->state) box->state = std::make_shared<AttributeNotes>();
+    return *box->state_as<AttributeNotes>();
+}
+
 void note_setting(bindweed::Box *self, const char *where, const Setting &setting) {
-    if (!self->state) self->state = std::make_shared<Tables>();
-    Tables &tables = *self->state_as<Tables>();
+    Tables &tables = notes_of_attribute(self).tables;
     const auto sets = [&](std::string_view what) {
         return std::string_view(where).find(what) != std::string_view::npos;
     };

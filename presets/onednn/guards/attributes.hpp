@@ -3,7 +3,9 @@
 #pragma once
 
 #include <map>
+#include <tuple>
 
+#include "../inspection/history.hpp"
 #include "layout.hpp"
 
 namespace dnnl::guards {
@@ -19,13 +21,27 @@ struct Values {
     bool is_output = false;
     int mode = 1;  // a quantization_mode; this one is static_sazp
     bool is_channels_last = false;
+
+    auto fields() const {
+        return std::tie(type, source, mask, groups, is_host_scalar, is_output, mode,
+                        is_channels_last);
+    }
+    bool operator==(const Values &other) const { return fields() == other.fields(); }
 };
 
 // The dimensions of a table, in the rank of the tensor that it belongs to.
 Dims dims_of_table(const Values &values, Dims tensor_dims);
 
-// The `state` of an attribute's box: the tables that it asks for, by argument.
+// Those that an attribute asks for, by argument.
 using Tables = std::map<int, Values>;
+
+// The `state` of the box of an attribute, or of a list of post-ops.
+struct AttributeNotes {
+    Tables tables;
+    inspection::History history;
+};
+
+AttributeNotes &notes_of_attribute(bindweed::Box *box);
 
 // Only such a post-op has a second operand. In any other, oneDNN leaves it uninitialised.
 bool is_select(const_dnnl_post_ops_t ops, int index);

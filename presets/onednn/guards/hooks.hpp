@@ -1,6 +1,7 @@
 // The functions that rules.toml names. The rules say when each is called, and why.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 #include <string_view>
@@ -11,6 +12,7 @@
 
 #include "origins.hpp"
 #include "prepared.hpp"
+#include "steps.hpp"
 #include "thread_count.hpp"
 
 namespace dnnl::guards {
@@ -42,7 +44,6 @@ void note_setter(Box *self, const char *where, const Named &...arguments) {
 }
 
 // origins.cpp
-void note_reorder_desc(Box *self, const Box *attr);
 void note_descriptor(Box *self, const primitive_desc_base &pd, std::shared_ptr<Origin> origin);
 void copy_origin(Box *self, const_dnnl_primitive_desc_t original);
 void keep_hint(Box *self, const Box *hint);
@@ -67,9 +68,24 @@ template <class Pd> WithItsThreads<Pd> with_its_threads(const Pd &pd) {
     return {pd, ThreadCount(threads_of(pd))};
 }
 
+template <class... Named>
+std::shared_ptr<Origin> origin_of_call(const Box *attr, const char *where,
+                                       const Named &...arguments) {
+    auto origin = origin_from(attr);
+    origin->history = inspection::after_call(nullptr, where, attr, arguments...);
+    return origin;
+}
+
+template <class... Named>
+void note_reorder_desc(Box *self, const Box *attr, const char *where, const Named &...arguments) {
+    if (self->identity) attach_origin(self, origin_of_call(attr, where, arguments...));
+}
+
 template <class Pd, class... Named>
-void note_operation(Box *self, const Pd &pd, const Box *attr, const Named &...arguments) {
-    const auto origin = origin_from(attr);
+void note_operation(Box *self, const Pd &pd, const Box *attr, const char *where,
+                    const Named &...arguments) {
+    if (!pd) return;  // as `allow_empty` leaves it
+    const auto origin = origin_of_call(attr, where, arguments...);
     origin->size_for_zero = workarounds::size_for_zero<Pd>(arguments...);
     const auto note = [&](const auto &value) {
         using Type = std::decay_t<decltype(value)>;
@@ -84,13 +100,17 @@ void note_operation(Box *self, const Pd &pd, const Box *attr, const Named &...ar
 
 // primitives.cpp and execute.cpp
 void note_primitive(Box *self, const_dnnl_primitive_desc_t pd);
-void note_reorder(Box *self, const Box *attr);
+void attach_state(Box *self, std::shared_ptr<const Origin> origin);
 void execute(const Box *self, const Box *stream, Items<Entry> args);
 dnnl_status_t execute_unchecked(const_dnnl_primitive_t primitive, dnnl_stream_t stream, int count,
                                 const dnnl_exec_arg_t *args);
 
 inline void note_primitive(Box *self, const primitive_desc_base &pd) {
     note_primitive(self, pd.get());
+}
+template <class... Named>
+void note_reorder(Box *self, const Box *attr, const char *where, const Named &...arguments) {
+    attach_state(self, origin_of_call(attr, where, arguments...));
 }
 inline void execute_reorder(const Box *self, const Box *stream, Box *src, Box *dst) {
     const Entry args[] = {{DNNL_ARG_FROM, src}, {DNNL_ARG_TO, dst}};
@@ -101,6 +121,10 @@ inline void execute_reorder(const Box *self, const Box *stream, Box *src, Box *d
 void note_plan(Box *self, const stream &astream);
 void add_step(Box *self, const Box *primitive, Items<Entry> args);
 std::size_t run_plan(Box *self, std::size_t first);
+_native::Profile profile_plan(Box *self, std::size_t first);
+
+// A step that checks its own arguments each time. It gets the plan's stream, and whether to run.
+void add_checked_step(Box *self, std::function<void(dnnl_stream_t, bool runs)> step);
 
 // settings.cpp
 status choose_isa(cpu_isa isa);

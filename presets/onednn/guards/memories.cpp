@@ -181,6 +181,13 @@ void note_array(Box *made, const Array &array) {
     hold_span(made, 0, span_for(array));
 }
 
+void give_copy(Box *made, const Array &array) {
+    give_bytes(made);
+    const Memory &state = *memory_of(made);
+    bindweed::python::without_gil(
+        [&] { copy_items(array, state.data(), state.layout); });
+}
+
 void set_part(Box *self, Array &handle, int index) {
     replace_part(self, handle, index,
                  [&](const memory &mem, void *data) { set_data(mem, data, index, 0); });
@@ -196,9 +203,13 @@ void set_part(Box *self, Array &handle, const stream &astream) {
 }  // namespace dnnl::guards
 
 dnnl::memory dnnl::_native::from_array(const bindweed::Array &array, const dnnl::engine &engine) {
-    if (array.dtype.empty())
-        bindweed::python::mismatch("an array (a buffer or a DLPack object)", array.owner);
     return memory(guards::desc_for("array", array), engine, array.data);
+}
+
+dnnl::memory dnnl::_native::copy_of(const bindweed::Array &array, const dnnl::engine &engine) {
+    if (engine.get_kind() != engine::kind::cpu)
+        throw bindweed::refusal("engine: expected a CPU; reorder the copy to another device");
+    return guards::new_memory(guards::row_major_desc_for("array", array), engine);
 }
 
 decltype(dnnl::_native::layout_of({})) dnnl::_native::layout_of(const memory::desc &md) {

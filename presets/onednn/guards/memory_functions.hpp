@@ -1,4 +1,4 @@
-// The native half of `memory.from_array`, and a descriptor's layout for the Python extras.
+// The native half of `from_array` and `copy_of`, and a descriptor's layout for the Python extras.
 #pragma once
 
 #include <cstdint>
@@ -12,6 +12,7 @@
 namespace dnnl::_native {
 
 memory from_array(const bindweed::Array &array, const dnnl::engine &engine);
+memory copy_of(const bindweed::Array &array, const dnnl::engine &engine);
 
 // The fields of `Layout` in layouts.py.
 std::tuple<int, int, std::vector<std::int64_t>, std::size_t, std::vector<std::int64_t>,

@@ -16,6 +16,7 @@ void give_bytes(bindweed::Box *self, bindweed::Array &handle);
 void give_bytes(bindweed::Box *self, std::vector<bindweed::Array> &handles);
 
 void note_array(bindweed::Box *made, const bindweed::Array &array);
+void give_copy(bindweed::Box *made, const bindweed::Array &array);
 
 void set_part(bindweed::Box *self, bindweed::Array &handle, int index = 0);
 void set_part(bindweed::Box *self, bindweed::Array &handle, const stream &astream);

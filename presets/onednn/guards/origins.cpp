@@ -7,6 +7,7 @@
 #include "../workarounds/select_in_cache.hpp"
 #include "hooks.hpp"
 #include "memories.hpp"
+#include "sound_kernels.hpp"
 
 namespace dnnl::guards {
 namespace {
@@ -53,9 +54,9 @@ std::shared_ptr<Origin> origin_from(const Box *attr) {
     dnnl_scratchpad_mode_t mode = dnnl_scratchpad_mode_library;
     if (attr)
         dnnl_primitive_attr_get_scratchpad_mode(handle_of<dnnl_primitive_attr_t>(attr), &mode);
-    const Tables *tables = attr ? attr->state_as<Tables>() : nullptr;
-    const auto origin = std::make_shared<Origin>(
-        Origin{tables ? *tables : Tables(), mode == dnnl_scratchpad_mode_library, thread_count()});
+    const AttributeNotes *notes = attr ? attr->state_as<AttributeNotes>() : nullptr;
+    const auto origin = std::make_shared<Origin>(Origin{
+        notes ? notes->tables : Tables(), mode == dnnl_scratchpad_mode_library, thread_count()});
     if (const auto handle = handle_of<dnnl_primitive_attr_t>(attr))
         origin->conditions = workarounds::select_in_cache::conditions_of(handle);
     return origin;
@@ -75,10 +76,9 @@ void attach_origin(Box *self, std::shared_ptr<const Origin> origin) {
         self->state = std::make_shared<Descriptor>(handle, std::move(origin));
 }
 
-void note_reorder_desc(Box *self, const Box *attr) { attach_origin(self, origin_from(attr)); }
-
 void note_descriptor(Box *self, const primitive_desc_base &pd, std::shared_ptr<Origin> origin) {
-    routes::pass_over_faulty_kernels(pd, *origin);
+    if (!signature_if_sound(pd.get(), *origin))
+        origin->passed_over = routes::pass_over_faulty_kernels(pd, *origin);
     attach_origin(self, std::move(origin));
 }
 
@@ -120,8 +120,10 @@ memory::dim visible_s64(const primitive_desc_base &pd, query what) {
 
 void restore_attr(const primitive_desc_base &pd, Box *attr) {
     const auto origin = origin_of(pd.get());
+    AttributeNotes &notes = notes_of_attribute(attr);
+    notes.history = inspection::extended(inspection::history_of(pd), "get_primitive_attr");
     if (!origin) return;
-    attr->state = std::make_shared<Tables>(origin->tables);
+    notes.tables = origin->tables;
     if (origin->hides_scratchpad)
         dnnl_primitive_attr_set_scratchpad_mode(handle_of<dnnl_primitive_attr_t>(attr),
                                                 dnnl_scratchpad_mode_library);

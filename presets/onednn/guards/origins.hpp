@@ -22,6 +22,8 @@ struct Origin {
     std::vector<float> sum_scales = {};
     int concat_axis = 0;
     std::map<int, memory::desc> conditions = {};  // see ../workarounds/select_in_cache.cpp
+    inspection::History history = {};
+    std::vector<std::string> passed_over = {};  // kernels, each with its fault
 };
 
 // Makes an origin findable by handle, for as long as it lives. A descriptor can be rebuilt from a

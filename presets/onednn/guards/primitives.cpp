@@ -4,6 +4,7 @@
 #include "../workarounds/empty_results.hpp"
 #include "hooks.hpp"
 #include "memories.hpp"
+#include "sound_kernels.hpp"
 
 namespace dnnl::guards {
 namespace {
@@ -46,14 +47,28 @@ void check_rnn_scales(const Primitive &primitive) {
           "set_rnn_weights_projection_qparams");
 }
 
-void attach_state(Box *self, std::shared_ptr<const Origin> origin) {
-    self->state = std::make_shared<Primitive>(handle_of<dnnl_primitive_t>(self), std::move(origin));
-}
-
 }  // namespace
 
+std::unique_ptr<const routes::Route> route_for(const_dnnl_primitive_desc_t pd,
+                                               const Signature &signature, const Origin &origin) {
+    if (signature.has_empty_tensor) return nullptr;
+    const routes::Operation op(pd, signature, origin);
+    if (op.engine.get_kind() != engine::kind::cpu) return nullptr;
+    const routes::Workaround *found = routes::Workaround::that_strikes(op);
+    if (!found) return nullptr;
+    const ThreadCount count(origin.threads);
+    auto route = std::make_unique<routes::Route>(op.engine);
+    found->add_steps(*route, op);
+    return route;
+}
+
 Primitive::Primitive(dnnl_primitive_t handle, std::shared_ptr<const Origin> origin)
-    : handle(handle), entry(descriptor_of(handle), origin), signature(entry.handle, origin.get()) {
+    : handle(handle),
+      entry(descriptor_of(handle), origin),
+      known_signature(origin ? signature_if_sound(entry.handle, *origin) : nullptr),
+      own_signature(known_signature ? nullptr
+                                    : std::make_shared<Signature>(entry.handle, origin.get())),
+      signature(known_signature ? *known_signature : *own_signature) {
     dnnl_primitive_desc_query(entry.handle, dnnl_query_engine, 0, &engine_);
     check_rnn_scales(*this);
     if (!origin) return;
@@ -61,17 +76,13 @@ Primitive::Primitive(dnnl_primitive_t handle, std::shared_ptr<const Origin> orig
         dnnl_primitive_desc_query_md(entry.handle, dnnl_query_scratchpad_md, 0));
     if (scratchpad_bytes != 0) most_threads_ = origin->threads;
     if (!origin->hides_scratchpad) scratchpad_bytes = 0;
-    const bool is_on_cpu = engine(engine_, /*weak=*/true).get_kind() == engine::kind::cpu;
-    if (is_on_cpu && !signature.has_empty_tensor) find_route(*origin);
-}
-
-void Primitive::find_route(const Origin &origin) {
-    const routes::Operation op(entry.handle, signature, origin);
-    const routes::Workaround *found = routes::Workaround::that_strikes(op);
-    if (!found) return;
-    const ThreadCount count(origin.threads);
-    found->add_steps(route_.emplace(op.engine), op);
-    most_threads_ = origin.threads;
+    if (known_signature) return;
+    route_ = route_for(entry.handle, signature, *origin);
+    if (!route_) {
+        note_sound(entry.handle, *origin, own_signature);
+        return;
+    }
+    most_threads_ = origin->threads;
     scratchpad_bytes = std::max<std::size_t>(route_->scratchpad_bytes(), 1);
 }
 
@@ -131,6 +142,8 @@ void note_primitive(Box *self, const_dnnl_primitive_desc_t pd) {
     attach_state(self, origin_of(pd));
 }
 
-void note_reorder(Box *self, const Box *attr) { attach_state(self, origin_from(attr)); }
+void attach_state(Box *self, std::shared_ptr<const Origin> origin) {
+    self->state = std::make_shared<Primitive>(handle_of<dnnl_primitive_t>(self), std::move(origin));
+}
 
 }  // namespace dnnl::guards

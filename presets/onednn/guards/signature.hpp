@@ -26,6 +26,9 @@ struct Slot {
     mutable std::uint64_t last_fit = 0;
 };
 
+// As a program spells it; empty if the key is no argument.
+std::string spell_argument(int key, dnnl_primitive_kind_t kind);
+
 struct Signature {
     Signature(const_dnnl_primitive_desc_t pd, const Origin *origin);
 

@@ -1,6 +1,9 @@
 // The native half of dnnl.plan. From oneDNN 3 on, plans.cpp guards it like any other class.
 #pragma once
 
+#include <chrono>
+#include <string>
+#include <tuple>
 #include <unordered_map>
 #include <utility>
 #include <vector>
@@ -10,6 +13,9 @@
 #include "../native/signals.hpp"
 
 namespace dnnl::_native {
+
+// The step to go on from, and for each step that ran its seconds, implementation and copied bytes.
+using Profile = std::pair<std::size_t, std::vector<std::tuple<double, std::string, std::size_t>>>;
 
 class steps {
 public:
@@ -28,6 +34,22 @@ public:
         });
         stream_.wait();
         return next;
+    }
+
+    Profile profile_from(std::size_t first) {
+        Profile profile;
+        profile.first = series_.run(first, steps_.size(), [&](std::size_t index) {
+            const auto &[step, args] = steps_[index];
+            const char *kernel = "";
+            dnnl_primitive_desc_query(step.get_primitive_desc(), dnnl_query_impl_info_str, 0,
+                                      &kernel);
+            const auto start = std::chrono::steady_clock::now();
+            step.execute(stream_, args);
+            stream_.wait();
+            const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+            profile.second.emplace_back(taken.count(), kernel, 0);
+        });
+        return profile;
     }
 
 private:

@@ -103,19 +103,23 @@ Operation forward_pass_of(const Operation &backward) {
     return forward;
 }
 
-void pass_over_faulty_kernels(const primitive_desc_base &pd, const guards::Origin &origin) {
-    if (!pd || origin.size_for_zero != 0 || pd.get_engine().get_kind() != engine::kind::cpu) return;
+std::vector<std::string> pass_over_faulty_kernels(const primitive_desc_base &pd,
+                                                  const guards::Origin &origin) {
+    std::vector<std::string> faults;
+    if (origin.size_for_zero != 0 || pd.get_engine().get_kind() != engine::kind::cpu) return faults;
     while (Workaround::may_pass_over(dnnl_primitive_kind_t(pd.get_kind()), pd.impl_info_str())) {
         const guards::Signature signature(pd.get(), &origin);
-        if (signature.has_empty_tensor) return;
+        if (signature.has_empty_tensor) break;
         const Operation op(pd.get(), signature, origin);
-        if (const Workaround *found = Workaround::that_forbids(op)) {
-            if (!has_next(pd)) found->refuse(op.kernel);
-        } else if (!Workaround::that_passes_over(op) || is_best_left_to_a_route(op)
-                   || !has_next(pd)) {
-            return;
+        const Workaround *found = Workaround::that_forbids(op);
+        if (found && !has_next(pd)) found->refuse(op.kernel);
+        if (!found) {
+            found = Workaround::that_passes_over(op);
+            if (!found || is_best_left_to_a_route(op) || !has_next(pd)) break;
         }
+        faults.push_back(found->describe(op.kernel));
     }
+    return faults;
 }
 
 }  // namespace dnnl::routes

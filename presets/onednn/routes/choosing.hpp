@@ -12,7 +12,8 @@ primitive_desc_base first_implementation(const Operation &op, const primitive_de
 Operation forward_pass_of(const Operation &backward);
 
 // Moves a new descriptor on from any kernel that a workaround passes over. If no later one is
-// sound, it stays at one, which a route replaces.
-void pass_over_faulty_kernels(const primitive_desc_base &pd, const guards::Origin &origin);
+// sound, it stays at one, which a route replaces. Gives the faults that it has left behind.
+std::vector<std::string> pass_over_faulty_kernels(const primitive_desc_base &pd,
+                                                  const guards::Origin &origin);
 
 }  // namespace dnnl::routes

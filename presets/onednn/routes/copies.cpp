@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "functions.hpp"
 #include "nibbles.hpp"
 
 namespace dnnl::routes {
@@ -141,3 +142,14 @@ void fill_with_zeros(const stream &queue, const memory &target) {
 }
 
 }  // namespace dnnl::routes
+
+void dnnl::_native::copy_without_reorder(const memory &source, const memory &target) {
+    using routes::Tensor;
+    const engine owner = source.get_engine();
+    routes::Route route(owner);
+    copy(route, Tensor::argument(DNNL_ARG_SRC, source.get_desc()),
+         Tensor::argument(DNNL_ARG_DST, target.get_desc()));
+    const dnnl_exec_arg_t arguments[] = {{DNNL_ARG_SRC, source.get()},
+                                         {DNNL_ARG_DST, target.get()}};
+    route.run(stream(owner), {2, arguments}, scratchpad_for(route).get_data_handle());
+}

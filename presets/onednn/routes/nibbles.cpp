@@ -108,7 +108,7 @@ void set_nibble(char *data, std::size_t place, int code) {
 // `move(source, there, target, here)` copies one element.
 template <class Move> void add_walk(Route &route, const Tensor &from, const Tensor &to, Move move) {
     const NibbleWalk walk(from.layout, to.layout, to.layout.dims);
-    route.add_code([=](const Frame &frame) {
+    route.add_traced("dnnl:4_bit_copy", to.layout.parts[0].size, [=](const Frame &frame) {
         const char *source = frame.address(from);
         char *target = frame.address(to);
         walk([=](dnnl_dim_t there, dnnl_dim_t here) { move(source, there, target, here); });

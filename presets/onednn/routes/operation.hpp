@@ -7,6 +7,7 @@
 
 #include "../guards/signature.hpp"
 #include "tensor.hpp"
+#include "trace.hpp"
 
 namespace dnnl::routes {
 
@@ -76,7 +77,7 @@ struct Operation : Parameters {
     std::string kernel;        // impl_info_str()
 
     bool uses(std::string_view name_part) const { return kernel.find(name_part) != kernel.npos; }
-    bool is_reference() const { return kernel.rfind("ref", 0) == 0 || uses("+ref"); }
+    bool is_reference() const { return is_reference_kernel(kernel); }
     bool is_backward() const {
         return prop_kind != dnnl_forward_inference && prop_kind != dnnl_forward_training;
     }

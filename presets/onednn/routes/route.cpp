@@ -20,6 +20,19 @@ dnnl_memory_t argument_of(const Frame &frame, int key) {
     return found->memory;
 }
 
+// A reorder into or out of a temporary is a copy. So is another elementwise step that fills a
+// temporary from the caller's data, as in dequantizing.
+std::size_t bytes_copied_by(const Operation &op) {
+    if (op.kind != dnnl_reorder && op.kind != dnnl_binary && op.kind != dnnl_eltwise) return 0;
+    const auto is_temporary = [&](int key) {
+        return op.has(key) && op.tensors.at(key).key == Tensor::temporary;
+    };
+    const bool is_copy = op.kind == dnnl_reorder
+                             ? is_temporary(DNNL_ARG_SRC) || is_temporary(DNNL_ARG_DST)
+                             : !is_temporary(DNNL_ARG_SRC) && is_temporary(DNNL_ARG_DST);
+    return is_copy ? op.dst().elements() * guards::bits_of(op.dst().type) / 8 : 0;
+}
+
 // The routes for the shapes of earlier runs. A run has one to itself.
 class LateRoutes {
 public:
@@ -121,7 +134,7 @@ void Route::add_primitive(const Operation &op) {
         given->second = kept ? temporary(workspace) : converted(*this, given->second, workspace);
     }
 
-    add_code([step = primitive(op.pd.get()), tensors, scratchpad](const Frame &frame) {
+    const auto run_step = [step = primitive(op.pd.get()), tensors, scratchpad](const Frame &frame) {
         std::vector<memory> opened;
         std::vector<dnnl_exec_arg_t> passed;
         opened.reserve(tensors.size() + 1);
@@ -136,8 +149,17 @@ void Route::add_primitive(const Operation &op) {
         error::wrap_c_api(
             dnnl_primitive_execute(step.get(), frame.stream.get(), passed.size(), passed.data()),
             "could not execute a primitive");
-    });
+    };
+    add_traced(op.kernel, bytes_copied_by(op), run_step);
     if (kept) copy(*this, tensors.at(DNNL_ARG_WORKSPACE), *kept);
+}
+
+void Route::add_traced(const std::string &kernel, std::size_t copied_bytes, Step step) {
+    planned_.add(kernel, copied_bytes);
+    add_code([=](const Frame &frame) {
+        if (Trace::active) Trace::active->add(kernel, copied_bytes);
+        step(frame);
+    });
 }
 
 void Route::add_at_each_run(const Operation &op) {

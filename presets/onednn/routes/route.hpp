@@ -6,6 +6,7 @@
 #include <bindweed/box.hpp>
 
 #include "operation.hpp"
+#include "trace.hpp"
 
 namespace dnnl::routes {
 
@@ -55,11 +56,20 @@ public:
 
     void add_code(Step step) { steps_.push_back(std::move(step)); }
 
+    // The same for code that a profile should show.
+    void add_traced(const std::string &kernel, std::size_t copied_bytes, Step step);
+
     // Each run takes the steps that one of the two functions adds.
     void add_choice(std::function<bool(const Frame &)> test, const std::function<void()> &add_if_so,
                     const std::function<void()> &add_if_not);
 
     std::size_t scratchpad_bytes() const { return temporary_bytes_ + kernel_bytes_; }
+
+    // Both sides of a choice count, and nothing that waits for run-time shapes.
+    const Trace &planned() const { return planned_; }
+
+    // Those that it works round, each as a kernel's name and the rest of a sentence.
+    const std::vector<std::string> &faults() const { return faults_; }
 
     // `scratchpad` must be aligned to 64 bytes.
     void run(const stream &queue, bindweed::Items<dnnl_exec_arg_t> arguments,
@@ -69,6 +79,8 @@ private:
     friend class Workaround;
 
     std::vector<Step> steps_;
+    Trace planned_;
+    std::vector<std::string> faults_;
     std::size_t temporary_bytes_ = 0;
     std::vector<const Workaround *> at_work_;  // outermost first
 

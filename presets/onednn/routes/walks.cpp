@@ -183,7 +183,7 @@ void store(Route &route, const Tensor &values, const Tensor &target) {
 void compute_by_tiles(Route &route, std::vector<Tensor> tensors, TileFormula formula,
                       const Tensor &result) {
     tensors.push_back(result);
-    route.add_code([tensors, formula](const Frame &frame) {
+    route.add_traced("dnnl:formula", 0, [tensors, formula](const Frame &frame) {
         float *const data = Walk::first_of(frame, tensors.back());
         in_threads(frame, tensors, [&](Walk walk) {
             Totals totals;
@@ -204,7 +204,7 @@ std::pair<Tensor, Tensor> add_up_by_tiles(Route &route, std::vector<Tensor> tens
     const memory::desc md(dims, memory::data_type::f32, Dims());
     const std::array results{route.temporary(md), route.temporary(md)};
     tensors.push_back(results[0]);
-    route.add_code([=](const Frame &frame) {
+    route.add_traced("dnnl:long_sum", 0, [=](const Frame &frame) {
         const dnnl_dim_t count = results[0].layout.elements();
         std::vector<std::vector<std::array<double, 2>>> shares;
         for (auto &share :

@@ -51,6 +51,9 @@ bool Workaround::may_pass_over(dnnl_primitive_kind_t kind, std::string_view kern
 
 void Workaround::add_steps(Route &route, const Operation &op) const {
     route.at_work_.push_back(this);
+    if (const std::string text = describe(op.kernel);
+        !std::count(route.faults_.begin(), route.faults_.end(), text))
+        route.faults_.push_back(text);
     try {
         if (!reroute_) route.add(op);  // which passes over this kernel
         else reroute_(route, op);
@@ -61,7 +64,7 @@ void Workaround::add_steps(Route &route, const Operation &op) const {
 }
 
 void Workaround::refuse(const std::string &kernel) const {
-    throw bindweed::refusal("oneDNN's kernel " + kernel + " " + fault_
+    throw bindweed::refusal("oneDNN's kernel " + describe(kernel)
                             + ", and no other way gives the right result; describe the primitive "
                               "with row-major f32 tensors and no attributes, and convert, scale "
                               "and apply post-ops with primitives of their own");

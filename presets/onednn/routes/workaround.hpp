@@ -35,6 +35,7 @@ public:
     static bool may_pass_over(dnnl_primitive_kind_t kind, std::string_view kernel);
 
     void add_steps(Route &route, const Operation &op) const;
+    std::string describe(const std::string &kernel) const { return kernel + " " + fault_; }
     [[noreturn]] void refuse(const std::string &kernel) const;
 
 private:

@@ -45,7 +45,7 @@ def _definitions(body: list[ast.stmt]) -> dict[str, Definition]:
 
 
 def _signature(function: ast.FunctionDef) -> str:
-    if any(ast.unparse(decorator) == "property" for decorator in function.decorator_list):
+    if any(ast.unparse(decorator).endswith("property") for decorator in function.decorator_list):
         return ""
     function.args.args = [each for each in function.args.args if each.arg not in ("self", "cls")]
     result = f" -> {ast.unparse(function.returns)}" if function.returns else ""

@@ -97,16 +97,17 @@ void add_compiled(Route &route, const Subgraph &graph, const graph::graph &whole
         written.emplace_back(compiled.query_logical_tensor(port.get_id()),
                              graph.places.at(port.get_id()));
 
-    route.add_code([whole, compiled, read, written](const routes::Frame &frame) {
-        stream queue = frame.stream;
-        const auto opened = [&](const Side &side) {
-            std::vector<tensor> tensors;
-            for (const auto &[lt, place] : side)
-                tensors.push_back(tensor_at(lt, queue.get_engine(), frame.address(place)));
-            return tensors;
-        };
-        compiled.execute(queue, opened(read), opened(written));
-    });
+    route.add_traced(
+        "graph partition", 0, [whole, compiled, read, written](const routes::Frame &frame) {
+            stream queue = frame.stream;
+            const auto opened = [&](const Side &side) {
+                std::vector<tensor> tensors;
+                for (const auto &[lt, place] : side)
+                    tensors.push_back(tensor_at(lt, queue.get_engine(), frame.address(place)));
+                return tensors;
+            };
+            compiled.execute(queue, opened(read), opened(written));
+        });
 }
 
 }  // namespace
