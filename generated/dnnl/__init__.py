@@ -527,14 +527,19 @@ class memory(_package.extra("mixins.Memory"), _package.extra("mixins.HostScalar"
         keeps_gil=True,
         lifetimes=(("return", "keeps", "aengine"),),
     )
-    def __init__(self, md: memory.desc, aengine: engine, handle: object) -> None: ...
+    def __init__(self, md: memory.desc, aengine: engine, handle: Array | CData | None) -> None: ...
 
     @__init__._overload(
         "bw_memory_init_aa385f80",
         keeps_gil=True,
         lifetimes=(("return", "keeps", "aengine"),),
     )
-    def __init__(self, md: memory.desc, aengine: engine, handles: object) -> None: ...
+    def __init__(
+        self,
+        md: memory.desc,
+        aengine: engine,
+        handles: Sequence[Array | CData | None],
+    ) -> None: ...
 
     @__init__._overload(
         "bw_memory_init_e9a835c9",
@@ -571,7 +576,7 @@ class memory(_package.extra("mixins.Memory"), _package.extra("mixins.HostScalar"
     def get_data_handle(self, index: int = 0) -> Pointer | None: ...
 
     @_package.function("bw_memory_set_data_handle_2150213f", keeps_gil=True)
-    def set_data_handle(self, handle: object, index: int = 0) -> None: ...
+    def set_data_handle(self, handle: Array | CData | None, index: int = 0) -> None: ...
 
     @_package.function("bw_memory_get_scalar_bits_9d2b409a")
     def _get_scalar_bits(self) -> int: ...

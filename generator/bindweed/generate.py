@@ -120,8 +120,8 @@ def _write_package(preset: Preset, located: inputs.Inputs, folder: Path, options
         if failed.keys() <= dropped.keys():
             raise BindweedError(f"cannot build {', '.join(failed)}: {next(iter(failed.values()))}")
 
-    api = emitter.surface.api(".".join(map(str, version or ())) or None, runtime)
-    _write(folder, {"api.json": api_json.dumps(api.public()), **docs.render(api)})
+    api = emitter.api.build(".".join(map(str, version or ())) or None, runtime)
+    _write(folder, {"api.json": api_json.dumps(api.public()), **docs.render(api, preset.doc_links)})
     if extras := preset.python_setting("folder"):
         if not Path(extras).is_dir():
             raise BindweedError(f"{preset.origin}: cannot find the folder {extras}")

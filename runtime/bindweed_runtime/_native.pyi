@@ -31,6 +31,8 @@ class Cell:
     def share_state(self, other: Cell, /) -> None: ...
 
 class Object:
+    """The base of every bound class. A `with` block frees the object at its end."""
+
     _cell: Cell
     _last_hash: int
     def close(self) -> None:

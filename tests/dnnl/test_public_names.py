@@ -56,7 +56,7 @@ set_slow_path_warnings(enabled)
 
 
 def is_mixin(cls):
-    """Users cannot name it, so its members count as those of its heirs."""
+    """Users cannot name it, so its members count as those of its subclasses."""
     is_ours = cls.__module__.startswith(("dnnl._", "bindweed_runtime._"))
     return is_ours and cls is not bindweed_runtime.Object
 

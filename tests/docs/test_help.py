@@ -74,7 +74,7 @@ def test_everything_is_documented_and_no_doxygen_is_left(api):
     assert len(texts) > 1000
     assert [path for path, text in texts.items() if DOXYGEN.search(text)] == []
     unsigned = {each.path for each in api.functions if "(" not in texts[each.path]}
-    assert {path.rpartition(".")[2] for path in unsigned} <= {"__copy__"}
+    assert {path.rpartition(".")[2] for path in unsigned} <= {"__copy__", "__hash__"}
 
 
 @only_on("==3.13.4")

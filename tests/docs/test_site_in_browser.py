@@ -7,6 +7,8 @@ import pytest
 from support.child import ROOT
 from support.site import faults
 
+import dnnl
+
 pytestmark = pytest.mark.slow
 
 SITE = ROOT / "site"
@@ -35,6 +37,20 @@ def chromium():
 def browser(chromium):
     yield chromium
     assert console_errors(chromium) == []
+
+
+@pytest.fixture(params=[1280, 390])
+def screen(browser, request):
+    """Opens a page on a laptop, and then on a phone."""
+    size = {"width": request.param, "height": 900, "deviceScaleFactor": 1, "mobile": False}
+    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
+
+    def open_page(address):
+        browser.get(f"{SITE.as_uri()}/{address}")
+        return browser
+
+    yield open_page
+    browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
 
 
 def console_errors(browser):
@@ -72,6 +88,80 @@ def test_a_formula_is_typeset(browser):
     browser.get((SITE / "reference/dnnl.algorithm.html").as_uri())
     base, subscript = (find(browser, f"math msub > :nth-child({n})").rect for n in (1, 2))
     assert subscript["y"] + subscript["height"] > base["y"] + base["height"]
+
+
+def texts(browser, selector):
+    script = "return [...document.querySelectorAll(arguments[0])].map(e => e.textContent.trim())"
+    return browser.execute_script(script, selector)
+
+
+@pytest.mark.parametrize(
+    "page", ["performance", "reference/dnnl.algorithm", "reference/dnnl.c.dnnl_query_t", "mapping"]
+)
+def test_no_cell_of_a_table_is_off_screen(screen, page):
+    browser = screen(f"{page}.html")
+    script = """
+    const hidden = (cell) => cell.getBoundingClientRect().right
+        > Math.min(innerWidth, cell.closest(".table-wrapper").getBoundingClientRect().right) + 1;
+    return [...document.querySelectorAll("td")].filter(hidden).map((cell) => cell.textContent);
+    """
+    assert texts(browser, "td")
+    assert browser.execute_script(script) == []
+
+
+def test_a_description_goes_on_after_its_first_line(screen):
+    browser = screen("reference/dnnl.c.dnnl_query_t.html")
+    [row] = (each for each in texts(browser, "tr") if "memory_consumption_s64" in each)
+    assert "(bytes)" in row
+
+
+def test_the_name_of_a_guide_links_to_it(screen):
+    link = find(screen("reference/dnnl.query.html"), "article a[href*='dev_guide_']")
+    assert f"/v{dnnl.DNNL_VERSION_MAJOR}.{dnnl.DNNL_VERSION_MINOR}/" in link.get_attribute("href")
+
+
+def test_a_class_shows_what_it_inherits(screen):
+    browser = screen("reference/dnnl.matmul.html")
+    assert {"execute", "close"} <= set(texts(browser, "article a"))
+    for page, name in (("dnnl.primitive", "Object"), ("dnnl.memory", "Pointer")):
+        links = texts(screen(f"reference/{page}.html"), "article a[href^='bindweed_runtime.html']")
+        assert name in {each.rpartition(".")[2] for each in links}
+
+
+@pytest.mark.parametrize("word", ["buffers", "matmul"])
+def test_search_puts_the_manual_early_and_shows_excerpts(screen, word):
+    browser = screen(f"search.html?q={word}")
+    first = [find(browser, f"#search-results li:nth-child({n})") for n in (1, 2, 3)]
+    for hit in first[1:]:  # a page of just that name may come before
+        assert "/reference/" not in find(hit, "a").get_attribute("href")
+        assert word in find(hit, "p.context").text.lower()
+
+
+def test_overloads_are_compared_first(screen):
+    browser = screen("reference/dnnl.convolution_forward.primitive_desc.html")
+    assert {"bias_desc", "dilates"} <= set(texts(browser, "table strong"))
+    assert "aengine" not in texts(browser, "table strong")
+
+
+@pytest.mark.parametrize(("page", "name"), [("c", "dnnl_engine_create"), ("stream", "wait")])
+def test_a_page_has_an_index_of_its_functions(screen, page, name):
+    assert name in texts(screen(f"reference/dnnl.{page}.html"), "p.name-index a")
+
+
+def test_the_sidebar_has_a_part_for_each_reader(screen):
+    captions = texts(screen("index.html"), ".sidebar-tree .caption")
+    assert {"Using dnnl", "Binding a library"} <= set(captions)
+
+
+def test_a_link_to_an_example_shows_it(screen):
+    browser = screen("using.html")
+    browser.execute_script("arguments[0].click()", find(browser, "a[href*='getting_started']"))
+    assert "import dnnl" in find(browser, "article pre").text
+
+
+def test_no_code_box_holds_only_a_keyword(screen):
+    for page in ("dnnl.c.dnnl_status_t", "dnnl.c.dnnl_query_t", "dnnl.algorithm"):
+        assert "enum" not in texts(screen(f"reference/{page}.html"), "pre")
 
 
 def test_no_link_is_broken_and_nothing_needs_a_network():

@@ -34,6 +34,10 @@ dnnl.stream(desc)  # wrong
 dnnl.graph.graph(tag.ab)  # wrong
 dnnl.c.dnnl_set_cpu_isa_hints(dnnl.cpu_isa_hints.no_hints)  # wrong
 print(tag.no_such_tag)  # wrong
+dnnl.memory.from_array("text", engine)  # wrong
+dnnl.memory.copy_of("text", engine)  # wrong
+dnnl.memory(desc, engine, "text")  # wrong
+dnnl.memory(desc, engine).set_data_handle("text")  # wrong
 size: str = desc.get_size()  # wrong
 with dnnl.stream(engine) as stream:
     stream.wait().get_engine().get_kind()

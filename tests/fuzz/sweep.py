@@ -70,6 +70,9 @@ class Sweep:
         label = type(target).__qualname__
         names = [name for name in dir(target) if not name.startswith("_")]
         methods = [name for name in names if inspect.isroutine(getattr(type(target), name, None))]
+        for name in [name for name in methods if not callable(getattr(type(target), name))]:
+            methods.remove(name)  # a property
+            self.attempt(f"{label}.{name}", getattr, target, name)
         for name, arguments in itertools.product(methods, self.argument_lists):
             if name not in ("close", "reset"):
                 self.attempt(f"{label}.{name}", getattr(target, name), *arguments)

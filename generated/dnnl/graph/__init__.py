@@ -167,7 +167,12 @@ class tensor(_package.extra("mixins.Viewable"), _rt.Object):
         keeps_gil=True,
         lifetimes=(("return", "keeps", "aengine"),),
     )
-    def __init__(self, lt: graph.logical_tensor, aengine: engine, handle: object) -> None: ...
+    def __init__(
+        self,
+        lt: graph.logical_tensor,
+        aengine: engine,
+        handle: Array | CData | None,
+    ) -> None: ...
 
     @__init__._overload(
         "bw_graph_tensor_init_2020f64e",
@@ -190,7 +195,10 @@ class tensor(_package.extra("mixins.Viewable"), _rt.Object):
     @_rt.staticmethod
     @_package.extra("hooks.new_scalar_tensor")
     @_package.function("bw_graph_tensor_make_scalar_tensor_2f92fee8", keeps_gil=True)
-    def make_scalar_tensor(lt: graph.logical_tensor, scalar: object) -> graph.tensor: ...
+    def make_scalar_tensor(
+        lt: graph.logical_tensor,
+        scalar: Array | CData | None,
+    ) -> graph.tensor: ...
 
     @_package.extra("hooks.get_data_handle")
     @_package.function(
@@ -200,7 +208,7 @@ class tensor(_package.extra("mixins.Viewable"), _rt.Object):
     def get_data_handle(self) -> Pointer | None: ...
 
     @_package.function("bw_graph_tensor_set_data_handle_87ffaf2d", keeps_gil=True)
-    def set_data_handle(self, handle: object) -> None: ...
+    def set_data_handle(self, handle: Array | CData | None) -> None: ...
 
     @_package.extra("hooks.get_engine")
     @_package.function(

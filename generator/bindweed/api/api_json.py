@@ -1,4 +1,4 @@
-"""`api.json`: a package's Python surface, stored so that two releases can be compared.
+"""`api.json`: a package's Python API, stored so that two releases can be compared.
 
 The keys are the field names of `bindweed.api`; one left out has its default. Each declaration,
 overload and enumerator stands on a line of its own, so that version control shows what changed.
@@ -19,7 +19,7 @@ from bindweed.errors import BindweedError
 
 FORMAT = 1
 
-# The header's own text is not part of the Python surface. It loads as "".
+# The header's own text is not part of the Python API. It loads as "".
 _NOT_STORED = frozenset({"comment", "declaration", "cpp_name"})
 _ONE_ITEM_A_LINE = frozenset({"signatures", "members"})
 _NON_FINITE = ("nan", "inf", "-inf")

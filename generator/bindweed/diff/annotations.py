@@ -3,13 +3,13 @@
 import re
 
 from bindweed.api import Class
-from bindweed.diff.surface import Surface
+from bindweed.diff.api_index import ApiIndex
 
 _DOTTED_NAME = re.compile(r"\w+(?:\.\w+)+")
 
 
 class Types:
-    def __init__(self, old: Surface, new: Surface) -> None:
+    def __init__(self, old: ApiIndex, new: ApiIndex) -> None:
         self._old, self._new = old, new
 
     def widened(self, old: str, new: str) -> bool:
@@ -29,9 +29,9 @@ class Types:
 
         return all(supertypes(name) & outer for name in inner)
 
-    def _choices(self, annotation: str, surface: Surface) -> set[str]:
+    def _choices(self, annotation: str, index: ApiIndex) -> set[str]:
         def current(match: re.Match[str]) -> str:
-            path = surface.relative(match[0])
+            path = index.relative(match[0])
             found = self._new.find(path)
             return found.path if found else path
 

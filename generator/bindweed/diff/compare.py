@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from bindweed.api import Alias, Api, Class, Constant, Enum, Field, Function
 from bindweed.diff.annotations import Types
+from bindweed.diff.api_index import ApiIndex, Declaration, Member
 from bindweed.diff.changes import Action, Change, Difference
 from bindweed.diff.overloads import compare_overloads
-from bindweed.diff.surface import Declaration, Member, Surface
 from bindweed.diff.values import is_end_marker, is_version
 from bindweed.support.dotted import parent
 
@@ -44,21 +44,21 @@ def _offset(bits: int) -> str:
 
 class _Comparison:
     def __init__(self, old: Api, new: Api) -> None:
-        self.old, self.new = Surface(old), Surface(new)
+        self.old, self.new = ApiIndex(old), ApiIndex(new)
         self.types = Types(self.old, self.new)
 
     def changes(self) -> Iterator[Change]:
         """A scope that came or went is listed without its contents."""
-        heirs = {path: self.new.find(path) for path in self.old.declarations}
-        removed = {path for path, heir in heirs.items() if heir is None}
+        successors = {path: self.new.find(path) for path in self.old.declarations}
+        removed = {path for path, successor in successors.items() if successor is None}
         for path, before in self.old.declarations.items():
-            after = heirs[path]
+            after = successors[path]
             if after is not None:
                 yield from self._compare(self._name(path), before, after)
             elif parent(path) not in removed:
                 yield Change(self._name(path), "removed", _kind(before), True)
 
-        known = {after.path for after in heirs.values() if after} | heirs.keys()
+        known = {after.path for after in successors.values() if after} | successors.keys()
         added = self.new.declarations.keys() - known
         for path in added:
             if parent(path) not in added:

@@ -13,15 +13,17 @@ def compare_overloads(name: str, old: Function, new: Function, types: Types) -> 
     unclaimed = list(new.signatures)
     lost = []
     for before in old.signatures:
-        heirs = [after for after in new.signatures if _serves(before, after, types)]
-        if not heirs:
+        successors = [after for after in new.signatures if _serves(before, after, types)]
+        if not successors:
             lost.append(before)
             continue
-        heir = max(heirs, key=lambda after: (_same(before, after, types), _likeness(before, after)))
-        if heir in unclaimed:
-            unclaimed.remove(heir)
-        if not _same(before, heir, types):
-            yield Change(name, "changed", "signature", False, _show(before), _show(heir))
+        successor = max(
+            successors, key=lambda after: (_same(before, after, types), _likeness(before, after))
+        )
+        if successor in unclaimed:
+            unclaimed.remove(successor)
+        if not _same(before, successor, types):
+            yield Change(name, "changed", "signature", False, _show(before), _show(successor))
 
     # Which new overload replaces a lost one only decides how the break is shown.
     pairs = [(before, after) for before in lost for after in unclaimed]

@@ -2,7 +2,7 @@
 
 import re
 
-from bindweed.diff.surface import Member
+from bindweed.diff.api_index import Member
 from bindweed.support.dotted import last_name
 
 _MARKER_WORDS = frozenset({"last", "end", "max", "count", "num", "total", "sentinel"})

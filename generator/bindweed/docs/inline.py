@@ -145,4 +145,4 @@ def _link(label: str, destination: str, resolve: Resolver) -> Span:
     if destination.startswith(("http://", "https://")):
         return Span("link", label, destination)
     found = name(destination.rpartition(" ")[2].lstrip("#"), resolve)
-    return found._replace(text=label) if found.kind == "name" else Span("text", label)
+    return found._replace(text=label) if found.kind == "name" else Span("text", label, found.text)

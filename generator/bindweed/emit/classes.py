@@ -3,6 +3,7 @@
 import re
 
 from bindweed.emit import aggregates, handles, shim_class
+from bindweed.emit.api_builder import ApiBuilder
 from bindweed.emit.layout import Call, quoted
 from bindweed.emit.members import Members
 from bindweed.emit.output import (
@@ -17,7 +18,6 @@ from bindweed.emit.output import (
 from bindweed.emit.python_types import PythonTypes
 from bindweed.emit.scopes import Scopes
 from bindweed.emit.shim_arguments import Arguments
-from bindweed.emit.surface import Surface
 from bindweed.ir import Function, Record, pointer_to
 from bindweed.passes.protocols import is_indexable
 
@@ -28,9 +28,9 @@ _MESSAGE_NAME = re.compile(r"what|(get_?)?(message|msg)", re.IGNORECASE)
 
 class Classes:
     def __init__(
-        self, scopes: Scopes, output: Output, types: PythonTypes, members: Members, surface: Surface
+        self, scopes: Scopes, output: Output, types: PythonTypes, members: Members, api: ApiBuilder
     ) -> None:
-        self._scopes, self._output, self._surface = scopes, output, surface
+        self._scopes, self._output, self._api = scopes, output, api
         self._types, self._members = types, members
         bound = [r for r in types.library.records.values() if r.bound and not r.exception]
         for record in bound:
@@ -75,9 +75,13 @@ class Classes:
         shim.sources += ["bindweed::AnyText"] * bool(record.text_constructors)
         if record.implied:
             shim.c_pointer = self._types.c_types.spell(pointer_to(record.type))
-        special = [*aggregates.constructor(record, self._surface), *_special_methods(record, bound)]
+        special = [*aggregates.constructor(record, self._api), *_special_methods(record, bound)]
         if _COPY in special:
-            self._surface.add_copy(record)
+            self._api.add_copy(record)
+        # A type checker takes a class for unhashable if it has an __eq__ and no __hash__ beside it.
+        may_hash = record.mixins or handles.special_methods(record, bound)
+        if may_hash and any(each.python == "__eq__" for each in bound):
+            self._api.add_hash(record)
         return [*statements, *special]
 
     def _exception(self, record: Record) -> Call:
@@ -90,7 +94,7 @@ class Classes:
                 field.skipped = str(reason)
         for field, annotations in fields.items():
             if field.parent is record:
-                self._surface.add_field(field, annotations.gives, annotations.gives)
+                self._api.add_field(field, annotations.gives, annotations.gives)
         # A handler for a base must come after those for what derives from it.
         handler = ShimException(record.spelling, record.path, [f.spelling for f in fields])
         self._output.exceptions.insert(0, handler)
@@ -108,7 +112,7 @@ class Classes:
             bases[f"_rt.builtins.{record.exception}"] = f"builtins.{record.exception}"
         if not record.exception and not related:
             bases["_rt.Object"] = f"{runtime}.Object"
-        self._surface.add_class(record, list(bases.values()))
+        self._api.add_class(record, list(bases.values()))
         return list(bases)
 
     def _refer_to(self, base: Record, user: Record) -> str:
@@ -116,7 +120,7 @@ class Classes:
         nested_in = user.parent if not user.hoisted else None
         siblings = self._scopes.declarations(nested_in) if nested_in else []
         hidden = any(each.python == base.python and each is not user for each in siblings)
-        at_hand = base.module == user.module and not self._scopes.is_tangled(user.module)
+        at_hand = base.module == user.module and not self._scopes.imports_circularly(user.module)
         if not base.parent and at_hand and not hidden:
             return base.python
         return f"_package.find({quoted(base.path)})"

@@ -6,12 +6,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from bindweed.emit import accessors, definitions
+from bindweed.emit.api_builder import ApiBuilder
 from bindweed.emit.layout import Call, quoted
 from bindweed.emit.output import Assignment, Definition, Output, Statement, Unbindable
 from bindweed.emit.overload import Overload
 from bindweed.emit.python_types import PythonTypes
 from bindweed.emit.shim_function import ShimWriter
-from bindweed.emit.surface import Surface
 from bindweed.ir import Alias, Enum, Function, Library, Template, Variable
 from bindweed.passes.operators import RETURN_NOT_IMPLEMENTED
 from bindweed.passes.overloads import is_fallback
@@ -31,10 +31,10 @@ def _declare(definition: Definition, decorator: str = "_package.function", *more
 
 class Members:
     def __init__(
-        self, library: Library, output: Output, types: PythonTypes, surface: Surface
+        self, library: Library, output: Output, types: PythonTypes, api: ApiBuilder
     ) -> None:
         self._library, self._output = library, output
-        self._types, self._surface = types, surface
+        self._types, self._api = types, api
 
     def _overload(self, function: Function, trampoline: str = "") -> tuple[Overload, Definition]:
         overload = Overload(self._types, function)
@@ -58,7 +58,7 @@ class Members:
     def _group(self, name: str, group: list[tuple[Overload, Definition]]) -> list[Statement]:
         overloads = [overload for overload, _ in group]
         functions = [overload.function for overload in overloads]
-        self._surface.add_function(overloads)
+        self._api.add_function(overloads)
         named = dict.fromkeys(each for function in functions for each in function.decorators)
         wrappers = [f"_package.extra({quoted(each)})" for each in named]
         kinds = {each.kind for each in functions}
@@ -93,7 +93,7 @@ class Members:
     def _variable(self, variable: Variable) -> list[Statement]:
         literal = _literal(variable)
         if literal is not None:
-            self._surface.add_constant(variable, type(literal).__name__, literal)
+            self._api.add_constant(variable, type(literal).__name__, literal)
             text = quoted(literal) if isinstance(literal, str) else repr(literal)
             return [Assignment(variable.python, text)]
         reading, read = self._overload(accessors.getter(variable))
@@ -109,13 +109,13 @@ class Members:
                 accepts = writing.accepts[setter.parameters[0]]
         if variable.kind == "field":
             decorator = "_rt.property"
-            self._surface.add_field(variable, reading.returns, accepts)
+            self._api.add_field(variable, reading.returns, accepts)
         elif variable.kind == "macro":
             decorator = "_rt.lazy"
-            self._surface.add_constant(variable, reading.returns.removesuffix(" | None"), None)
+            self._api.add_constant(variable, reading.returns.removesuffix(" | None"), None)
         else:
             decorator = "_rt.lazy" if variable.type.const else "_rt.variable"
-            self._surface.add_constant(variable, reading.returns, None)
+            self._api.add_constant(variable, reading.returns, None)
         read.decorators.append(decorator)
         _declare(read)
         return statements
@@ -140,10 +140,10 @@ class Members:
                 alias.covered = True
             elif path:
                 statements.append(lazy(alias.python, f"_package.find({quoted(path)})"))
-                self._surface.add_alias(alias.path, f"{self._types.package}.{path}")
+                self._api.add_alias(alias.path, f"{self._types.package}.{path}")
             elif builtin:
                 statements.append(Assignment(alias.python, f"_rt.builtins.{builtin}"))
-                self._surface.add_alias(alias.path, f"builtins.{builtin}")
+                self._api.add_alias(alias.path, f"builtins.{builtin}")
             elif alias.target:
                 alias.skipped = f"it names {alias.target}, which is not bound"
             else:

@@ -1,13 +1,13 @@
 """Arrange a library's declarations into modules."""
 
 from bindweed.emit import lengths
+from bindweed.emit.api_builder import ApiBuilder
 from bindweed.emit.classes import Classes
 from bindweed.emit.layout import Call, quoted
 from bindweed.emit.members import Members, lazy
 from bindweed.emit.output import Assignment, LazyClass, Module, Output, Statement, number_name
 from bindweed.emit.python_types import PythonTypes
 from bindweed.emit.scopes import Scopes
-from bindweed.emit.surface import Surface
 from bindweed.errors import BindweedError
 from bindweed.ir import Library, Record
 from bindweed.preset import Preset, Renamed
@@ -19,12 +19,12 @@ class Emitter:
     def __init__(
         self, library: Library, preset: Preset, runtime: str, dropped: dict[str, str]
     ) -> None:
-        self.output, self.surface = Output(dropped=dropped), Surface(preset.package)
+        self.output, self.api = Output(dropped=dropped), ApiBuilder(preset.package)
         self.types = PythonTypes(library, self.output, preset.package, runtime)
         self._library, self._preset, self._scopes = library, preset, Scopes(library)
-        self._members = Members(library, self.output, self.types, self.surface)
+        self._members = Members(library, self.output, self.types, self.api)
         self._declare_enums()
-        self._classes = Classes(self._scopes, self.output, self.types, self._members, self.surface)
+        self._classes = Classes(self._scopes, self.output, self.types, self._members, self.api)
         self._written: set[Record] = set()
         parts = [path.split(".") for path in self._scopes.modules]
         paths = {".".join(each[:count]) for each in parts for count in range(len(each) + 1)}
@@ -42,7 +42,7 @@ class Emitter:
                 arguments.append("flag=True")
             self.types.declare(enum, Call("_package.bound_enum", arguments))
             self.output.enumerators[enum.path] = {m.python: int(m.value or 0) for m in enum.members}
-            self.surface.add_enum(enum)
+            self.api.add_enum(enum)
 
     def _write_module(self, module: Module) -> None:
         path, statements, members, scopes = module.path, module.body, self._members, self._scopes
@@ -52,17 +52,17 @@ class Emitter:
                 statements.append(lazy(name, f"_package.find({quoted(other)})"))
         has_ffi = path == (self._preset.c_module or "")
         has_ffi &= all(each.python != "ffi" for each in scopes.declarations(path))
-        self.surface.add_module(path, has_ffi)
+        self.api.add_module(path, has_ffi)
         if has_ffi:
             statements.append(lazy("ffi", "_package.addresses.c_types.ffi"))
         for export in self._preset.exports if not path else ():
             statements.append(lazy(export.name, f"_package.extra({quoted(export.target)})"))
-            self.surface.add_alias(export.name, f"{self._preset.package}._extras.{export.target}")
+            self.api.add_alias(export.name, f"{self._preset.package}._extras.{export.target}")
         statements += members.enums(scopes.enums[path])
         unscoped = [each for each in scopes.enums[path] if not each.scoped]
         module.unscoped_enums = [f"_t.{self.types.binding(each)}" for each in unscoped]
         statements += members.variables(scopes.variables[path])
-        if scopes.is_tangled(path):
+        if scopes.imports_circularly(path):
             statements += map(self._on_first_use, scopes.records[path])
         else:
             for record in scopes.records[path]:
@@ -110,7 +110,7 @@ class Emitter:
         return [record, *(inner for each in nested for inner in self._inside(each))]
 
     def _add_renamed(self, aliases: list[Renamed]) -> None:
-        paths = self.surface.paths() if aliases else set()
+        paths = self.api.paths() if aliases else set()
         for alias in aliases:
             place = f"{alias.origin}: {alias.title}"
             for needed in (alias.target, alias.name.rpartition(".")[0]):
@@ -120,4 +120,4 @@ class Emitter:
                 raise BindweedError(f"{place}: {alias.name} is in use; give `versions`")
             self.output.renamed[alias.name] = alias.target
             target = f"{self._preset.package}.{alias.target}"
-            self.surface.add_alias(alias.name, target, deprecated=True)
+            self.api.add_alias(alias.name, target, deprecated=True)

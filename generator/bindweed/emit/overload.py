@@ -9,7 +9,6 @@ from bindweed.ir import VOID, Function, Parameter, Type, pointer_to
 from bindweed.preset import hooks
 
 TEXT = pointer_to(Type("char", "char", const=True, size=1))
-_ARRAY_CASTER = "<bindweed/casters/array.hpp>"
 _WIDE_CASTER = "<bindweed/casters/wide_text.hpp>"
 _STATUS_CASTER = "<bindweed/casters/status.hpp>"
 
@@ -62,8 +61,7 @@ class Overload:
         if parameter.consumed:
             return types.of_object_or_none(of)
         if parameter.array:
-            types.use_caster(_ARRAY_CASTER)
-            return Annotations("object", "")
+            return types.of_any_array(of)
         return types.of(as_loaded(parameter))
 
     def _result(self, of: Type, length: str | None) -> Annotations:

@@ -57,6 +57,12 @@ class PythonTypes:
         pointer = f"{self.runtime}.Pointer | None"
         return Annotations(f"{_BUFFER} | {pointer}", pointer)
 
+    def of_any_array(self, of: Type) -> Annotations:
+        """For a pointer, or a vector of them, that a rule lists under `arrays`."""
+        self.use_caster(typemaps.ARRAY.header)
+        one = typemaps.ARRAY.accepts.format(runtime=self.runtime)
+        return Annotations(one if of.kind == "pointer" else f"collections.abc.Sequence[{one}]", "")
+
     def of_counted(self, of: Type) -> Annotations:
         """For a pointer or array whose length a rule gives."""
         if of.decayed.kind != "pointer":

@@ -25,7 +25,7 @@ class Scopes:
         for record in filter(lambda each: each.bound, library.records.values()):
             self._needs[record.module] |= {b.module for b in record.python_bases} - {record.module}
 
-    def is_tangled(self, module: str) -> bool:
+    def imports_circularly(self, module: str) -> bool:
         """Whether importing the modules of its classes' bases would lead back to it."""
         return module in reachable(self._needs, module)
 

@@ -40,7 +40,7 @@ def run(library: Library, preset: Preset) -> Matches:
     naming.number_unnamed_parameters(library)
     rules.apply_to_members()
     rules.require_all_matched()
-    implied.protect_heirs(library)
+    implied.protect_ruled_members(library)
     mapped_classes.leave_out_members(library)
     flags.infer(library)
     liveness.spread(library)

@@ -11,8 +11,8 @@ def settle(library: Library) -> None:
         record.implied &= not record.covered and not record.free
 
 
-def protect_heirs(library: Library) -> None:
-    """A base lends its members to each heir, where rules name them. It must offer no way round."""
+def protect_ruled_members(library: Library) -> None:
+    """Rules name an unbound base's members in each derived class, so it must offer no way round."""
     for record in library.records.values():
         lent: list[Declaration] = [*record.functions, *record.fields]
         ruled = {each.name for each in lent if _is_ruled(each)}

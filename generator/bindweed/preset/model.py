@@ -40,6 +40,7 @@ PATTERNS = {
     "define": Pattern(rf"{_WORD}(=[^\n\r\0]*)?", "NAME or NAME=VALUE"),
     "language": Pattern(r"c|c\+\+", '"c" or "c++"'),
     "std": Pattern(r"(c|gnu)(\+\+)?\d[\da-z]", 'a standard such as "c11" or "c++20"'),
+    "url": Pattern(r"https?://\S+", "an address that starts with https://"),
     "path": _PATH,
     "nearby": _PATH,  # relative to the file that has it, and made absolute when that is read
     "header": _PATH,  # becomes a `Header`
@@ -205,6 +206,7 @@ class Preset(Entry):
     namespace: str | None = _one("name")
     c_module: str | None = _one("attribute")
     version_macros: list[str] = _many("name")
+    doc_links: dict[str, str] = _table("url", "", "table by glob")
 
     folder: Path = Path()
     files: list[Path] = field(default_factory=list)  # itself, and those it includes

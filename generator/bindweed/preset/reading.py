@@ -180,6 +180,6 @@ def _value(value: object, holds: str, shape: str, place: str, folder: Path) -> A
     inner = "list" if shape == "table of lists" else "one"
     table = checks.table(value, place)
     for key, item in table.items():
-        check(key, "name", f"{place}: each key")
+        check(key, "line" if shape == "table by glob" else "name", f"{place}: each key")
         table[key] = _value(item, holds, inner, f"{place}: {key}", folder)
     return table

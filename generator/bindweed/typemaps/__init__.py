@@ -2,7 +2,7 @@
 
 from bindweed.ir import TypeMap
 from bindweed.typemaps.annotating import annotations
-from bindweed.typemaps.rows import C_COMPLEX
+from bindweed.typemaps.rows import ARRAY, C_COMPLEX
 from bindweed.typemaps.table import Table
 
-__all__ = ["C_COMPLEX", "Table", "TypeMap", "annotations"]
+__all__ = ["ARRAY", "C_COMPLEX", "Table", "TypeMap", "annotations"]

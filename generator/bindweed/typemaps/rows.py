@@ -71,6 +71,15 @@ _stream = partial(
     borrows=True,
 )
 
+ARRAY = TypeMap(
+    "bindweed::Array",
+    accepts="{runtime}._typing.Array | {runtime}._typing.CData | None",
+    gives="typing.Any",
+    header="<bindweed/casters/array.hpp>",
+    is_template=False,
+    borrows=True,
+)
+
 ROWS = (
     _text("std::string", template="std::basic_string", builtin="str"),
     _text("std::string_view", template="std::basic_string_view", borrows=True),
@@ -133,12 +142,5 @@ ROWS = (
         is_template=False,
         formerly="record",
     ),
-    TypeMap(
-        "bindweed::Array",
-        accepts="{runtime}._typing.Array | {runtime}._typing.CData | None",
-        gives="typing.Any",
-        header="<bindweed/casters/array.hpp>",
-        is_template=False,
-        borrows=True,
-    ),
+    ARRAY,
 )

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Self
@@ -60,17 +62,14 @@ class Viewable(Described):
 
 
 if TYPE_CHECKING:
-    from functools import cached_property as assignable_property
+    assignable_property = cached_property
 else:
 
-    class assignable_property:
+    class assignable_property(cached_property):
         """A property that an instance's own attribute hides, as subclasses may have set one."""
 
-        def __init__(self, getter):
-            self._getter, self.__doc__ = getter, getter.__doc__
-
         def __get__(self, instance, owner=None):
-            return self if instance is None else self._getter(instance)
+            return self if instance is None else self.func(instance)  # and nothing is cached
 
 
 class Memory(Viewable):

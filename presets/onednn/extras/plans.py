@@ -107,7 +107,7 @@ class plan(Object):
         return f"<dnnl.plan of {len(self)} {noun}>"
 
 
-def _add(native: Any, index: int, step: object) -> object:
+def _add(native: Any, index: int, step: Any) -> object:
     match step:
         case (dnnl.primitive() as primitive, Mapping() as args):
             native.add(primitive, dict(args))

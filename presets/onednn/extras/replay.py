@@ -76,8 +76,8 @@ def _advice(recipe: recipes.Recipe) -> str:
     ):
         return ""
     return (
-        f"The weights are {weights} and the data is {data}. oneDNN converts such weights only after "
-        "attr.set_fpmath_mode(dnnl.fpmath_mode.strict, True), and that call is missing.\n"
+        f"The weights are {weights} and the data is {data}. oneDNN converts such weights only "
+        "after attr.set_fpmath_mode(dnnl.fpmath_mode.strict, True), and that call is missing.\n"
     )
 
 

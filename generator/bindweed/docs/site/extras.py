@@ -1,6 +1,7 @@
 """Reads a preset's own Python, for the reference: the methods of mixins, and exports."""
 
 import ast
+import functools
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,7 +25,12 @@ class Extras:
         path = self._package.joinpath(*modules).with_suffix(".py")
         if modules[:1] != ["_extras"] or not path.is_file():
             return None
-        return _definitions(ast.parse(path.read_bytes()).body).get(own)
+        return definitions_in(path).get(own)
+
+
+@functools.cache
+def definitions_in(file: Path) -> dict[str, Definition]:
+    return _definitions(ast.parse(file.read_bytes()).body)
 
 
 def _definitions(body: list[ast.stmt]) -> dict[str, Definition]:
@@ -37,7 +43,7 @@ def _definitions(body: list[ast.stmt]) -> dict[str, Definition]:
             found[node.name] = Definition(
                 node.name, signature.removesuffix(" -> None"), ast.get_docstring(node) or "", public
             )
-        elif isinstance(node, ast.FunctionDef):
+        elif isinstance(node, ast.FunctionDef) and node.name not in found:  # as a setter is
             found[node.name] = Definition(
                 node.name, _signature(node), ast.get_docstring(node) or ""
             )

@@ -1,6 +1,7 @@
 """Documents and signatures as docutils nodes. No text passes through a markup language."""
 
 import re
+from itertools import groupby
 
 from docutils import nodes
 
@@ -20,7 +21,7 @@ from bindweed.docs.site.catalog import Catalog
 
 Nodes = list[nodes.Node]
 
-_DOTTED_NAME = re.compile(r"(\w+(?:\.\w+)+)")
+_DOTTED_NAME = re.compile(r"(\w+(?:\.\w+)*)")
 _ADMONITIONS: dict[str, type[nodes.Element]] = {"Note": nodes.note, "Warning": nodes.warning}
 _STYLES = {"code": nodes.literal, "emphasis": nodes.emphasis, "strong": nodes.strong}
 
@@ -61,9 +62,9 @@ class Prose:
 
     def linked(self, source: str) -> Nodes:
         """Python source, with a link on each of the package's names."""
-        return [
-            self.link(piece, nodes.Text(piece)) for piece in _DOTTED_NAME.split(source) if piece
-        ]
+        pieces = filter(None, _DOTTED_NAME.split(source))
+        runs = groupby(pieces, lambda piece: self._catalog.address(piece) and piece)
+        return [self.link(name or "", nodes.Text("".join(run))) for name, run in runs]
 
     def blocks(self, document: Document) -> Nodes:
         return [
@@ -102,6 +103,9 @@ class Prose:
                 return nodes.paragraph("", f"See {block.name}.")
 
     def _span(self, span: Span) -> nodes.Node:
+        label = {"text": span.target, "code": span.text}.get(span.kind, "")
+        if address := self._catalog.outside_links.address(label):
+            return nodes.reference("", span.text, refuri=address)
         match span.kind:
             case "text":
                 return nodes.Text(span.text)

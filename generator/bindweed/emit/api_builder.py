@@ -1,4 +1,4 @@
-"""Collect the surface of what is emitted: the `Api` behind api.json, stubs and docs."""
+"""Collects what is emitted into the `Api` behind api.json, stubs and docs."""
 
 from dataclasses import replace
 from typing import Any
@@ -15,7 +15,7 @@ def _origin(each: Declaration) -> dict[str, Any]:
     return {"cpp_name": each.qualified, "declaration": each.text, "comment": each.comment}
 
 
-class Surface:
+class ApiBuilder:
     def __init__(self, package: str) -> None:
         self._package = package
         self._items: list[Any] = []
@@ -73,6 +73,10 @@ class Surface:
         signature = api.Signature((), f"{self._package}.{record.path}", (), "", "")
         self._items.append(api.Function(f"{record.path}.__copy__", "method", (signature,)))
 
+    def add_hash(self, record: Record) -> None:
+        signature = api.Signature((), "int", (), "", "")
+        self._items.append(api.Function(f"{record.path}.__hash__", "method", (signature,)))
+
     def add_field(self, field: Variable, annotation: str, accepts: str | None) -> None:
         is_thrown = field.parent and field.parent.exception
         offset = None if is_thrown else field.bit_offset
@@ -108,7 +112,7 @@ class Surface:
             members.update(f"{scope}.{m.name}".lstrip(".") for m in enum.members if not enum.scoped)
         return members | {each.path for each in self._items}
 
-    def api(self, version: str | None, runtime: str) -> api.Api:
+    def build(self, version: str | None, runtime: str) -> api.Api:
         types = {each.path for each in self._items if isinstance(each, api.Class | api.Enum)}
         for each in self._retyped:
             if missing := ", ".join(path for path in each.gives if path not in types):

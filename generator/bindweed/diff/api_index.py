@@ -19,7 +19,7 @@ class Member:
 Declaration = Module | Class | Enum | Member | Function | Field | Constant | Alias
 
 
-class Surface:
+class ApiIndex:
     def __init__(self, api: Api) -> None:
         self.api = api
         members = [
