@@ -89,7 +89,9 @@ void check_post_op_arguments(const post_ops &ops, Arguments arguments) {
 }
 
 void check_post_ops_fit(const primitive_attr &attr, Dims dst) {
-    const post_ops ops = attr.get_post_ops();
+    const_dnnl_post_ops_t handle;  // borrowed, as get_post_ops() would copy them
+    error::wrap_c_api(dnnl_primitive_attr_get_post_ops(attr.get(), &handle), "no post-ops");
+    const post_ops ops(const_cast<dnnl_post_ops_t>(handle), /*weak=*/true);
     for (int index = 0; index < ops.len(); ++index) {
         if (ops.kind(index) == primitive::kind::binary) check_binary_fits(ops, index, dst);
         if (ops.kind(index) == primitive::kind::convolution) shrink_by_depthwise(ops, index, dst);

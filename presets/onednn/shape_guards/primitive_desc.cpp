@@ -21,29 +21,34 @@ bool is_optional(std::string_view name) {
     return false;
 }
 
+// The layout is read only for a message, as that takes longer than all the checks.
+[[noreturn]] void refuse_tensor(std::string_view name, const char *wanted, const memory::desc &md) {
+    refuse(name, wanted, describe(Layout(md.get())));
+}
+
 // On a CPU these types only store weights and scales. Other primitives take them, and crash.
-void check_storage_type(const Call &call, std::string_view name, const Layout &layout) {
-    if (call.is("reorder")) return;
-    if (layout.is_packed() && !call.is("matmul") && !contains(name, "weights"))
-        refuse(name, "no 4-bit type, which is for weights, matmul and reorder", describe(layout));
-    if (dnnl_dt2str(layout.type) == std::string_view("e8m0"))
-        refuse(name, "no e8m0 data, which is for scales and reorder", describe(layout));
+void check_storage_type(const Call &call, std::string_view name, const memory::desc &desc) {
+    const dnnl_data_type_t type = memory::convert_to_c(desc.get_data_type());
+    if (guards::bits_of(type) > 8 || call.is("reorder")) return;
+    if (guards::bits_of(type) < 8 && !call.is("matmul") && !contains(name, "weights"))
+        refuse_tensor(name, "no 4-bit type, which is for weights, matmul and reorder", desc);
+    if (dnnl_dt2str(type) == std::string_view("e8m0"))
+        refuse_tensor(name, "no e8m0 data, which is for scales and reorder", desc);
 }
 
 void check_tensor(const Call &call, std::string_view name, const memory::desc &desc) {
-    const Layout layout(desc.get());
-    if (layout.format == Layout::Format::none) {
+    if (desc.is_zero()) {
         if (is_optional(name)) return;
-        refuse(name, "a descriptor with dimensions", describe(layout));
+        refuse_tensor(name, "a descriptor with dimensions", desc);
     }
     const auto kind = desc.get_format_kind();
     const bool is_dense = kind == memory::format_kind::blocked || kind == memory::format_kind::any;
-    const bool may_be_packed = call.is("reorder", "matmul") || contains(name, "weights");
-    if (!is_dense && !may_be_packed) refuse(name, "a dense tensor", describe(layout));
+    if (!is_dense && !call.is("reorder", "matmul") && !contains(name, "weights"))
+        refuse_tensor(name, "a dense tensor", desc);
     // The other primitives refuse these themselves.
-    if (layout.is_runtime && call.is("reduction", "prelu"))
-        refuse(name, "known dimensions and strides", describe(layout));
-    check_storage_type(call, name, layout);
+    if (call.is("reduction", "prelu") && Layout(desc.get()).is_runtime)
+        refuse_tensor(name, "known dimensions and strides", desc);
+    check_storage_type(call, name, desc);
 }
 
 template <class Visit> void for_each_tensor(const Call &call, const Visit &visit) {

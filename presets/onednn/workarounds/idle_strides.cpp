@@ -18,6 +18,22 @@ bool has_idle_stride(const Layout &layout) {
            && std::count(layout.dims.begin(), layout.dims.end(), 1) != 0;
 }
 
+// Most descriptors have no dimension of size 1, or are row-major. This tells without allocating.
+bool has_only_usual_strides(const memory::desc &md) {
+    const auto handle = md.get(/*allow_empty=*/true);
+    int rank = 0;
+    const dnnl_dims_t *dims, *strides;
+    if (dnnl_memory_desc_query(handle, dnnl_query_ndims_s32, &rank) != dnnl_success || rank == 0
+        || dnnl_memory_desc_query(handle, dnnl_query_dims, &dims) != dnnl_success
+        || dnnl_memory_desc_query(handle, dnnl_query_strides, &strides) != dnnl_success)
+        return true;
+    if (std::count(*dims, *dims + rank, 1) == 0) return true;
+    std::uint64_t inner = 1;
+    for (int dim = rank; dim-- > 0; inner *= (*dims)[dim])
+        if (std::uint64_t((*strides)[dim]) != inner) return false;
+    return true;
+}
+
 // Has each dimension of size 1 step over all that follow it, except for the last `kept`.
 memory::desc stacked(const memory::desc &md, std::size_t kept) {
     const Layout layout(md.get(/*allow_empty=*/true));
@@ -44,6 +60,8 @@ memory::desc with_usual_strides(const memory::desc &md) {
 
 memory::desc with_strides_for(dnnl_primitive_kind_t kind, Role role, const memory::desc &md,
                               const memory::desc &result) {
+    const bool follows_result = kind == dnnl_binary || kind == dnnl_resampling;
+    if (!follows_result && has_only_usual_strides(md)) return md;
     if (kind == dnnl_matmul) {
         // The strides of an input that is a vector tell whether it is transposed.
         const Layout layout(md.get(/*allow_empty=*/true));
@@ -54,7 +72,7 @@ memory::desc with_strides_for(dnnl_primitive_kind_t kind, Role role, const memor
     // The strides of weights tell ldigo from ldgoi.
     if (kind == dnnl_rnn) return role == Role::weights ? md : stacked(md, 0);
     const memory::desc usual = with_usual_strides(md);
-    if (kind != dnnl_binary && kind != dnnl_resampling) return usual;
+    if (!follows_result) return usual;
 
     const Layout layout(md.get(/*allow_empty=*/true)), image(result.get(/*allow_empty=*/true));
     if (!has_idle_stride(layout) || layout.dims.size() < 3) return usual;

@@ -20,7 +20,7 @@ constexpr std::size_t slot_count = 256;
 struct Slot {
     dnnl_graph_host_allocate_f allocate = nullptr;  // null while the slot is free
     dnnl_graph_host_deallocate_f release = nullptr;
-    std::set<void *> blocks, stand_ins;
+    std::set<void *> blocks, own_blocks;
 };
 
 std::mutex mutex;
@@ -34,13 +34,13 @@ void *allocate_in(Slot &slot, std::size_t size, std::size_t alignment) {
     if (failed && posix_memalign(&block, std::max(alignment, sizeof block), size) != 0)
         throw std::bad_alloc();
     const std::lock_guard lock(mutex);
-    (failed ? slot.stand_ins : slot.blocks).insert(block);
+    (failed ? slot.own_blocks : slot.blocks).insert(block);
     return block;
 }
 
 void release_in(Slot &slot, void *block) {
     std::unique_lock lock(mutex);
-    if (slot.stand_ins.erase(block)) return std::free(block);
+    if (slot.own_blocks.erase(block)) return std::free(block);
     if (!slot.blocks.erase(block) || !Py_IsInitialized()) return;
     const auto release = slot.release;
     lock.unlock();
@@ -73,7 +73,7 @@ struct Lease {
     ~Lease() {
         Slot &slot = slots[index];
         std::unique_lock lock(mutex);
-        if (!slot.blocks.empty() || !slot.stand_ins.empty()) {
+        if (!slot.blocks.empty() || !slot.own_blocks.empty()) {
             lock.unlock();
             flush_constants();
             flush_compiled_partitions();
