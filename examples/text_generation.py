@@ -1,7 +1,7 @@
 """Generate text with SmolLM2-135M-Instruct, a small Llama, and a cache of keys and values.
 
     pip install huggingface_hub safetensors tokenizers
-    python examples/text_generation.py [--weights f32|int8|int4] [--profile] [QUESTION]
+    python examples/text_generation.py [--precision int8] [--profile] [QUESTION]
 
 The weights (270 MB) come from Hugging Face. docs/transformers.md explains the method.
 """
@@ -11,7 +11,7 @@ import json
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 from huggingface_hub import hf_hub_download
@@ -51,7 +51,9 @@ class Decoder:
         self.layers = [[linear(layer, *names) for names in groups] for layer in range(count)]
         norms = "input_layernorm", "post_attention_layernorm"
         self.gains = [[get(f"layers.{layer}.{name}") for name in norms] for layer in range(count)]
-        self.last_gain, self.head = get("norm"), Linear(self.words.T, None, precision)
+        # The last layer loses the most when its data is quantized.
+        last: Precision = "int8-weights" if precision == "int8" else precision
+        self.last_gain, self.head = get("norm"), Linear(self.words.T, None, last)
         heads, size = (
             config["num_key_value_heads"],
             config["hidden_size"] // config["num_attention_heads"],
@@ -166,11 +168,11 @@ def prompt_for(question: str) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description="Answer a question.")
     parser.add_argument("question", nargs="?", default="Why is the sky blue?")
-    parser.add_argument("--weights", choices=["f32", "int8", "int4"], default="f32")
+    parser.add_argument("--precision", choices=get_args(Precision), default="f32")
     parser.add_argument("--tokens", type=int, default=60, help="the most to generate")
     parser.add_argument("--profile", action="store_true", help="show where the time goes")
     options = parser.parse_args()
-    model, tokenizer = load(options.weights)
+    model, tokenizer = load(options.precision)
     perplexity = model.perplexity(tokenizer.encode(TEXT.read_text(encoding="utf-8")).ids)
 
     answer: list[int] = []

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
-from typing import Any
+from typing import Any, get_args
 
 import text_generation
 import torch
@@ -22,7 +22,7 @@ TOKENS, ROUNDS = 48, 5
 PAUSE = 0.1
 MOST_PERPLEXITY = 1.05  # times that of f32
 TORCH = "PyTorch eager f32"
-PRECISIONS: list[Precision] = ["f32", "int8", "int4"]
+PRECISIONS: tuple[Precision, ...] = get_args(Precision)
 
 
 @torch.inference_mode()
@@ -30,8 +30,8 @@ def _with_pytorch(model: Any, prompt: list[int]) -> Iterator[int]:
     """A bare loop, which is a little faster than `generate`."""
     tokens, cache = prompt, None
     while True:
-        result = model(torch.tensor([tokens]), past_key_values=cache, logits_to_keep=1)
-        tokens, cache = [int(result.logits[0, -1].argmax())], result.past_key_values
+        result = model(torch.tensor([tokens]), cache=cache, logits_to_keep=1)
+        tokens, cache = [int(result.logits[0, -1].argmax())], result.cache
         yield tokens[0]
 
 
@@ -72,7 +72,7 @@ def measure() -> Findings:
     best = min(good, key=lambda each: statistics.median(samples[each]))
     rows = [
         Row(
-            f"a token with {each} weights (perplexity {perplexities[each]:.2f})",
+            f"a token in {each} (perplexity {perplexities[each]:.2f})",
             {TORCH: samples[TORCH], "dnnl": samples[each]},
             [Target(TORCH, 2, speedup=True)] if each == best else [],
         )

@@ -8,7 +8,7 @@ import sentence_embeddings
 import text_generation
 import torch
 import transformers
-from support.child import run_python
+from support.child import ROOT, run_python, run_source
 from support.releases import only_on
 
 pytestmark = only_on(">=3.13")
@@ -55,7 +55,10 @@ def test_embeddings_for_changing_lengths(bert, precision, error):
         np.testing.assert_allclose(encoder.embed(tokens), expected, rtol=0, atol=error)
 
 
-@pytest.mark.parametrize(("precision", "share"), [("f32", 1e-4), ("int8", 0.1), ("int4", 0.5)])
+@pytest.mark.parametrize(
+    ("precision", "share"),
+    [("f32", 1e-4), ("int8", 0.1), ("int8-weights", 0.03), ("int4-weights", 0.5)],
+)
 def test_logits_with_and_without_the_cache(llama, precision, share):
     tokens, decoder = tokens_of(70), decoder_of(llama, precision)
     expected = llama[0](torch.tensor([tokens])).logits[0].numpy()
@@ -81,6 +84,21 @@ def test_generation_ends_with_the_cache(llama):
     assert len(list(decoder.generate(tokens_of(text_generation.LONGEST - 1)))) == 2
     with pytest.raises(ValueError, match="the cache holds"):
         decoder.logits([1, 2], text_generation.LONGEST - 1)
+
+
+@pytest.mark.parametrize("isa", ["AVX2", "ALL"])
+def test_no_step_falls_to_a_reference_kernel(isa):
+    source = """
+    import warnings, numpy as np, dnnl
+    from transformer_steps import Linear, Steps, zeros
+    warnings.simplefilter("error")
+    dnnl.set_slow_path_warnings(True)
+    for precision in ("f32", "int8"):
+        layer = Linear(np.ones((64, 96), np.float32), zeros(96), precision)
+        for rows in (1, 9):
+            Steps().linear(zeros(rows, 64), layer, zeros(rows, 96), "sum")
+    """
+    run_source(source, env={"ONEDNN_MAX_CPU_ISA": isa}, imports_from=ROOT / "examples")
 
 
 @pytest.mark.parametrize("name", ["sentence_embeddings", "text_generation"])
