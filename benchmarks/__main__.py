@@ -1,4 +1,4 @@
-"""Run the benchmarks, print their tables, and write results.json and chart.png."""
+"""Run the benchmarks, print their tables, and write results.json and chart.svg."""
 
 import argparse
 import json
@@ -35,8 +35,7 @@ def _write_files(found: dict[str, Findings], measured_on: str) -> None:
         },
     }
     (WORK / "results.json").write_text(json.dumps(document, indent=1) + "\n")
-    rows = [row for group in found.values() for row in group.rows]
-    chart.draw(rows, measured_on, WORK / "chart.png")
+    chart.draw(found, WORK / "chart.svg")
 
 
 def _run(arguments: argparse.Namespace) -> None:
@@ -48,14 +47,16 @@ def _run(arguments: argparse.Namespace) -> None:
         # A process for each group, so that none inherits another's libraries and thread pools.
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
             found[name] = pool.submit(groups.measure, name).result()
-        print(tables.markdown(found[name], measured_on), end="\n\n", flush=True)
+        print(tables.for_terminal(found[name], measured_on), end="\n\n", flush=True)
         _write_files(found, measured_on)
         if arguments.update_docs:
-            table = tables.markdown(found[name].abridged(), measured_on)
+            table = tables.for_manual(found[name].abridged(), measured_on)
             tables.rewrite(ROOT / "docs" / "performance.md", name, table)
     if arguments.update_docs and found.keys() >= headline.GROUPS:
         tables.rewrite(ROOT / "README.md", "headline", headline.markdown(found, measured_on))
-    print(f"wrote results.json and chart.png into {WORK}")
+    if arguments.update_docs and found.keys() >= set(chart.GROUPS):
+        chart.draw({name: found[name] for name in chart.GROUPS}, ROOT / "docs" / "speed.svg")
+    print(f"wrote results.json and chart.svg into {WORK}")
 
 
 if __name__ == "__main__":

@@ -1,37 +1,56 @@
-"""A panel of bars for each row: medians, with whiskers to the quartiles."""
+"""One bar for each row: its time as a multiple of its peer's, with whiskers to the quartiles."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
-from matplotlib.axes import Axes
+import matplotlib
 from matplotlib.figure import Figure
 
-from benchmarks.results import Row, Spread
-from benchmarks.tables import amount
+from benchmarks.results import Findings, Target
 
-COLUMNS = 3
+# Those of the manual's chart, which is about running a package and not about generating one.
+GROUPS = ["small_library", "calls", "arrays", "shapes", "resnet", "embeddings", "text"]
+
+# Middle tones on no background read on a light page and on a dark one.
+_INK, _FASTER, _SLOWER = "#7b7b7b", "#2f86d6", "#d9732b"
+_STYLE = {
+    "svg.fonttype": "none",
+    "svg.hashsalt": "",
+    "font.size": 10,
+    **dict.fromkeys(["text.color", "axes.labelcolor", "axes.edgecolor"], _INK),
+    **dict.fromkeys(["xtick.color", "ytick.color"], _INK),
+}
 
 
-def draw(rows: Sequence[Row], caption: str, file: Path) -> None:
-    lines = math.ceil(len(rows) / COLUMNS)
-    figure = Figure(figsize=(4.6 * COLUMNS, 1.8 * lines + 0.4), layout="constrained")
-    figure.suptitle(f"Shorter is better. {caption}", fontsize=10)
-    for index, row in enumerate(rows, start=1):
-        _panel(figure.add_subplot(lines, COLUMNS, index), row)
-    figure.savefig(file)
-
-
-def _panel(axes: Axes, row: Row) -> None:
-    spreads = [Spread.of(values) for values in row.samples.values()]
-    bars = axes.barh(
-        list(row.samples),
-        [spread.median for spread in spreads],
-        xerr=[[s.median - s.low for s in spreads], [s.high - s.median for s in spreads]],
-        color=["#1f6fb2" if name == row.subject else "#b8bec6" for name in row.samples],
-    )
-    axes.bar_label(bars, [amount(spread.median, row.unit) for spread in spreads], padding=4)
-    axes.set_title(row.work.replace("`", ""), loc="left", fontsize=10, fontweight="bold")
-    axes.set(xticks=[], xlim=(0, 1.3 * max(spread.high for spread in spreads)))
-    axes.invert_yaxis()
-    axes.spines[["top", "right", "bottom"]].set_visible(False)
+def draw(found: Mapping[str, Findings], file: Path) -> None:
+    bars = [
+        (row.ratio(Target(peer, 1)), row.work.replace("`", ""), peer.replace("`", ""))
+        for group in found.values()
+        for row in group.abridged().rows
+        if (peer := group.yardstick(row))
+    ]
+    bars.sort(key=lambda bar: bar[0].median, reverse=True)
+    with matplotlib.rc_context(_STYLE):  # type: ignore[arg-type, unused-ignore]
+        figure = Figure(figsize=(7.2, 0.24 * len(bars) + 0.8), layout="constrained")
+        axes = figure.add_subplot(xscale="log", xlabel="Time, as a multiple of the peer's")
+        for place, (ratio, _, peer) in enumerate(bars):
+            is_slower = ratio.median > 1
+            axes.barh(place, ratio.median - 1, 0.7, 1, color=_SLOWER if is_slower else _FASTER)
+            axes.hlines(place, ratio.low, ratio.high, _INK, linewidth=1)
+            # On the empty side of the line at 1, for the longest bars.
+            is_long = ratio.median > 3
+            axes.annotate(
+                f"{ratio.median:.2f} \N{MULTIPLICATION SIGN} {peer}",
+                (1 if is_long else max(ratio.high, 1), place),
+                (-4 if is_long else 4, 0),
+                textcoords="offset points",
+                horizontalalignment="right" if is_long else "left",
+                verticalalignment="center",
+                fontsize=9,
+            )
+        axes.axvline(1, color=_INK, linewidth=0.8)
+        axes.set_yticks(range(len(bars)), [work for _, work, _ in bars])
+        axes.set(xlim=(0.03, max(50, bars[0][0].high)), ylim=(-0.7, len(bars) - 0.3))
+        axes.xaxis.set_major_formatter("{x:g}")
+        axes.spines[["top", "right"]].set_visible(False)
+        figure.savefig(file, transparent=True, metadata={"Date": None, "Creator": None})

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 FORMAT = 1
-_MOST_ROWS_IN_MANUAL = 30
+_MOST_ROWS_IN_MANUAL = 12
 Unit = Literal["s", "B"]
 
 
@@ -73,10 +73,15 @@ class Findings:
     rows: list[Row]
     conditions: list[str]
 
+    def yardstick(self, row: Row) -> str | None:
+        """The peer that a row is compared with first: that of its target, or of a neighbour's."""
+        peers = (target.peer for each in (row, *self.rows) for target in each.targets)
+        return next((peer for peer in peers if peer in row.samples), None)
+
     def abridged(self) -> "Findings":
-        """For the manual. Of a long list it keeps the rows that miss a target."""
+        """For the manual. Of a long list it keeps the rows that are slowest beside their peer."""
         if len(self.rows) <= _MOST_ROWS_IN_MANUAL:
             return self
-        missed = [row for row in self.rows if not all(map(row.meets, row.targets))]
-        rest = f"the other {len(self.rows) - len(missed)} rows meet their target"
-        return Findings(missed, [*self.conditions, rest])
+        ranked = sorted(self.rows, key=lambda row: -row.ratio(row.targets[0]).median)
+        rest = f"the slowest {_MOST_ROWS_IN_MANUAL} of {len(self.rows)} rows"
+        return Findings(ranked[:_MOST_ROWS_IN_MANUAL], [*self.conditions, rest])

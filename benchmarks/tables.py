@@ -18,19 +18,29 @@ def amount(value: float, unit: Unit) -> str:
     return f"{scaled:,.{decimals}f} {name}"
 
 
-def markdown(findings: Findings, machine: str) -> str:
-    """The measurements, then the targets, then what they were measured on."""
+def for_manual(findings: Findings, machine: str) -> str:
+    """The measurements, with our own and its ratio first, and what they were measured on."""
     rows = findings.rows
-    contenders = list(dict.fromkeys(name for row in rows for name in row.samples))
-    measured = [[row.work, *(_cell(row, name) for name in contenders)] for row in rows]
-    judged = [_verdict(row, target) for row in rows for target in row.targets]
-    return "\n\n".join(
+    own = list(dict.fromkeys(row.subject for row in rows))
+    peers = list(dict.fromkeys(name for row in rows for name in row.samples if name not in own))
+    lines = [
         [
-            _table(["Work", *contenders], measured),
-            _table(["Work", "Target", "Measured (quartiles)", "Met"], judged),
-            "; ".join([machine, *findings.conditions]) + ".",
+            row.work,
+            *(_cell(row, name) for name in own),
+            _ratio(row, findings.yardstick(row)),
+            *(_cell(row, name) for name in peers),
         ]
-    )
+        for row in rows
+    ]
+    conditions = "; ".join([machine, *findings.conditions])
+    return f"{_table(['Work', *own, 'Ratio', *peers], lines)}\n\n{conditions}."
+
+
+def for_terminal(findings: Findings, machine: str) -> str:
+    """The same, and then whether each target is met."""
+    judged = [_verdict(row, target) for row in findings.rows for target in row.targets]
+    targets = _table(["Work", "Target", "Measured (quartiles)", "Met"], judged)
+    return f"{for_manual(findings, machine)}\n\n{targets}"
 
 
 def rewrite(page: Path, name: str, block: str) -> None:
@@ -50,6 +60,12 @@ def _cell(row: Row, name: str) -> str:
     return (
         f"{amount(spread.median, row.unit)} ±{(spread.high - spread.low) / 2 / spread.median:.0%}"
     )
+
+
+def _ratio(row: Row, peer: str | None) -> str:
+    if peer is None:
+        return ""
+    return f"{row.ratio(Target(peer, 1)).median:.2f} \N{MULTIPLICATION SIGN} {peer}"
 
 
 def _verdict(row: Row, target: Target) -> list[str]:

@@ -79,8 +79,8 @@ def measure() -> Findings:
 
     near_cpp = Target("C++", 1.02)
     targets = {
-        "f32": [near_cpp, Target(ORT, 1.1, speedup=True), Target(TORCH, 1.5, speedup=True)],
-        "bf16": [near_cpp, Target(ORT, 1.8, speedup=True)],
+        "f32": [Target(ORT, 1.1, speedup=True), near_cpp, Target(TORCH, 1.5, speedup=True)],
+        "bf16": [Target(ORT, 1.8, speedup=True), near_cpp],
     }
     rows = []
     for name in names:

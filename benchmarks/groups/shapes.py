@@ -84,7 +84,11 @@ def measure() -> Findings:
         name: batched(lambda count, each=each: each.make_each(LENGTHS, count), len(LENGTHS))  # type: ignore[misc]
         for name, each in contenders.items()
     }
-    rows = [Row("a length seen before", interleave(seen, ROUNDS), [Target("C++", 1.5)])]
+    rows = [
+        Row(
+            "remaking attention, length seen before", interleave(seen, ROUNDS), [Target("C++", 1.5)]
+        )
+    ]
 
     dnnl.set_primitive_cache_capacity(0)  # so that every length is new
     lengths = {name: itertools.cycle(LENGTHS) for name in contenders}
@@ -92,5 +96,5 @@ def measure() -> Findings:
         name: batched(lambda count, n=name: contenders[n].make_each([next(lengths[n])], count))  # type: ignore[misc]
         for name in contenders
     }
-    rows.append(Row("a new length", interleave(new, ROUNDS)))
+    rows.append(Row("remaking attention, new length", interleave(new, ROUNDS)))
     return Findings(rows, [f"{machine.cores()} threads"])

@@ -28,11 +28,25 @@ def test_a_target_is_judged_by_the_median_ratio(target, met):
 
 def test_a_miss_shows_in_the_table_and_the_json():
     row = Row("work", ROW.samples, [Target("peer", 0.4)])
-    text = tables.markdown(Findings([row], ["2 threads"]), "a CPU")
-    assert "| work | 2.00 s ±38% | 1.00 s ±62% |" in text
+    text = tables.for_terminal(Findings([row], ["2 threads"]), "a CPU")
     assert "0.500 (0.50 to 0.62) | **no** |" in text
-    assert text.endswith("a CPU; 2 threads.")
+    assert "a CPU; 2 threads." in text
     assert row.as_json()["targets"][0]["met"] is False
+
+
+def test_the_manual_gets_our_time_and_a_ratio_for_each_row_and_no_verdict():
+    judged = Row("fast", ROW.samples, [Target("peer", 3, speedup=True)])
+    text = tables.for_manual(Findings([judged, ROW], []), "a CPU")
+    for work in ("fast", "work"):
+        assert f"| {work} | 1.00 s ±62% | 0.50 \N{MULTIPLICATION SIGN} peer | 2.00 s ±38% |" in text
+    assert "Target" not in text
+
+
+def test_a_long_table_keeps_its_slowest_rows():
+    rows = [
+        Row(str(n), {"peer": [1.0, 1.0], "dnnl": [n, n]}, [Target("peer", 3)]) for n in range(40)
+    ]
+    assert [row.work for row in Findings(rows, []).abridged().rows][:2] == ["39", "38"]
 
 
 def test_each_round_has_every_contender_and_the_order_varies():
