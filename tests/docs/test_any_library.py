@@ -6,8 +6,10 @@ from pathlib import Path
 import pytest
 from support import site
 from support.child import run_source
-from support.generating import bindweed
+from support.generating import bindweed, write
 from support.typecheck import mypy_errors, stubtest
+
+from bindweed.docs import outside_links
 
 HEADER = Path(__file__).with_name("awkward.hpp")
 HOSTILE = '""" and {{ 1 + 1 }} and <script>alert(1)</script> and [x](script:x) and :ref:'
@@ -101,6 +103,23 @@ def test_a_manual_joins_the_site_and_a_broken_link_keeps_the_old_one(package, ma
 
     (out / "next.html").unlink()
     assert "index.html: next.html#part" in site.faults(out)
+
+
+def test_a_link_to_a_program_leads_to_a_page_that_shows_it(package, manual, tmp_path):
+    (manual / "demo.py").write_text("print('<b>shown</b>')\n")
+    (manual / "next.md").write_text("# Next\n\n## Part\n\n[A program](demo.py)\n")
+    build(package, tmp_path / "site", "--manual", manual)
+    [link] = (each for each in site.Page(tmp_path / "site/next.html").links if "demo" in each)
+    assert "<b>shown</b>" in site.Page(tmp_path / "site" / link).text
+
+
+def test_doc_links_lead_to_the_page_of_this_release(tmp_path):
+    links = {"guide_a*": "https://example.org/a", "guide_*": "https://example.org/{minor}/{name}"}
+    write(tmp_path / outside_links.FILE, outside_links.dumps(links, "2.7.1"))
+    address = outside_links.OutsideLinks(tmp_path).address
+    assert address("guide_units") == "https://example.org/7/guide_units"
+    assert address("guide_all") == "https://example.org/a"
+    assert address("other") is address('guide_"><script>') is None
 
 
 def test_bad_input_is_named(package, tmp_path):

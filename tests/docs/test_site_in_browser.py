@@ -61,6 +61,11 @@ def find(browser, selector):
     return browser.find_element("css selector", selector)
 
 
+def follow(browser, selector):
+    """A real click would miss, as the theme is still scrolling smoothly to the link."""
+    browser.get(find(browser, selector).get_attribute("href"))
+
+
 def test_a_console_error_would_be_seen(chromium):
     chromium.get((SITE / "index.html").as_uri())
     chromium.execute_script("console.error('on purpose')")
@@ -79,7 +84,7 @@ def test_search_finds_query_and_its_page_lists_the_members(browser):
 
 def test_a_signature_links_to_its_types(browser):
     browser.get((SITE / "reference/dnnl.stream.html").as_uri())
-    find(browser, "dt.sig a[href='dnnl.engine.html']").click()
+    follow(browser, "dt.sig a[href='dnnl.engine.html']")
     assert find(browser, "h1").text.startswith("dnnl.engine")
     assert "struct engine" in find(browser, "article").text
 
@@ -155,7 +160,7 @@ def test_the_sidebar_has_a_part_for_each_reader(screen):
 
 def test_a_link_to_an_example_shows_it(screen):
     browser = screen("using.html")
-    browser.execute_script("arguments[0].click()", find(browser, "a[href*='getting_started']"))
+    follow(browser, "a[href*='getting_started']")
     assert "import dnnl" in find(browser, "article pre").text
 
 

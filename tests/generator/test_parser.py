@@ -1,5 +1,7 @@
 """What the parser makes of a header, before any pass. No compiler runs."""
 
+import re
+
 import pytest
 from support.analysis import all_named, named, parsed
 
@@ -66,6 +68,30 @@ def test_a_function_has_its_names_and_its_comment():
     assert (half.parameter_names, types_of(half)) == (["n", "arg2"], ["int", "char"])
     assert (str(half.result), half.text) == ("float", "float half(int n, char)")
     assert half.comment == "/// Halves."
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_a_trailing_comment_goes_on_unless_the_next_declaration_claims_the_lines(newline):
+    header = """enum kind {
+    a, ///< One,
+       /// aligned.
+    b, ///< Two,
+    /// before a gap.
+
+    c, ///< Three.
+    /// Four.
+    d,
+    e, ///< Five,
+    /// at the end.
+    };"""
+    members = named(library_of(header.replace("\n", newline)), "kind").members
+    assert [" ".join(re.findall(r"\w+", each.comment)) for each in members] == [
+        "One aligned",
+        "Two before a gap",
+        "Three",
+        "Four",
+        "Five at the end",
+    ]
 
 
 def test_a_later_declaration_adds_names_and_defaults():

@@ -10,6 +10,7 @@ from bindweed.parse.libclang import Cursor
 _LONGEST_LINE = 4096  # so that many declarations on one line are not each searched in full
 _BEFORE_DECLARATION = re.compile(rb"[ \t]*(?:(/\*(?:(?!\*/).)*\*/)[ \t]*)?[\w \t#]*")
 _TRAILING = re.compile(r"//[/!]<")
+_RUN_OF_LINES = re.compile(rb"[^\n]*((?:\n[ \t]*//[/!][^\n]*)*+)(\n[ \t\r]*[\n}])?")
 
 
 class Comments:
@@ -76,12 +77,15 @@ def _comment_ending_at(text: bytes, end: int) -> bytes:
 
 
 def _continuation(text: bytes, start: int) -> str:
-    """The lines below a trailing comment that are aligned with it, each after a line break."""
+    """The further lines of a trailing comment, each after a line break.
+
+    They are those aligned with it, or all that follow it if no declaration comes right after them.
+    """
     column = len(text[_line_start(text, start) : start].expandtabs())
-    lines = re.compile(rb"[^\n]*((?:\n[ \t]*//[/!][^\n]*)*)").match(text, start)
+    run = _RUN_OF_LINES.match(text, start)
     found = ""
-    for line in lines[1].split(b"\n")[1:] if lines else ():
-        if line.expandtabs().index(b"//") != column:
+    for line in run[1].split(b"\n")[1:] if run else ():
+        if run and not run[2] and line.expandtabs().index(b"//") != column:
             break
         found += f"\n{_decoded(line)}"
     return found

@@ -62,10 +62,10 @@ class Viewable(Described):
 
 
 if TYPE_CHECKING:
-    assignable_property = cached_property
+    _assignable_property = cached_property
 else:
 
-    class assignable_property(cached_property):
+    class _assignable_property(cached_property):
         """A property that an instance's own attribute hides, as subclasses may have set one."""
 
         def __get__(self, instance, owner=None):
@@ -75,14 +75,14 @@ else:
 class Memory(Viewable):
     __slots__ = ()
 
-    @assignable_property
+    @_assignable_property
     def shape(self: Any) -> tuple[int, ...]:
         """The dimensions, as `np.asarray(memory)` has them."""
         from .conversions import shape_of
 
         return shape_of(self)
 
-    @assignable_property
+    @_assignable_property
     def dtype(self: Any) -> numpy.dtype[Any]:
         """The data type, as `np.asarray(memory)` has it. ml_dtypes supplies those NumPy lacks."""
         from .conversions import dtype_of

@@ -33,7 +33,8 @@ def install(app: Sphinx) -> None:
 
 
 def _passages(root: nodes.Element) -> list[str]:
-    """Its paragraphs, and then the rows of its tables."""
+    """Its paragraphs, then the rows of its tables, and then its code."""
     prose = [p for p in root.findall(nodes.paragraph) if not isinstance(p.parent, nodes.entry)]
     rows = [row for body in root.findall(nodes.tbody) for row in body.children]
-    return [" ".join(each.astext().split()) for each in [*prose, *rows]]
+    code = root.findall(nodes.literal_block)
+    return [" ".join(each.astext().split()) for each in [*prose, *rows, *code]]

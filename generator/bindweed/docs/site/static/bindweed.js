@@ -4,17 +4,21 @@ function labelCells() {
   for (const table of document.querySelectorAll("table.docutils")) {
     const headings = [...table.querySelectorAll(":scope > thead th")].map((th) => th.textContent.trim());
     for (const cell of table.querySelectorAll(":scope > tbody > tr > td:not(:first-child)")) {
+      cell.classList.toggle("blank", !cell.textContent.trim());
       if (headings[cell.cellIndex]) cell.dataset.label = headings[cell.cellIndex];
     }
   }
 }
 
-// First comes a page that has just the name sought, then the manual, and then the rest.
+// First comes what has just the name sought. Then comes the manual, by how often a page has the
+// words, and then the rest.
 function rankManualFirst(query) {
+  const mentions = (page) => (EXCERPTS[page] || []).join(" ").toLowerCase().split(query.toLowerCase()).length;
   Scorer.score = ([page, title, anchor, , score]) => {
-    if (!page.startsWith("reference/")) return score + 100;
+    if (!page.startsWith("reference/")) return 100 + score + mentions(page);
     const [, , ...path] = page.split(/[/.]/);
-    return title === page.slice("reference/".length) && path.join(".") === query ? score + 200 : score;
+    const isSought = anchor && title === page.slice("reference/".length) && path.join(".") === query;
+    return isSought ? 10000 : score;
   };
 }
 
