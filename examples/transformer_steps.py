@@ -101,9 +101,7 @@ class Steps:
         self._steps.append((dnnl.matmul(pd), args))
 
     def linear(self, x: Array, layer: Linear, y: Array, *then: PostOp) -> None:
-        bias: list[PostOp] = (
-            [] if layer.bias is None else [(algorithm.binary_add, layer.bias[None])]
-        )
+        bias = [] if layer.bias is None else [(algorithm.binary_add, layer.bias[None])]
         if layer.precision == "f32":
             self._convolve(x, layer, layer.bias, y, *then)
         elif layer.precision == "int8":
