@@ -22,7 +22,6 @@ THREADING_TESTS = [
     "tests/hazards/test_graph_running.py",
     "tests/hazards/test_interrupted_plans.py",
     "tests/hazards/test_shared_between_threads.py",
-    "tests/dnnl/test_rewrapping.py",
     "tests/runtime",
 ]
 

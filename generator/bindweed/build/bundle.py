@@ -23,7 +23,8 @@ def link(
 
     Those from the prefix `fetched` are copied into the package, and the rest stay where they are.
     One that brings its own libstdc++, as in a conda environment, is copied all the same: in place
-    it fails to load once NumPy has loaded the system's. `used` gains all that is copied.
+    it fails to load once NumPy has loaded the system's. So is the libstdc++ of a compiler that is
+    newer than the system. `used` gains all that is copied.
     """
     shared = [file for file in files if binaries.is_shared(file)]
     copied = []
@@ -34,6 +35,12 @@ def link(
             progress.say(f"copying {file} into the package: it needs its own libstdc++")
             copied.append(file)
     places = {file: str(file) for file in shared}
+    first = []
+    if "-static-libstdc++" not in toolchain.user_flags():
+        own, system = _cxx_runtimes()
+        if own != system:
+            # With the system's first in line, the copy gives only the symbols that it lacks.
+            first, files, copied = [str(system)], [*files, own], [*copied, own]
     rpath = []
     if copied:
         places |= _copy(copied, fetched, package_dir)
@@ -46,7 +53,7 @@ def link(
     rpath += [str(each) for each in folders if each not in toolchain.system_library_dirs()]
     _write_link_module(package_dir, list(places.values()), sonames)
     # Files are named by path, not by -L and -l, so g++ keeps to its own libstdc++.
-    arguments = [str(package_dir.absolute() / places.get(file, file)) for file in files]
+    arguments = first + [str(package_dir.absolute() / places.get(file, file)) for file in files]
     for entry in dict.fromkeys(rpath):
         arguments += linking.search_at_load(entry)
     return arguments
@@ -80,11 +87,16 @@ def _copy(files: list[Path], fetched: Path | None, package_dir: Path) -> dict[Pa
     return {file: f"_libs/{name}" for file, name in zip(files, names, strict=True)}
 
 
+def _cxx_runtimes() -> tuple[Path, Path]:
+    """The compiler's libstdc++, and the one that a process may have loaded before the package."""
+    own = libraries.find(f":{linking.CXX_RUNTIME}", [])
+    return own, linking.system_runtime_if_older(than=own) or own
+
+
 def _outgrows_system_runtime(file: Path) -> bool:
     runtime = linking.CXX_RUNTIME
     if not (file.parent / runtime).exists():
         return False
-    system = libraries.find(f":{runtime}", [])
-    offered = binaries.cxx_runtime_versions(system)
+    offered = binaries.cxx_runtime_versions(_cxx_runtimes()[1])
     users = (each for each in private_copies.with_all_it_needs(file) if each.name != runtime)
     return any(not binaries.cxx_runtime_versions(each) <= offered for each in users)

@@ -42,6 +42,17 @@ def library_folders(prefix: Path) -> list[Path]:
     return [folder for folder in folders if folder.is_dir()]
 
 
+def system_runtime_if_older(than: Path) -> Path | None:
+    """The libstdc++ that the loader finds by itself, unless it is as new as the other."""
+
+    def version(file: Path) -> list[int]:
+        return [int(each) for each in re.findall(r"\d+", file.resolve().name)]
+
+    files = (folder / CXX_RUNTIME for folder in library_folders(Path("/usr")))
+    system = next(filter(Path.exists, files), None)
+    return system if system and version(system) < version(than) else None
+
+
 def shared_name(library: str) -> str:
     return f"lib{library}.so"
 

@@ -1,5 +1,6 @@
 // A select post-op in a fast kernel takes a negative condition for false. It misplaces the
-// condition in a softmax, and if any operand is broadcast. The post-ops are then applied apart.
+// condition in a softmax, and if any operand is broadcast. With AVX2 it overwrites the 0 at which a
+// u8 result saturates. The post-ops are then applied apart.
 // Releases: >=3.11
 #include <cstring>
 
@@ -33,7 +34,7 @@ void reroute(Route &route, Operation op) {
     };
     const bool broadcasts =
         op.any_operand([&](const Layout &each) { return each.dims != op.dst().dims; });
-    if (broadcasts || op.kind == dnnl_softmax
+    if (broadcasts || op.kind == dnnl_softmax || op.dst().type == dnnl_u8
         || std::any_of(conditions.begin(), conditions.end(), is_misplaced))
         return unfuse_post_ops(route, op);
     const auto is_any_negative = [conditions](const Frame &frame) {

@@ -205,6 +205,16 @@ VARIANTS = {
         )
         | {"scales": {"weights": ("bf16", 3, [24, 1])}},
     ),
+    "a select into u8": (
+        "AVX2",
+        changed(
+            binary(t([7, 16])),
+            dst=t([7, 16], "u8"),
+            operand_0=t([7, 16]),
+            condition_0=t([7, 16], "s8"),
+        )
+        | {"post_ops": [("binary", "select")], "seed": 50942},
+    ),
     "overlapping gradients of the states": ("AVX2", _overlapping_state_gradients()),
     "a signed addend of an unsigned result": ("AVX2", _signed_addend()),
     "4-bit zero points of 8-bit weights in a graph": ("AVX2", compressed_mlp(3, 64, "u4")),

@@ -1,7 +1,9 @@
 #include <complex>
 #include <cstddef>
 #include <cstdint>
+#ifdef __x86_64__
 #include <immintrin.h>
+#endif
 #include <initializer_list>
 #include <map>
 #include <memory>
