@@ -58,7 +58,11 @@ def test_at_length():
 
     jobs = [(isa, name) for name in FAMILIES for isa in ISAS]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        right = dict(zip(jobs, pool.map(play, jobs), strict=True))
+        runs = {job: pool.submit(play, job) for job in jobs}
+    # A run is long, so it shows every family that fails and not only the first.
+    failures = [f"{job}: {each.exception()}" for job, each in runs.items() if each.exception()]
+    assert not failures, "\n".join(failures)
+    right = {job: each.result() for job, each in runs.items()}
     print(right)
     assert sum(right.values()) >= 200_000
 
