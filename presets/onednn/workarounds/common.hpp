@@ -75,6 +75,10 @@ inline bool is_walked_alike(const Layout &one, const Layout &other) {
            && one.stepping_order() == other.stepping_order();
 }
 
+inline bool is_channels_last(const Layout &image) {
+    return is_walked_alike(image, Layout(channels_last(image).get()));
+}
+
 // A padded tensor with its channels last, so that they stay innermost.
 inline memory::desc unblocked(const Layout &layout) {
     return layout.dims.size() > 2 ? channels_last(layout) : row_major(layout);

@@ -20,10 +20,6 @@ memory::desc as_read(const Operation &op) {
     return in_order(weights.dims, weights.type, order);
 }
 
-bool is_channels_last(const Layout &image) {
-    return is_walked_alike(image, Layout(channels_last(image).get()));
-}
-
 bool needs_f32(const Operation &op) {
     const bool lacks_sums = op.kind == dnnl_convolution && op.src().type == dnnl_s8
                             && !op[DNNL_ARG_WEIGHTS].has_trailer;

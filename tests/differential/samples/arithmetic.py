@@ -44,6 +44,14 @@ def _strided_deconvolution(batch, channels, side):
     return convolution(src, t([channels, channels, 2, 2], "s8", "any"), dst, "deconvolution", 2)
 
 
+def _signed_gradient(batch, channels, side):
+    dims = [batch, channels, side, side]
+    gradients = {"diff_src": t(dims, "s8", "last"), "diff_dst": t(dims, "u8", "last")}
+    weights = t([channels, channels, 1, 1], "s8", "any")
+    base = convolution(t(dims, "u8"), weights, t(dims), prop_kind="backward_data")
+    return changed(base, **gradients)
+
+
 def _empty_rows(batch, channels, side):
     src = t([batch, channels, side, side], "s8", "last")
     dst = t([batch, channels, 3 * side, 3 * side], layout="last")
@@ -204,6 +212,9 @@ SAMPLES = {
         _pointwise(IMAGES, "f32"),
         isa="AVX512_CORE",
         lacking="avx512_bf16",
+    ),
+    "gemm_convolution_signed_gradient": Sample(
+        _signed_gradient(2, 2, 3), _signed_gradient(8, 64, 28)
     ),
     "strided_deconvolution_of_s8": Sample(
         _strided_deconvolution(2, 16, 3), _strided_deconvolution(8, 64, 28), isa="AVX512_CORE"
