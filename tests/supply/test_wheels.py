@@ -1,10 +1,12 @@
 """`bindweed wheel`, the build backend, and the distribution `bindweed` on its own."""
 
+import os
 import re
 import shutil
 import sys
 import tomllib
 import zipfile
+from pathlib import Path
 
 import pytest
 from support.child import ROOT
@@ -107,8 +109,19 @@ def test_the_generator_installs_alone_from_its_sdist(tmp_path):
     assert installed() == before  # so site-packages may be read-only
 
 
+def built_as_by_cibuildwheel(project, out):
+    """It builds a wheel, and then has auditwheel repair it, although ours needs no repair."""
+    run(sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", out / "built", ".", cwd=project)
+    repair = ["-m", "auditwheel", "repair", "-w", out / "repaired", *(out / "built").iterdir()]
+    path = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
+    run(sys.executable, *repair, cwd=project, env={"PATH": path})
+    (wheel,) = (out / "repaired").iterdir()
+    return wheel
+
+
 @pytest.mark.slow
-def test_the_documented_pyproject_builds_with_bindweed_from_git(prefix, tmp_path):
+@pytest.mark.parametrize("tool", ["pip install", "cibuildwheel"])
+def test_the_documented_pyproject_builds_with_bindweed_from_git(prefix, tmp_path, tool):
     project = copy_project(tmp_path / "project")
     commit_all(project)
     (text,) = re.findall(r"```toml\n(.*?)```", (ROOT / "docs/shipping.md").read_text(), re.DOTALL)
@@ -119,7 +132,8 @@ def test_the_documented_pyproject_builds_with_bindweed_from_git(prefix, tmp_path
         'libraries = "twice"\nlibrary_dirs = "lib"\nlicenses = "COPYING"\n'
     )
     environment = Environment(tmp_path / "env")
-    environment.install(prefix)
+    is_direct = tool == "pip install"
+    environment.install(prefix if is_direct else built_as_by_cibuildwheel(prefix, tmp_path))
     shutil.rmtree(prefix)
     assert environment.run("python", "-c", USE).stdout == "42 2\n"
     assert not list(environment.folder.rglob("twice.c"))
