@@ -19,8 +19,9 @@ _OPTION = re.compile(f"({'|'.join(_KEYS)})(.*)", re.DOTALL)
 
 
 def applied(preset: Preset) -> Preset:
-    """A copy, with what its `pkg_config` names stand for after its own settings."""
+    """A copy whose `pkg_config` names are replaced by their settings, after its own."""
     result = copy.copy(preset)
+    result.pkg_config = []
 
     def add(key: str, value: str) -> None:
         value = os.path.abspath(value) if key.endswith("_dirs") else value

@@ -45,7 +45,8 @@ def build(
     for file in preset.licenses:
         if not Path(file).is_file():
             raise BindweedError(f"cannot find the licence {file}")
-    folders = [Path(each) for each in pkg_config.applied(preset).library_dirs]
+    preset = pkg_config.applied(preset)
+    folders = [Path(each) for each in preset.library_dirs]
     folders += linking.library_folders(root.absolute()) if root else []
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)

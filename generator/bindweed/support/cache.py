@@ -46,7 +46,11 @@ def store(file: Path, content: bytes) -> None:
 
 
 def load(file: Path) -> bytes | None:
-    return file.read_bytes() if is_whole(file) else None
+    try:
+        content = file.read_bytes()
+        return content if _checksum_file(file).read_bytes() == _digest(content) else None
+    except FileNotFoundError:
+        return None
 
 
 @contextmanager
@@ -65,11 +69,13 @@ def _checksum_file(entry: Path) -> Path:
 
 def _checksum(entry: Path) -> bytes:
     """Of a file's content. A folder can hold a large library, so only names and sizes count."""
-    if entry.is_dir():
-        sizes = sorted((str(f.relative_to(entry)), f.stat().st_size) for f in _files_in(entry))
-        content = ascii(sizes).encode()
-    else:
-        content = entry.read_bytes()
+    if not entry.is_dir():
+        return _digest(entry.read_bytes())
+    sizes = sorted((str(f.relative_to(entry)), f.stat().st_size) for f in _files_in(entry))
+    return _digest(ascii(sizes).encode())
+
+
+def _digest(content: bytes) -> bytes:
     return hashlib.sha256(content).hexdigest().encode()
 
 

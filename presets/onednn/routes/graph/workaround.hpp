@@ -22,4 +22,14 @@ private:
     Reroute reroute_;
 };
 
+// For a workaround that is no more than a list of the ports that need row-major copies.
+template <LogicalTensors (*ports)(const Subgraph &, const OpNotes &)> struct OnRowMajor {
+    static bool strikes(const Subgraph &graph, const OpNotes &op) {
+        return !ports(graph, op).empty();
+    }
+    static void reroute(Route &route, Subgraph graph, const OpNotes &op) {
+        add_on_row_major(route, graph, ports(graph, op));
+    }
+};
+
 }  // namespace dnnl::graph_routes

@@ -19,14 +19,7 @@ LogicalTensors permuted_masks(const Subgraph &graph, const OpNotes &op) {
     return masks;
 }
 
-bool strikes(const Subgraph &graph, const OpNotes &op) {
-    return !permuted_masks(graph, op).empty();
-}
-
-void reroute(Route &route, Subgraph graph, const OpNotes &op) {
-    add_on_row_major(route, graph, permuted_masks(graph, op));
-}
-
-const Workaround workaround(strikes, reroute);
+using Copies = OnRowMajor<permuted_masks>;
+const Workaround workaround(Copies::strikes, Copies::reroute);
 
 }  // namespace dnnl::graph_routes::attention_mask_order

@@ -18,14 +18,7 @@ LogicalTensors strided_tables_of(const Subgraph &graph, const OpNotes &op) {
     return tables;
 }
 
-bool strikes(const Subgraph &graph, const OpNotes &op) {
-    return !strided_tables_of(graph, op).empty();
-}
-
-void reroute(Route &route, Subgraph graph, const OpNotes &op) {
-    add_on_row_major(route, graph, strided_tables_of(graph, op));
-}
-
-const Workaround workaround(strikes, reroute);
+using Copies = OnRowMajor<strided_tables_of>;
+const Workaround workaround(Copies::strikes, Copies::reroute);
 
 }  // namespace dnnl::graph_routes::strided_tables
