@@ -8,7 +8,7 @@ from benchmarks.results import Findings, Row, Spread, Target, Unit
 from bindweed.errors import BindweedError
 from bindweed.support import publish
 
-_SCALES = {"s": [(1.0, "s"), (1e-3, "ms"), (1e-9, "ns")], "B": [(2.0**20, "MiB")]}
+_SCALES = {"s": [(1.0, "s"), (1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns")], "B": [(2.0**20, "MiB")]}
 
 
 def amount(value: float, unit: Unit) -> str:
