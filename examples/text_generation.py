@@ -76,7 +76,7 @@ class Decoder:
     def generate(self, prompt: Sequence[int]) -> Iterator[int]:
         """The likeliest next token, again and again."""
         tokens, start = prompt, 0
-        while start + len(tokens) <= LONGEST:
+        while start < LONGEST:
             best = int(self.logits(tokens, start).argmax())
             yield best
             tokens, start = [best], start + len(tokens)
