@@ -2,6 +2,7 @@
 
 import os
 import sys
+from pathlib import Path
 
 import pytest
 from support.installs import copy_project, run
@@ -41,7 +42,7 @@ def test_make_generate_sets_up_everything(project, tmp_path):
     assert str(project / "generated/dnnl") in where.stdout
     assert make(project, "generate", env=env).stderr == "generated/dnnl is up to date\n"
 
-    (prefix,) = (tmp_path / "cache/bindweed/sources").iterdir()
+    (prefix,) = filter(Path.is_dir, (tmp_path / "cache/bindweed/sources").iterdir())
     own = make(project, "generate", f"ONEDNN_ROOT={prefix}", "OUT=it's out", env=env)
     assert str(project / "it's out/dnnl") in own.stdout
 

@@ -36,7 +36,7 @@ def link(
             copied.append(file)
     places = {file: str(file) for file in shared}
     first = []
-    if "-static-libstdc++" not in toolchain.user_flags():
+    if "-static-libstdc++" not in [*toolchain.compiler(), *toolchain.user_flags()]:
         own, system = _cxx_runtimes()
         if own != system:
             # With the system's first in line, the copy gives only the symbols that it lacks.

@@ -1,9 +1,11 @@
 // Fused into a bf16 matmul, the groups of transposed weights meet the fault of that primitive for
 // some sizes. The op that has them runs by itself.
 // Releases: >=3.13
+#include "../../native/release.hpp"
 #include "../../routes/graph/workaround.hpp"
 #include "../../routes/weight_groups.hpp"
 
+#if ONEDNN_AT_LEAST(3, 7)  // which brought groups
 namespace dnnl::graph_routes::transposed_groups {
 
 bool strikes(const Subgraph &graph, const OpNotes &op) {
@@ -25,3 +27,4 @@ bool strikes(const Subgraph &graph, const OpNotes &op) {
 const Workaround workaround(strikes, split_after);
 
 }  // namespace dnnl::graph_routes::transposed_groups
+#endif
