@@ -169,7 +169,8 @@ def test_python_runs_during_a_call(engine, stream):
 
     def watch():
         while not done.is_set():
-            if dst[[0, -1], [0, -1]].tolist() == [512, -1]:
+            first, last = dst[[0, -1], [0, -1]]
+            if first > 0 > last:  # some kernels write partial sums first
                 seen.set()
 
     together(run, watch)
