@@ -70,7 +70,7 @@ class Classes:
         shim.sources = [
             Arguments(self._types.library, each).caster(each.inputs[0])
             for each in bound
-            if each.implicit and each.inputs
+            if each.implicit and each.kind == "constructor" and each.takes_one_argument
         ]
         shim.sources += ["bindweed::AnyText"] * bool(record.text_constructors)
         if record.implied:

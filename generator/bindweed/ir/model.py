@@ -265,6 +265,10 @@ class Function(Declaration):
         return [p for p in self.parameters if (p.by_value or not p.output) and not p.left_out]
 
     @property
+    def takes_one_argument(self) -> bool:
+        return bool(self.inputs) and all(each.default is not None for each in self.inputs[1:])
+
+    @property
     def outputs(self) -> list[Parameter]:
         return [each for each in self.parameters if each.output]
 
@@ -397,8 +401,8 @@ class Record(Declaration):
             each
             for each in self.functions
             if each.bound and each.public and not each.explicit and not each.implicit
-            if each.inputs and each.inputs[0].type.is_text and "abstract" not in self.traits
-            if all(other.default is not None for other in each.inputs[1:])
+            if each.takes_one_argument and each.inputs[0].type.is_text
+            if "abstract" not in self.traits
         ]
 
     def methods_named(self, name: str) -> list[Function]:

@@ -17,10 +17,30 @@ bool is_closed(Value value, const Wanted &wanted) {
            && ask("is_instance", {value, str(wanted.type.path)}) == Py_True;
 }
 
-// How well the value converts to the class.
+// The value whose conversions this thread is trying. It may be an item of another, to any depth.
+class Converting {
+public:
+    explicit Converting(Value value) : outer_(current) {
+        if (Py_EnterRecursiveCall(" while converting an argument")) throw python_error();
+        current = value;
+    }
+    ~Converting() {
+        current = outer_;
+        if (!is_dying()) Py_LeaveRecursiveCall();
+    }
+
+    static inline thread_local Value current;
+
+private:
+    const Value outer_;
+};
+
+// How well the value converts to the class. As in C++, one conversion does not lead to another.
 int fit_source(Value value, const Parameter *const *sources) {
+    if (!sources || !*sources || value == Converting::current) return no_fit;
+    const Converting converting(value);
     int best = no_fit;
-    for (; sources && *sources; ++sources) {
+    for (; *sources; ++sources) {
         if ((*sources)->fit(value, true) < exact) continue;
         best = std::max(best, *sources == &parameter<AnyText> ? last_resort : converted);
     }
