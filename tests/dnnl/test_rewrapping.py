@@ -55,16 +55,21 @@ FIRST = {
 }
 
 
+def blocks():
+    sys._clear_type_cache()  # it keeps the name of each attribute that C code has looked up
+    return sys.getallocatedblocks()
+
+
 def assert_no_growth(value, change):
     """Counts Python's blocks, of which a leak would take several each time."""
     for _ in range(20):
         value = change(value)
-    before = sys.getallocatedblocks()
+    before = blocks()
     for _ in range(100):
         value = change(value)
-    if sys.getallocatedblocks() - before >= 100:
+    if blocks() - before >= 100:
         gc.collect()
-    assert sys.getallocatedblocks() - before < 100
+    assert blocks() - before < 100
     return value
 
 
