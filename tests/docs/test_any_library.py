@@ -2,6 +2,7 @@
 
 import shutil
 from pathlib import Path
+from urllib.parse import unquote
 
 import pytest
 from support import site
@@ -110,7 +111,7 @@ def test_a_link_to_a_program_leads_to_a_page_that_shows_it(package, manual, tmp_
     (manual / "next.md").write_text("# Next\n\n## Part\n\n[A program](demo.py)\n")
     build(package, tmp_path / "site", "--manual", manual)
     [link] = (each for each in site.Page(tmp_path / "site/next.html").links if "demo" in each)
-    assert "<b>shown</b>" in site.Page(tmp_path / "site" / link).text
+    assert "<b>shown</b>" in site.Page(tmp_path / "site" / unquote(link)).text
 
 
 def test_doc_links_lead_to_the_page_of_this_release(tmp_path):

@@ -6,7 +6,7 @@ from functools import cached_property
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Self
+    from typing import Any, Self, TypeVar
 
     import numpy
 
@@ -62,7 +62,10 @@ class Viewable(Described):
 
 
 if TYPE_CHECKING:
-    _assignable_property = cached_property
+    _T = TypeVar("_T")
+
+    class _assignable_property(cached_property[_T]): ...
+
 else:
 
     class _assignable_property(cached_property):

@@ -3,6 +3,7 @@
 import os
 import re
 from pathlib import Path
+from urllib.parse import quote
 
 FILES = "files"  # the folder of the pages that each show one file
 LANGUAGES = {".py": "python", ".toml": "toml", ".txt": "text"}
@@ -47,7 +48,7 @@ def link_files_to_pages(source: Path) -> dict[str, Path]:
                 return found[0]
             name = f"{FILES}/{file.relative_to(source.parent).as_posix()}"
             files[name] = file
-            return os.path.relpath(source / f"{name}.rst", folder)
+            return quote(os.path.relpath(source / f"{name}.rst", folder))
 
         page.write_text(
             _CODE_OR_LINK.sub(relinked, page.read_text("utf-8-sig", "replace")), "utf-8"
