@@ -13,8 +13,8 @@ from bindweed.sources import rattler_python
 _TAG = "manylinux_2_28_x86_64"
 _TOOLCHAIN = ["gxx_impl_linux-64 12.*", "sysroot_linux-64 2.28.*"]
 _COMPILER = "bin/x86_64-conda-linux-gnu-g++"
-# The libstdc++ of such a system is too old, so each module gets a private copy of what it uses.
 _EXPORTS = Path(__file__).resolve().with_name("exports.map")
+# The libstdc++ of such a system is too old, so each module gets a private copy of what it uses.
 _FLAGS = ["-static-libstdc++", "-Xlinker", f"--version-script={_EXPORTS}"]
 
 

@@ -83,6 +83,8 @@ def test_generation_ends_with_the_cache(llama):
     decoder = decoder_of(llama, "f32")
     assert len(list(decoder.generate(tokens_of(text_generation.LONGEST - 1)))) == 2
     with pytest.raises(ValueError, match="the cache holds"):
+        decoder.logits([1, 2], text_generation.LONGEST - 1)
+    with pytest.raises(ValueError, match="the cache holds"):
         next(decoder.generate(tokens_of(text_generation.LONGEST + 1)))
 
 
