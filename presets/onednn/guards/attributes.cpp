@@ -9,16 +9,18 @@
 namespace dnnl::guards {
 namespace {
 
-std::int64_t number(const Setting &setting, const char *name, std::int64_t otherwise = 0) {
-    const auto found = setting.numbers.find(name);
-    return found == setting.numbers.end() ? otherwise : found->second;
+std::int64_t number(NamedArguments setting, const char *name, std::int64_t otherwise = 0) {
+    for (const auto &each : setting)
+        if (each.name == name && each.number) return *each.number;
+    return otherwise;
 }
 
-Values quantization(const Setting &setting, dnnl_data_type_t usual_type, bool is_host_scalar) {
+Values quantization(NamedArguments setting, dnnl_data_type_t usual_type, bool is_host_scalar) {
     Values values{dnnl_data_type_t(number(setting, "data_type", usual_type))};
     values.source = number(setting, "arg");
     values.mask = number(setting, "mask");
-    values.groups = setting.groups;
+    for (const auto &each : setting)
+        if (const auto *groups = each.as<memory::dims>()) values.groups = *groups;
     values.is_host_scalar = is_host_scalar || number(setting, "is_on_host");
     // oneDNN computes the scales itself in every quantization_mode after undef and static_sazp.
     values.mode = number(setting, "qmode", values.mode);
@@ -27,7 +29,7 @@ Values quantization(const Setting &setting, dnnl_data_type_t usual_type, bool is
 }
 
 #ifdef DNNL_ARG_ATTR_DROPOUT_SEED
-void note_dropout(Tables &tables, const Setting &setting) {
+void note_dropout(Tables &tables, NamedArguments setting) {
     const auto add = [&](int key, std::int64_t type) {
         tables[key] = Values{dnnl_data_type_t(type)};
         tables[key].is_host_scalar = number(setting, "use_host_scalars");
@@ -65,7 +67,7 @@ AttributeNotes &notes_of_attribute(bindweed::Box *box) {
     return *box->state_as<AttributeNotes>();
 }
 
-void note_setting(bindweed::Box *self, const char *where, const Setting &setting) {
+void note_setting(bindweed::Box *self, const char *where, NamedArguments setting) {
     Tables &tables = notes_of_attribute(self).tables;
     const auto sets = [&](std::string_view what) {
         return std::string_view(where).find(what) != std::string_view::npos;

@@ -2,10 +2,6 @@
 #pragma once
 
 #include <functional>
-#include <map>
-#include <string>
-#include <string_view>
-#include <type_traits>
 
 #include <bindweed/box.hpp>
 #include <oneapi/dnnl/dnnl.hpp>
@@ -17,34 +13,25 @@
 
 namespace dnnl::guards {
 
+using _native::NamedArguments;
 using bindweed::Box;
 using bindweed::Buffer;
 using bindweed::Entry;
 using bindweed::Items;
 
 // attributes.cpp. The setters' parameters grow with each release, so they are taken by name.
-struct Setting {
-    std::map<std::string, std::int64_t> numbers;
-    memory::dims groups;
-
-    template <class T> void add(const char *name, const T &value) {
-        if constexpr (std::is_same_v<T, memory::dims>) groups = value;
-        if constexpr (std::is_integral_v<T> || std::is_enum_v<T>)
-            numbers[name] = std::int64_t(value);
-    }
-};
-
-void note_setting(Box *self, const char *where, const Setting &setting);
+void note_setting(Box *self, const char *where, NamedArguments arguments);
 
 template <class... Named>
 void note_setter(Box *self, const char *where, const Named &...arguments) {
-    Setting setting;
-    (setting.add(arguments.name, arguments.value), ...);
-    note_setting(self, where, setting);
+    note_setting(self, where, {arguments...});
 }
 
 // origins.cpp
-void note_descriptor(Box *self, const primitive_desc_base &pd, std::shared_ptr<Origin> origin);
+std::shared_ptr<Origin> origin_of_call(const Box *attr, const char *where,
+                                       NamedArguments arguments);
+void note_descriptor(Box *self, const primitive_desc_base &pd, dnnl_primitive_kind_t kind,
+                     const Box *attr, const char *where, NamedArguments arguments);
 void copy_origin(Box *self, const_dnnl_primitive_desc_t original);
 void keep_hint(Box *self, const Box *hint);
 memory::desc visible_md(const primitive_desc_base &pd, query what = query::scratchpad_md,
@@ -69,33 +56,14 @@ template <class Pd> WithItsThreads<Pd> with_its_threads(const Pd &pd) {
 }
 
 template <class... Named>
-std::shared_ptr<Origin> origin_of_call(const Box *attr, const char *where,
-                                       const Named &...arguments) {
-    auto origin = origin_from(attr);
-    origin->history = inspection::after_call(nullptr, where, attr, arguments...);
-    return origin;
-}
-
-template <class... Named>
 void note_reorder_desc(Box *self, const Box *attr, const char *where, const Named &...arguments) {
-    if (self->identity) attach_origin(self, origin_of_call(attr, where, arguments...));
+    if (self->identity) attach_origin(self, origin_of_call(attr, where, {arguments...}));
 }
 
 template <class Pd, class... Named>
 void note_operation(Box *self, const Pd &pd, const Box *attr, const char *where,
                     const Named &...arguments) {
-    if (!pd) return;  // as `allow_empty` leaves it
-    const auto origin = origin_of_call(attr, where, arguments...);
-    origin->size_for_zero = workarounds::size_for_zero<Pd>(arguments...);
-    const auto note = [&](const auto &value) {
-        using Type = std::decay_t<decltype(value)>;
-        if constexpr (std::is_same_v<Type, std::vector<float>>) origin->sum_scales = value;
-        if constexpr (std::is_same_v<Type, int>) origin->concat_axis = value;
-    };
-    if constexpr (std::is_same_v<Pd, sum::primitive_desc>
-                  || std::is_same_v<Pd, concat::primitive_desc>)
-        (note(arguments.value), ...);
-    note_descriptor(self, pd, origin);
+    note_descriptor(self, pd, kind_of<Pd>(), attr, where, {arguments...});
 }
 
 // primitives.cpp and execute.cpp
@@ -110,7 +78,7 @@ inline void note_primitive(Box *self, const primitive_desc_base &pd) {
 }
 template <class... Named>
 void note_reorder(Box *self, const Box *attr, const char *where, const Named &...arguments) {
-    attach_state(self, origin_of_call(attr, where, arguments...));
+    attach_state(self, origin_of_call(attr, where, {arguments...}));
 }
 inline void execute_reorder(const Box *self, const Box *stream, Box *src, Box *dst) {
     const Entry args[] = {{DNNL_ARG_FROM, src}, {DNNL_ARG_TO, dst}};

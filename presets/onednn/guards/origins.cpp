@@ -76,7 +76,23 @@ void attach_origin(Box *self, std::shared_ptr<const Origin> origin) {
         self->state = std::make_shared<Descriptor>(handle, std::move(origin));
 }
 
-void note_descriptor(Box *self, const primitive_desc_base &pd, std::shared_ptr<Origin> origin) {
+std::shared_ptr<Origin> origin_of_call(const Box *attr, const char *where,
+                                       NamedArguments arguments) {
+    auto origin = origin_from(attr);
+    origin->history = inspection::after_call(nullptr, where, attr, arguments);
+    return origin;
+}
+
+void note_descriptor(Box *self, const primitive_desc_base &pd, dnnl_primitive_kind_t kind,
+                     const Box *attr, const char *where, NamedArguments arguments) {
+    if (!pd) return;  // as `allow_empty` leaves it
+    auto origin = origin_of_call(attr, where, arguments);
+    origin->size_for_zero = workarounds::size_for_zero(kind, arguments);
+    for (const auto &each : arguments) {
+        if (kind == dnnl_concat && each.as<int>()) origin->concat_axis = *each.as<int>();
+        if (const auto *scales = kind == dnnl_sum ? each.as<std::vector<float>>() : nullptr)
+            origin->sum_scales = *scales;
+    }
     if (!signature_if_sound(pd.get(), *origin))
         origin->passed_over = routes::pass_over_faulty_kernels(pd, *origin);
     attach_origin(self, std::move(origin));

@@ -16,20 +16,29 @@ Role role_of(std::string_view name) {
 
 }  // namespace
 
-void Prepare::read(std::string_view name, const memory::desc &md) {
-    if ((kind_ == dnnl_binary || kind_ == dnnl_resampling) && role_of(name) == Role::result)
-        result_ = md;
+Prepare::Prepare(dnnl_primitive_kind_t kind, _native::NamedArguments arguments)
+    : kind_(kind), size_for_zero_(workarounds::size_for_zero(kind, arguments)) {
+    descs_.reserve(arguments.size());
+    if (kind != dnnl_binary && kind != dnnl_resampling) return;
+    for (const auto &each : arguments) {
+        const auto *md = each.as<memory::desc>();
+        const auto *hint = each.as<primitive_desc_base>();
+        if (md && role_of(each.name) == Role::result) result_ = *md;
+        if (hint && *hint) result_ = workarounds::chosen_like(result_, hint->dst_desc(0));
+    }
 }
 
-void Prepare::read(std::string_view, const resampling_forward::primitive_desc &hint) {
-    if (hint) result_ = workarounds::chosen_like(result_, hint.dst_desc());
-}
+Prepare::~Prepare() = default;
 
-memory::desc Prepare::operator()(std::string_view name, const memory::desc &given) const {
+const memory::desc &Prepare::operator()(const char *name, const memory::desc &given) {
     const Role role = role_of(name);
     const memory::desc md =
         workarounds::widen(role == Role::result && result_ ? result_ : given, size_for_zero_);
-    return workarounds::with_strides_for(kind_, role, md, result_);
+    return descs_.emplace_back(workarounds::with_strides_for(kind_, role, md, result_));
+}
+
+const primitive_attr &Prepare::operator()(const char *, const primitive_attr &given) {
+    return attr_.emplace(with_user_scratchpad(given));
 }
 
 }  // namespace dnnl::guards

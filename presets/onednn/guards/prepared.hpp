@@ -1,66 +1,63 @@
 // What the constructor of a primitive descriptor gets in place of the caller's arguments.
 #pragma once
 
-#include <string_view>
-#include <tuple>
+#include <optional>
 #include <type_traits>
+#include <vector>
 
 #include "../workarounds/empty_dimensions.hpp"
 #include "origins.hpp"
 
 namespace dnnl::guards {
 
-// Only the kinds that need a treatment of their own.
+// Only for the classes that need a treatment of their own.
 template <class Pd> constexpr dnnl_primitive_kind_t kind_of() {
     if (std::is_base_of_v<rnn_primitive_desc_base, Pd>) return dnnl_rnn;
     if (std::is_same_v<Pd, matmul::primitive_desc>) return dnnl_matmul;
     if (std::is_same_v<Pd, binary::primitive_desc>) return dnnl_binary;
+    if (std::is_same_v<Pd, sum::primitive_desc>) return dnnl_sum;
+    if (std::is_same_v<Pd, concat::primitive_desc>) return dnnl_concat;
+    if (std::is_same_v<Pd, prelu_backward::primitive_desc>) return dnnl_prelu;
     const bool resamples = std::is_same_v<Pd, resampling_forward::primitive_desc>
                            || std::is_same_v<Pd, resampling_backward::primitive_desc>;
     return resamples ? dnnl_resampling : dnnl_undefined_primitive;
 }
 
-// It first reads each argument of the constructor, and then gives the one to pass for each.
+// Gives the argument to pass in place of each, and owns those that it makes.
 class Prepare {
 public:
-    Prepare(dnnl_primitive_kind_t kind, dnnl_dim_t size_for_zero)
-        : kind_(kind), size_for_zero_(size_for_zero) {}
+    Prepare(dnnl_primitive_kind_t kind, _native::NamedArguments arguments);
+    ~Prepare();
 
-    void read(std::string_view name, const memory::desc &md);
-    void read(std::string_view, const resampling_forward::primitive_desc &hint);
-    template <class T> void read(std::string_view, const T &) {}
-
-    memory::desc operator()(std::string_view name, const memory::desc &given) const;
-    primitive_attr operator()(std::string_view, const primitive_attr &attr) const {
-        return with_user_scratchpad(attr);
-    }
-    template <class T> const T &operator()(std::string_view, const T &value) const { return value; }
+    const memory::desc &operator()(const char *name, const memory::desc &given);
+    const primitive_attr &operator()(const char *, const primitive_attr &given);
+    template <class T> const T &operator()(const char *, const T &value) { return value; }
 
 private:
     dnnl_primitive_kind_t kind_;
     dnnl_dim_t size_for_zero_;
-    memory::desc result_{nullptr};  // the destination or its gradient, where that matters
+    memory::desc result_{nullptr};     // the destination or its gradient, where that matters
+    std::vector<memory::desc> descs_;  // with room for all, so that none moves
+    std::optional<primitive_attr> attr_;
 };
 
 // Becomes a descriptor of the class whose constructor it is passed to.
-template <class... Named>
-struct Prepared {
-    std::tuple<Named...> arguments;
+template <class Make> struct Prepared {
+    Make make;
 
     template <class Pd, class = std::enable_if_t<std::is_base_of_v<primitive_desc_base, Pd>>>
     operator Pd() const {
-        const auto make = [](const Named &...each) {
-            Prepare prepare(kind_of<Pd>(), workarounds::size_for_zero<Pd>(each...));
-            (prepare.read(each.name, each.value), ...);
-            return Pd(prepare(each.name, each.value)...);
-        };
-        return std::apply(make, arguments);
+        return make(static_cast<Pd *>(nullptr));
     }
 };
 
-template <class... Named>
-Prepared<Named...> prepared(const Named &...arguments) {
-    return {{arguments...}};
+template <class... Named> auto prepared(const Named &...arguments) {
+    const auto make = [&](auto *of_class) {
+        using Pd = std::remove_pointer_t<decltype(of_class)>;
+        Prepare prepare(kind_of<Pd>(), {arguments...});
+        return Pd(prepare(arguments.name, arguments.value)...);
+    };
+    return Prepared<decltype(make)>{make};
 }
 
 }  // namespace dnnl::guards

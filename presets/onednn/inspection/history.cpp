@@ -34,7 +34,32 @@ std::string json_of_argument(const NotedArgument &argument) {
     return json_list({json_text(argument.name), json_text(argument.type->name()), value});
 }
 
+decltype(NotedArgument::value) copy_of(const _native::NamedArgument &argument,
+                                       const History &attribute) {
+    if (argument.number) return *argument.number;
+    if (const auto *each = argument.as<float>()) return *each;
+    if (const auto *each = argument.as<memory::dims>()) return *each;
+    if (const auto *each = argument.as<std::vector<float>>()) return *each;
+    if (const auto *each = argument.as<memory::desc>()) return *each;
+    if (const auto *each = argument.as<std::vector<memory::desc>>()) return *each;
+    if (const auto *each = argument.as<engine>()) return std::int64_t(each->get_kind());
+    if (const auto *each = argument.as<memory>()) return each->get_desc();
+    if (const auto *each = argument.as<primitive_desc_base>()) return history_of(*each);
+    if (argument.as<primitive_attr>() || argument.as<post_ops>()) return attribute;
+    return std::monostate();
+}
+
 }  // namespace
+
+History after_call(History earlier, const char *where, const bindweed::Box *attribute,
+                   _native::NamedArguments arguments) {
+    const History inner = history_in(attribute);
+    std::vector<NotedArgument> all;
+    all.reserve(arguments.size());
+    for (const auto &each : arguments)
+        all.push_back({each.name.data(), each.type, copy_of(each, inner)});
+    return extended(std::move(earlier), where, std::move(all));
+}
 
 History extended(History earlier, const char *where, std::vector<NotedArgument> arguments) {
     const int count = earlier ? earlier->count + 1 : 1;

@@ -5,13 +5,14 @@
 
 #include <memory>
 #include <string>
-#include <type_traits>
 #include <typeinfo>
 #include <variant>
 #include <vector>
 
 #include <bindweed/box.hpp>
 #include <oneapi/dnnl/dnnl.hpp>
+
+#include "../native/named_arguments.hpp"
 
 namespace dnnl::inspection {
 
@@ -44,31 +45,9 @@ History history_of(const primitive_desc_base &pd);
 // A list of calls for extras/recipes.py, or `null` if they are not known.
 std::string as_json(const History &history);
 
-// `attribute` is the history of the call's one attribute or list of post-ops.
-template <class Named> NotedArgument noted(const Named &named, const History &attribute) {
-    const auto &value = named.value;
-    using T = std::decay_t<decltype(value)>;
-    const auto with = [&](auto kept) { return NotedArgument{named.name, &typeid(T), kept}; };
-    if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) return with(std::int64_t(value));
-    else if constexpr (std::is_same_v<T, engine>) return with(std::int64_t(value.get_kind()));
-    else if constexpr (std::is_same_v<T, memory>) return with(value.get_desc());
-    else if constexpr (std::is_base_of_v<primitive_desc_base, T>) return with(history_of(value));
-    else if constexpr (std::is_same_v<T, primitive_attr> || std::is_same_v<T, post_ops>)
-        return with(attribute);
-    else if constexpr (std::is_constructible_v<decltype(NotedArgument::value), T>)
-        return with(value);
-    else return with(std::monostate());
-}
-
-template <class... Named>
+// `attribute` is the call's one attribute or list of post-ops.
 History after_call(History earlier, const char *where, const bindweed::Box *attribute,
-                   const Named &...arguments) {
-    const History inner = history_in(attribute);
-    std::vector<NotedArgument> all;
-    all.reserve(sizeof...(Named));
-    (all.push_back(noted(arguments, inner)), ...);
-    return extended(std::move(earlier), where, std::move(all));
-}
+                   _native::NamedArguments arguments);
 
 // The hooks, for attributes and post-ops.
 
@@ -77,7 +56,7 @@ void set_history(bindweed::Box *attribute_or_post_ops, History history);
 template <class... Named>
 void note_change_from(bindweed::Box *self, const bindweed::Box *post_ops, const char *where,
                       const Named &...arguments) {
-    set_history(self, after_call(history_in(self), where, post_ops, arguments...));
+    set_history(self, after_call(history_in(self), where, post_ops, {arguments...}));
 }
 
 template <class... Named>

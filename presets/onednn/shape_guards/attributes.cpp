@@ -61,7 +61,7 @@ void check_groups(const Dims &groups) {
     expect_within("groups", groups, 1, INT32_MAX);
 }
 
-void check_post_op_arguments(const post_ops &ops, Arguments arguments) {
+void check_post_op_arguments(const post_ops &ops, NamedArguments arguments) {
     if (ops.len() >= most_post_ops)
         refuse("post_ops", text("at most ", most_post_ops, " entries"), "one more");
 

@@ -1,10 +1,13 @@
 // One call of a primitive descriptor's constructor.
 #pragma once
 
-#include "arguments.hpp"
+#include "../native/named_arguments.hpp"
 #include "expect.hpp"
 
 namespace dnnl::shape_guards {
+
+using _native::NamedArgument;
+using _native::NamedArguments;
 
 inline bool contains(std::string_view whole, std::string_view part) {
     return whole.find(part) != std::string_view::npos;
@@ -12,14 +15,14 @@ inline bool contains(std::string_view whole, std::string_view part) {
 
 struct Call {
     std::string path;  // as in ".sum.primitive_desc", so that a name can be matched whole
-    Arguments arguments;
+    NamedArguments arguments;
 
     template <class... Names> bool is(Names... names) const {
         return (contains(path, names) || ...);
     }
 
     template <class T> const T *get(std::string_view name) const {
-        return find<T>(arguments, name);
+        return _native::find<T>(arguments, name);
     }
 
     // Of the first of these descriptors that the overload has; empty if it has none.

@@ -8,9 +8,12 @@
 #include <bindweed/box.hpp>
 #include <oneapi/dnnl/dnnl.hpp>
 
-#include "arguments.hpp"
+#include "../native/named_arguments.hpp"
 
 namespace dnnl::shape_guards {
+
+using _native::find;
+using _native::NamedArguments;
 
 // memory_desc.cpp
 
@@ -36,7 +39,7 @@ void check_reshape(const memory::desc &desc, const memory::dims &dims, bool allo
 void check_permutation(const memory::desc &desc, const std::vector<int> &permutation,
                        bool allow_empty);
 void check_sized(memory::data_type type);
-void check_sparse_arguments(Arguments arguments);
+void check_sparse_arguments(NamedArguments arguments);
 
 template <class... Named> void check_sparse(const memory::desc &made, const Named &...arguments) {
     if (made) check_sparse_arguments({arguments...});
@@ -50,7 +53,7 @@ void check_blob(const std::vector<std::uint8_t> &blob);
 
 void append_binary(post_ops &ops, algorithm kind, const memory::desc &operand);
 void check_groups(const memory::dims &groups);
-void check_post_op_arguments(const post_ops &ops, Arguments arguments);
+void check_post_op_arguments(const post_ops &ops, NamedArguments arguments);
 void check_post_ops_fit(const primitive_attr &attr, memory::dims dst);
 
 template <class... Named> void check_new_post_op(const post_ops &ops, const Named &...arguments) {
@@ -59,8 +62,8 @@ template <class... Named> void check_new_post_op(const post_ops &ops, const Name
 
 // primitive_desc.cpp
 
-void check_before_asking(const char *path, Arguments arguments);
-void check_primitive_arguments(const char *path, Arguments arguments);
+void check_before_asking(const char *path, NamedArguments arguments);
+void check_primitive_arguments(const char *path, NamedArguments arguments);
 
 template <class... Named> void check_primitive_desc(const char *path, const Named &...arguments) {
     check_before_asking(path, {arguments...});

@@ -68,7 +68,7 @@ void check_sized(memory::data_type type) {
     if (type == memory::data_type::undef) refuse("adata_type", "a type with a size", "undef");
 }
 
-void check_sparse_arguments(Arguments arguments) {
+void check_sparse_arguments(NamedArguments arguments) {
     const Dims &dims = *find<Dims>(arguments, "adims");
     const auto type = memory::convert_to_c(*find<memory::data_type>(arguments, "adata_type"));
     expect_addressable("adims", dims, span_of(dims), type);

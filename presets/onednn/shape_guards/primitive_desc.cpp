@@ -52,7 +52,7 @@ void check_tensor(const Call &call, std::string_view name, const memory::desc &d
 }
 
 template <class Visit> void for_each_tensor(const Call &call, const Visit &visit) {
-    for (const Argument &argument : call.arguments) {
+    for (const NamedArgument &argument : call.arguments) {
         if (const auto *desc = argument.as<memory::desc>()) visit(argument.name, *desc);
         if (const auto *mem = argument.as<memory>()) visit(argument.name, mem->get_desc());
         if (const auto *list = argument.as<std::vector<memory::desc>>())
@@ -62,7 +62,7 @@ template <class Visit> void for_each_tensor(const Call &call, const Visit &visit
 }
 
 void check_handles(const Call &call) {
-    for (const Argument &argument : call.arguments) {
+    for (const NamedArgument &argument : call.arguments) {
         if (const auto *mem = argument.as<memory>(); mem && !*mem)
             refuse(argument.name, "a memory", "an empty handle");
         if (const auto *hint = argument.as<primitive_desc_base>(); hint && !*hint)
@@ -91,7 +91,7 @@ std::size_t spatial_rank(const Call &call) {
 
 // Only oneDNN's arithmetic is at stake: it tests the rest against the shapes.
 void check_window_values(const Call &call) {
-    for (const Argument &argument : call.arguments)
+    for (const NamedArgument &argument : call.arguments)
         if (const Dims *values = argument.as<Dims>()) {
             const Dim low = argument.name == "kernel" ? 1 : INT32_MIN / 4;
             expect_within(argument.name, *values, low, INT32_MAX / 4);
@@ -101,7 +101,7 @@ void check_window_values(const Call &call) {
 // Convolution, deconvolution and pooling.
 void check_window(const Call &call) {
     const std::size_t rank = spatial_rank(call);
-    for (const Argument &argument : call.arguments)
+    for (const NamedArgument &argument : call.arguments)
         if (const Dims *values = argument.as<Dims>())
             expect_count(argument.name, values->size(), rank, "spatial dimension");
     check_window_values(call);
@@ -178,7 +178,7 @@ void check_safe_to_ask(const Call &call) {
     check_handles(call);
     const Dims src = call.src();
     if (call.is("deconvolution", "pooling") && src.size() < 2) spatial_rank(call);
-    for (const Argument &argument : call.arguments)
+    for (const NamedArgument &argument : call.arguments)
         if (const Dims *values = argument.as<Dims>(); values && values->size() + 2 < src.size())
             expect_count(argument.name, values->size(), src.size() - 2, "spatial dimension");
     if (const auto *factors = call.get<std::vector<float>>("factors"))
@@ -191,7 +191,7 @@ void check_safe_to_ask(const Call &call) {
 
 }  // namespace
 
-void check_before_asking(const char *path, Arguments arguments) {
+void check_before_asking(const char *path, NamedArguments arguments) {
     // Older releases test less for themselves, and what they survive is not known.
     const bool *allow_empty = find<bool>(arguments, "allow_empty");
     if (ONEDNN_AT_LEAST(3, 13) && allow_empty && *allow_empty)
@@ -199,7 +199,7 @@ void check_before_asking(const char *path, Arguments arguments) {
     check_primitive_arguments(path, arguments);
 }
 
-void check_primitive_arguments(const char *path, Arguments arguments) {
+void check_primitive_arguments(const char *path, NamedArguments arguments) {
     const Call call{std::string(".") + path, arguments};
     check_handles(call);
     check_tensors(call);

@@ -5,12 +5,25 @@
 #include "empty_dimensions.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <bindweed/shim.hpp>
 
 #include "../guards/origins.hpp"
 
 namespace dnnl::workarounds {
+
+dnnl_dim_t size_for_zero(dnnl_primitive_kind_t kind, _native::NamedArguments arguments) {
+    if (kind != dnnl_rnn && kind != dnnl_prelu) return 0;
+    std::set<dnnl_dim_t> sizes;
+    for (const auto &argument : arguments)
+        if (const auto *md = argument.as<memory::desc>())
+            for (const dnnl_dim_t size : md->get_dims()) sizes.insert(size);
+    if (!sizes.count(0)) return 0;
+    dnnl_dim_t unused = 2;
+    while (sizes.count(unused)) ++unused;
+    return unused;
+}
 
 memory::desc widen(const memory::desc &md, dnnl_dim_t size_for_zero) {
     if (size_for_zero == 0) return md;
