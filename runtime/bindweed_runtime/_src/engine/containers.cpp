@@ -49,6 +49,12 @@ void require_length(const Snapshot &items, std::size_t length, python::Error err
                              + std::to_string(items.size()));
 }
 
+std::string concatenated(std::initializer_list<std::string_view> parts) {
+    std::string all;
+    for (const std::string_view part : parts) all += part;
+    return all;
+}
+
 std::string joined(std::initializer_list<std::string> names) {
     std::string all;
     for (const std::string &name : names) all += (all.empty() ? "" : ", ") + name;

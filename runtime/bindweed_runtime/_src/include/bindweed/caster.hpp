@@ -21,6 +21,9 @@ constexpr int no_fit = 0, last_resort = 10, converted = 50, exact = 100;
 
 template <class T> using Plain = std::remove_cv_t<std::remove_reference_t<T>>;
 
+// For names. `operator+` would be inlined into the caster of every type.
+std::string concatenated(std::initializer_list<std::string_view> parts);
+
 template <class T> Ref cast(T &&value, Call &call) {
     return Caster<Plain<T>>::cast(std::forward<T>(value), call);
 }

@@ -32,37 +32,16 @@ template <class T> struct Named {
 template <class T> Named<T> named(const char *name, const T &value) { return {name, value}; }
 
 // Readers-writer locks on several boxes. They are taken all at once or not at all, so no order of
-// arguments can deadlock.
+// arguments can deadlock. Nothing is inline, as a shim may lock in thousands of functions.
 class Lock {
 public:
     Lock() = default;
     Lock(const Lock &) = delete;
-    ~Lock() { release(held_); }
+    ~Lock();
 
-    void add(Box *box, bool exclusive) {
-        if (!box || ((exclusive || any_exclusive_) && merge(box, exclusive))) return;
-        any_exclusive_ |= exclusive;
-        if (count_ < inline_count) first_[count_] = {box, exclusive};
-        else rest_.push_back({box, exclusive});
-        ++count_;
-    }
-
-    void acquire() {
-        if (!try_acquire()) wait();
-    }
-
-    bool try_acquire() {
-        for (std::size_t i = 0; i < count_; ++i) {
-            const Claim &claim = at(i);
-            const std::int64_t before = claim.box->users.fetch_add(claim.exclusive ? writer : 1);
-            if (claim.exclusive ? before != 0 : before < 0) {
-                release(i + 1);
-                return false;
-            }
-        }
-        held_ = count_;
-        return true;
-    }
+    void add(Box *box, bool exclusive);
+    void acquire();
+    bool try_acquire();
 
 private:
     struct Claim {
@@ -70,16 +49,10 @@ private:
         bool exclusive;
     };
     static constexpr std::size_t inline_count = 12;
-    static constexpr std::int64_t writer = -(std::int64_t{1} << 32);  // keeps `users` below zero
 
     Claim &at(std::size_t i) { return i < inline_count ? first_[i] : rest_[i - inline_count]; }
-
-    void release(std::size_t count) {
-        for (std::size_t i = 0; i < count; ++i) at(i).box->users -= at(i).exclusive ? writer : 1;
-    }
-
     bool merge(Box *box, bool exclusive);
-    void wait();
+    void release(std::size_t count);
 
     Claim first_[inline_count];
     std::vector<Claim> rest_;

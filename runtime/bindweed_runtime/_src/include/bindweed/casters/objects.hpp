@@ -81,7 +81,7 @@ template <class T> struct Caster<Subclass<T>> : Caster<New<T>> {
 
 // The base for pointers of any kind to an object.
 template <class T> struct OrNone {
-    static std::string name() { return wanted<T>.name() + " | None"; }
+    static std::string name() { return concatenated({wanted<T>.name(), " | None"}); }
     static int fit(Value value, bool) {
         return python::is_none(value) ? exact : wanted<T>.fit(value);
     }

@@ -15,11 +15,16 @@ template <class T> T load_pointed(const Snapshot &items, std::size_t index, Call
     }
 }
 
+// A vector of bool has no array, and one of arrays cannot be.
+template <class T> struct Wrapped {
+    T value;
+};
+
 // An array of the items, which the call holds. Zeroes follow: to `least` items, and at least one.
 template <class T> T *load_items(const Snapshot &items, std::size_t least, Call &call) {
-    struct Item {  // as a vector of bool has no array, and one of arrays cannot be
-        T value;
-    };
+    // All pointers to data share one kind of vector, which is slow to compile.
+    constexpr bool is_address = std::is_pointer_v<T> && std::is_convertible_v<T, const void *>;
+    using Item = Wrapped<std::conditional_t<is_address, const void *, T>>;
     auto &all = hold_value(new std::vector<Item>, call);
     const Value owner = call.held[call.held.size() - 1];
     all.reserve(std::max(items.size() + 1, least));
@@ -73,7 +78,9 @@ struct Caster<OrSequence<Base, T, Length, IsExact>> {
         }
     };
 
-    static std::string name() { return Caster<Base>::name() + " | Sequence[" + Each::name() + "]"; }
+    static std::string name() {
+        return concatenated({Caster<Base>::name(), " | Sequence[", Each::name(), "]"});
+    }
     static bool is_sequence(Value value) {
         return python::kind_of(value) & python::sequence && !Caster<Base>::fit(value, false);
     }
@@ -95,7 +102,8 @@ struct Caster<OrSequence<Base, T, Length, IsExact>> {
         Loaded loaded(load_items<Item>(items, Length, call));
         loaded.count = items.size(), loaded.sequence = Ref::to(value), loaded.held = &call.held;
         if constexpr (std::is_pointer_v<T> && !std::is_const_v<T>)
-            loaded.addresses.assign(loaded.first, loaded.first + loaded.count);
+            for (std::size_t i = 0; i < loaded.count; ++i)
+                loaded.addresses.push_back(loaded.first[i]);
         return loaded;
     }
 };

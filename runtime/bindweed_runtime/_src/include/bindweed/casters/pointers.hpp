@@ -92,7 +92,7 @@ template <class T> struct Caster<T *, std::enable_if_t<is_bound<T>>> : OrNone<T>
 template <class T> inline constexpr const char *c_type = nullptr;
 
 template <class T> struct Caster<T *, std::enable_if_t<bool(c_type<T *>)>> {
-    static std::string name() { return "<cdata '" + std::string(c_type<T *>) + "'> | None"; }
+    static std::string name() { return concatenated({"<cdata '", c_type<T *>, "'> | None"}); }
     static int fit(Value value, bool) { return fit_cdata(value, c_type<T *>); }
     static T *load(Value value, Call &call) { return (T *)load_cdata(value, c_type<T *>, call); }
     static Ref cast(T *address, Call &call) { return cast_cdata(address, c_type<T *>, call); }

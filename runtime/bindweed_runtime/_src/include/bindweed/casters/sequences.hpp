@@ -44,7 +44,7 @@ template <class Sequence, class T, bool IsSet = false, std::size_t Length = any_
 struct SequenceCaster {
     static constexpr unsigned kinds = python::sequence | (IsSet ? python::set : 0u);
 
-    static std::string name() { return "Sequence[" + Caster<Plain<T>>::name() + "]"; }
+    static std::string name() { return concatenated({"Sequence[", Caster<Plain<T>>::name(), "]"}); }
     static int fit(Value value, bool deep) {
         return fit_sequence(value, deep, Caster<Plain<T>>::fit, kinds, Length);
     }
