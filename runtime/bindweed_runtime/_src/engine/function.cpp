@@ -7,18 +7,18 @@ namespace {
 
 constexpr unsigned has_vectorcall = 1U << 11;
 
+// The overloads that take a certain count of arguments.
+struct Candidates {
+    std::vector<const Overload *> all;
+    bool need_ranking = false;
+    std::size_t alike = 0;             // so many arguments at the start cannot tell them apart
+    const Overload *direct = nullptr;  // if positional arguments need no choosing or arranging
+};
+
 struct Table {
     std::vector<Overload> overloads;
-    std::size_t most_arguments = 0;
-    bool is_operator;
-    bool is_ranked;  // also a lone operator, as an operand that does not fit it is no error
-
-    // For a count of arguments, the overload if no other takes so many; otherwise null.
-    std::array<const Overload *, 16> by_count{};
-
-    const Overload *only_one_for(std::size_t count) const {
-        return count < by_count.size() ? by_count[count] : nullptr;
-    }
+    std::vector<Candidates> by_count;
+    bool is_operator;  // so an operand that does not fit is no error
 };
 
 // It is never freed, as it and its `overloads` refer to each other unseen by the collector.
@@ -30,20 +30,35 @@ struct Function {
 
 Value method_type;
 
+Candidates candidates_for(const Table &table, std::size_t count) {
+    Candidates found;
+    // A wrapper takes anything, so only the rank can tell that it does not fit.
+    bool need_screening = table.is_operator;
+    for (const Overload &each : table.overloads) {
+        if (count < each.required || count > each.size) continue;
+        found.all.push_back(&each);
+        need_screening |= each.wrapper && table.overloads.size() > 1;
+    }
+    found.need_ranking = need_screening || found.all.size() > 1;
+    if (need_screening || found.all.empty()) return found;
+    const Overload &first = *found.all[0];
+    const auto agrees = [&](const Overload *other) {
+        return other->arguments[found.alike].caster.fit == first.arguments[found.alike].caster.fit;
+    };
+    while (found.alike < count && std::all_of(found.all.begin(), found.all.end(), agrees))
+        ++found.alike;
+    if (!found.need_ranking && first.size == count && !first.wrapper) found.direct = &first;
+    return found;
+}
+
 [[gnu::cold]] const Table &read_table(Function &self) {
     auto table = std::make_unique<Table>();
-    for (Value each : Snapshot(python::call(python::attribute(self.overloads, "describe"), {}))) {
-        const Overload &overload = table->overloads.emplace_back(each);
-        table->most_arguments = std::max(table->most_arguments, overload.size);
-    }
+    std::size_t most = 0;
+    for (Value each : Snapshot(python::call(python::attribute(self.overloads, "describe"), {})))
+        most = std::max(most, table->overloads.emplace_back(each).size);
     table->is_operator = python::attribute(self.overloads, "is_operator") == Py_True;
-    table->is_ranked = table->is_operator || table->overloads.size() > 1;
-    for (std::size_t count = 0; count < table->by_count.size() && !table->is_operator; ++count) {
-        std::vector<const Overload *> all;
-        for (const Overload &each : table->overloads)
-            if (each.required <= count && count <= each.size) all.push_back(&each);
-        if (all.size() == 1) table->by_count[count] = all[0];
-    }
+    for (std::size_t count = 0; count <= most; ++count)
+        table->by_count.push_back(candidates_for(*table, count));
     return *(self.table = table.release());
 }
 
@@ -54,26 +69,25 @@ struct Given {
     Value keywords;
     std::size_t total = count + (keywords ? Py_SIZE(keywords) : 0);
 
-    bool are_enough_for(const Overload &overload) const {
-        return overload.required <= total && total <= overload.size;
-    }
     bool suit(const Overload &overload, Value *places) const {
-        return are_enough_for(overload) && overload.arrange(values, count, keywords, places);
+        return overload.arrange(values, count, keywords, places);
     }
 };
 
 // Items are looked at only if that takes more than a glance to decide.
-const Overload *choose(const Table &table, const Given &given, Value *places, bool deep = false) {
+const Overload *choose(const Candidates &candidates, const Given &given, Value *places,
+                       bool deep = false) {
     const Overload *best = nullptr;
-    long best_rank = 0, candidates = 0;
-    for (const Overload &each : table.overloads) {
-        if (given.keywords ? !given.suit(each, places) : !given.are_enough_for(each)) continue;
-        const long rank = given.keywords ? each.rank({each.size, places}, deep)
-                                         : each.rank({given.count, given.values}, deep);
-        candidates += rank > 0;
-        if (rank > best_rank) best = &each, best_rank = rank;
+    long best_rank = 0, fitting = 0;
+    const std::size_t start = std::min(candidates.alike, given.count);
+    for (const Overload *each : candidates.all) {
+        if (given.keywords && !given.suit(*each, places)) continue;
+        const long rank = given.keywords ? each->rank({each->size, places}, start, deep)
+                                         : each->rank({given.count, given.values}, start, deep);
+        fitting += rank > 0;
+        if (rank > best_rank) best = each, best_rank = rank;
     }
-    return candidates > 1 && !deep ? choose(table, given, places, true) : best;
+    return fitting > 1 && !deep ? choose(candidates, given, places, true) : best;
 }
 
 // Raises, unless it is an operator or the keywords were only spelled with other str objects.
@@ -108,36 +122,35 @@ const Overload *choose(const Table &table, const Given &given, Value *places, bo
     const Ref error = take_error();
     std::vector<Value> places(overload.size);
     given.suit(overload, places.data());
-    if (overload.rank({places.size(), places.data()}, true)) raise(error);
+    if (overload.rank({places.size(), places.data()}, 0, true)) raise(error);
     return no_match(self, table, given, error);
 }
 
 [[gnu::always_inline]] inline Ref call_overload(Function &self, const Table &table,
                                                 const Overload &overload, const Given &given,
                                                 const Value *places) {
-    if (overload.wrapper)
-        return Ref(
-            PyObject_CallObject(overload.wrapper, python::tuple_of({overload.size, places})));
     bool has_loaded = false;
     try {
         return overload.call(places, has_loaded);
     } catch (const python_error &) {
-        if (has_loaded || !table.is_ranked) throw;
+        if (has_loaded || (table.overloads.size() == 1 && !table.is_operator)) throw;
         return not_loaded(self, table, overload, given);
     }
 }
 
 [[gnu::noinline]] Ref arrange_and_call(Function &self, const Table &table, const Given &given) {
-    Value *const places = as<Value>(alloca(table.most_arguments * sizeof(Value)));
-    const Overload *overload =
-        table.is_ranked ? table.only_one_for(given.total) : &table.overloads[0];
-    // A wrapper takes anything, so only the rank can tell that it does not fit.
-    if (table.is_ranked && (!overload || overload->wrapper))
-        overload = choose(table, given, places);
+    Value *const places = as<Value>(alloca(table.by_count.size() * sizeof(Value)));
+    const Overload *overload = nullptr;
+    if (given.total < table.by_count.size()) {
+        const Candidates &candidates = table.by_count[given.total];
+        if (candidates.need_ranking) overload = choose(candidates, given, places);
+        else if (!candidates.all.empty()) overload = candidates.all[0];
+    }
     if (!overload || !given.suit(*overload, places)) return no_match(self, table, given, Py_None);
     for (std::size_t i = given.count; i < overload->size; ++i)
         if (!places[i]) places[i] = overload->arguments[i].default_value;
-    return call_overload(self, table, *overload, given, places);
+    if (!overload->wrapper) return call_overload(self, table, *overload, given, places);
+    return Ref(PyObject_CallObject(overload->wrapper, python::tuple_of({overload->size, places})));
 }
 
 }  // namespace
@@ -148,9 +161,9 @@ Value call_function(Value object, const Value *values, std::size_t flags, Value 
     const Table *known = self.table.load(std::memory_order_acquire);
     const Table &table = known ? *known : read_table(self);
     const std::size_t count = flags & (SIZE_MAX >> 1);
-    const Overload *overload = keywords ? nullptr : table.only_one_for(count);
-    if (!overload || count != overload->size || overload->wrapper)
-        return arrange_and_call(self, table, {values, count, keywords}).release();
+    const Overload *overload =
+        keywords || count >= table.by_count.size() ? nullptr : table.by_count[count].direct;
+    if (!overload) return arrange_and_call(self, table, {values, count, keywords}).release();
     return call_overload(self, table, *overload, {values, count, nullptr}, values).release();
 } catch (...) {
     return set_exception(take_error()), nullptr;

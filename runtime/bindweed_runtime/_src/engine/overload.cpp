@@ -257,11 +257,11 @@ bool Overload::arrange(const Value *given, std::size_t count, Value keywords, Va
     return true;
 }
 
-long Overload::rank(Items<Value> places, bool deep) const {
+long Overload::rank(Items<Value> places, std::size_t start, bool deep) const {
     constexpr long conversion = 1 << 20;  // fewer conversions outweigh any sum of fits
     constexpr long last = conversion * conversion;
     long rank = (conversion - is_fallback) * last;
-    for (std::size_t i = 0; i < places.size(); ++i) {
+    for (std::size_t i = start; i < places.size(); ++i) {
         if (!places[i] || places[i] == runtime->omitted) continue;
         const int fit = arguments[i].caster.fit(places[i], deep);
         if (fit == no_fit) return 0;

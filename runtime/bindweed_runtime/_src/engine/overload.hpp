@@ -29,8 +29,8 @@ struct Overload {
     // Puts each argument in its place, or null for a default. False if the call has another shape.
     bool arrange(const Value *given, std::size_t count, Value keywords, Value *places) const;
 
-    // Greater for a better fit; 0 for none.
-    long rank(Items<Value> places, bool deep) const;
+    // Greater for a better fit of the arguments from `start` on; 0 for none.
+    long rank(Items<Value> places, std::size_t start, bool deep) const;
 
     // The engine is compiled as one unit.
     [[gnu::always_inline]] inline Ref call(const Value *places, bool &has_loaded) const;
