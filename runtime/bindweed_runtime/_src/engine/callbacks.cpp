@@ -4,11 +4,14 @@
 namespace bindweed {
 namespace {
 
+Name function_name{"function"}, failures_name{"failures"}, weak_name{"weak"};
+Name target_for{"target_for"};
+
 // A failure on a thread of the library's own belongs to the call that was given the callable.
 Ref sent(Ref target, Call &call) {
     runtime->callbacks_exist = true;
     if (!call.failures) call.failures = Ref(PyList_New(0));
-    if (PyObject_SetAttrString(target, "failures", call.failures) < 0) throw python_error();
+    if (PyObject_SetAttr(target, failures_name, call.failures) < 0) throw python_error();
     return target;
 }
 
@@ -27,7 +30,7 @@ void run_target(Value target, Call &call, const std::function<void(Refs &, Call 
                 const std::function<void(Value, Call &)> &read) {
     Refs arguments;
     write(arguments, call);
-    const Ref function = python::attribute(target, "function");
+    const Ref function = function_name.in(target);
     const Ref result = call_without_lock(function, python::tuple_of(arguments));
     if (!read) return;
     try {
@@ -36,7 +39,8 @@ void run_target(Value target, Call &call, const std::function<void(Refs &, Call 
         const Ref error = take_error();
         raise(python::call(python::attribute(target, "in_result"), {error}));
     }
-    python::call(python::attribute(target, "keep_result"), {python::tuple_of(call.held)});
+    if (call.held.size())
+        python::call(python::attribute(target, "keep_result"), {python::tuple_of(call.held)});
 }
 
 Value relay_function(Value self, Value raw) try {
@@ -69,10 +73,10 @@ bool call_back(void *weak, const std::function<void(Refs &, Call &)> &write,
             if (outer.call && !outer.call->failures) outer.call->failures = Ref(PyList_New(0));
             if (outer.call) outer.call->skips_callbacks = true;
             const Ref failures =
-                outer.call ? Ref::to(outer.call->failures) : python::attribute(target, "failures");
+                outer.call ? Ref::to(outer.call->failures) : failures_name.in(target);
             // The call closes the list when it ends, with a None.
             if (PyList_Size(failures) > 0 && PyList_GetItem(failures, 0) == Py_None)
-                set_exception(error), PyErr_WriteUnraisable(python::attribute(target, "function"));
+                set_exception(error), PyErr_WriteUnraisable(function_name.in(target));
             else PyList_Append(failures, error);
         }
         runtime->invalidate(as<Cell>(lender));
@@ -87,14 +91,15 @@ int fit_callable(Value value) {
 }
 
 std::pair<std::shared_ptr<void>, void *> load_target(Value value, Call &call) {
-    const Ref target = sent(ask("target_for", {value}), call);
-    return {python::share(target), Value(python::attribute(target, "weak"))};
+    const Ref target = sent(python::call(target_for.in(package), {value}), call);
+    return {python::share(target), Value(weak_name.in(target))};
 }
 
 void *load_target_code(Value value, void *kind, Call &call, const std::function<Ref(Value)> &make) {
     if (value == Py_None || python::kind_of(value) & (python::pointer | python::cdata))
         return pointee<const void>.load(value, call);
-    const Ref target = sent(ask("target_for", {value, cast_integer(word(kind), 'Q')}), call);
+    const Ref target =
+        sent(python::call(target_for.in(package), {value, cast_integer(word(kind), 'Q')}), call);
     Ref closure = python::attribute(target, "closure");
     return use_span(closure == Py_None ? make(target) : std::move(closure), call);
 }
@@ -104,7 +109,7 @@ void *load_closure(Value value, const std::string &c_type, Ref (*relay)(void *ta
     static PyMethodDef definition{"relay", relay_function, METH_VARARGS};
     return load_target_code(value, slot(relay), call, [&](Value target) {
         const Ref address = cast_integer(word(relay), 'Q');
-        const Ref self(PyTuple_Pack(2, Value(address), Value(python::attribute(target, "weak"))));
+        const Ref self(PyTuple_Pack(2, Value(address), Value(weak_name.in(target))));
         return ask("closure_for", {target, str(c_type), Ref(PyCFunction_New(&definition, self))});
     });
 }
@@ -116,7 +121,7 @@ Methods load_methods(Value value, const char *path, Call &call) {
         runtime->callbacks_exist = true;
         call.held.add(Ref::to(target));
         methods.push_back(target == Py_None ? nullptr
-                                            : python::share(python::attribute(target, "weak")));
+                                            : python::share(weak_name.in(target)));
     }
     return methods;
 }

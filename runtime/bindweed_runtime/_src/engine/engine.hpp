@@ -19,8 +19,19 @@ inline Ref ask(const char *method, std::initializer_list<Value> arguments) {
 }
 
 inline Ref str(std::string_view text) { return cast_text(text); }
+// Python's cache of attributes knows a name by its address, so a new str would miss and fill it.
+inline Ref intern(const char *name) { return Ref(PyUnicode_InternFromString(name)); }
 inline Value item(Value tuple, Py_ssize_t index) { return PyTuple_GetItem(tuple, index); }
 inline Ref cell_in(Value object) { return Ref(object_of(cell_of(object))); }
+
+// A name that is interned once, for where even that takes too long.
+struct Name {
+    const char *text;
+    std::atomic<Value> interned{nullptr};
+
+    operator Value() { return interned ? interned.load() : interned = intern(text).release(); }
+    Ref in(Value owner) { return Ref(PyObject_GetAttr(owner, *this)); }
+};
 
 // The vectorcall protocol (PEP 590). It joined the limited API in 3.12, unchanged from 3.11.
 using Vectorcall = Value (*)(Value, const Value *, std::size_t, Value);

@@ -21,9 +21,9 @@ unsigned kind_of(Value value) {
 }
 
 bool is_none(Value value) { return value == Py_None; }
-bool has_attribute(Value value, const char *name) { return PyObject_HasAttrString(value, name); }
+bool has_attribute(Value value, const char *name) { return PyObject_HasAttr(value, intern(name)); }
 Ref none() { return Ref::to(Py_None); }
-Ref attribute(Value value, const char *name) { return Ref(PyObject_GetAttrString(value, name)); }
+Ref attribute(Value value, const char *name) { return Ref(PyObject_GetAttr(value, intern(name))); }
 
 Ref import(const char *module, const char *name) {
     return attribute(Ref(PyImport_ImportModule(module)), name);
