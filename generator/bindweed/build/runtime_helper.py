@@ -5,7 +5,7 @@ import hashlib
 from bindweed import platform
 from bindweed.support import progress, publish, toolchain
 
-_FLAGS = ["-std=c++17", "-O2", "-fno-exceptions", "-shared", *toolchain.COMMON_FLAGS]
+_FLAGS = ["-std=c++17", "-O2", "-fno-plt", "-fno-exceptions", "-shared", *toolchain.COMMON_FLAGS]
 
 
 def build() -> None:

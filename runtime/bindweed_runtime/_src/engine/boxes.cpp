@@ -9,6 +9,9 @@ namespace {
 // Filled during import, and never destroyed: objects may still be boxed at exit.
 auto &polymorphic_types = *new std::unordered_map<std::type_index, const Type *>;
 
+// The memory of the last that went, as temporaries come and go in turn.
+std::atomic<void *> spare_box;
+
 [[gnu::noinline]] void *checked(Box *box, const void *tag, bool for_writing) {
     if (!box) throw wrong_type("expected an object, got None");
     const auto about = [&](const char *what) { return box->type->path + std::string(what); };
@@ -29,7 +32,8 @@ void *object_in(Box *box, const void *tag, bool for_writing) {
 }
 
 Boxed make_box(const void *object, const Type &type, void (*destroy)(Box *), bool readonly) {
-    Boxed box(new Box);
+    void *const spare = spare_box.exchange(nullptr, std::memory_order_acquire);
+    Boxed box(new (spare ? spare : ::operator new(sizeof(Box))) Box);
     box->object = const_cast<void *>(object);
     box->type = &type;
     box->destroy = destroy;
@@ -37,7 +41,10 @@ Boxed make_box(const void *object, const Type &type, void (*destroy)(Box *), boo
     return identified(std::move(box));
 }
 
-void delete_box(Box *box) { delete box; }
+void delete_box(Box *box) {
+    box->~Box();
+    if (void *other = spare_box.exchange(box, std::memory_order_acq_rel)) ::operator delete(other);
+}
 
 void enroll(const std::type_info &info, const Type &type) { polymorphic_types[info] = &type; }
 
