@@ -63,11 +63,13 @@ memory::desc with_strides_for(dnnl_primitive_kind_t kind, Role role, const memor
     const bool follows_result = kind == dnnl_binary || kind == dnnl_resampling;
     if (!follows_result && has_only_usual_strides(md)) return md;
     if (kind == dnnl_matmul) {
-        // The strides of an input that is a vector tell whether it is transposed.
+        // The strides of an input that is a vector tell whether it is transposed. A batch of single
+        // rows, though, becomes one matrix, which is then walked by the stride of those rows.
         const Layout layout(md.get(/*allow_empty=*/true));
-        const bool is_usual_result =
-            role == Role::result && has_idle_stride(layout) && is_row_major(layout);
-        return stacked(md, is_usual_result ? 0 : 2);
+        if (!has_idle_stride(layout)) return md;
+        const bool has_single_rows = layout.dims.size() > 2 && layout.dims.end()[-2] == 1;
+        const bool is_by_row = role == Role::result || (role == Role::source && has_single_rows);
+        return stacked(md, is_by_row && is_row_major(layout) ? 0 : 2);
     }
     // The strides of weights tell ldigo from ldgoi.
     if (kind == dnnl_rnn) return role == Role::weights ? md : stacked(md, 0);

@@ -131,6 +131,17 @@ def _empty_rows_and_operand():
     return graph.case("conv_transpose", graph.op("Subtract", [y, graph.tensor(y.dims)]))
 
 
+def _single_rows(stride):
+    base = matmul(1, 8, 5, _BYTES, batch=[3], zero_points={"weights": ("s32", 0)})
+    return changed(base, src=t([3, 1, 8], "s8", [8, stride, 1]), weights=t([1, 8, 5], "s8"))
+
+
+def _single_columns():
+    inputs = [graph.dequantized([3, 8, 1]), graph.int8_weights([8, 5], zero_point=3)]
+    y = graph.op("MatMul", inputs, [graph.tensor([3, 1, 5])], transpose_a=True)
+    return graph.case("matmul", y)
+
+
 VARIANTS = {
     "a row added to one channel that is last": (
         "AVX2",
@@ -227,4 +238,7 @@ VARIANTS = {
     "a second dimension that only looks like channels": ("AVX2", _group_norm_of_one_slice()),
     "a full addend that comes first": ("AVX2", _quantized_addend_before_a_pooling()),
     "a row added after a convolution": ("AVX2", _row_after_convolution()),
+    "a batch of single rows that look transposed": ("AVX512_CORE", _single_rows(1)),
+    "a batch of single rows with a long stride": ("AVX512_CORE", _single_rows(10_000)),
+    "a batch of single columns, transposed in a graph": ("AVX512_CORE", _single_columns()),
 }
