@@ -48,6 +48,11 @@ def _narrow_comparison(batch, width, how="gt"):
     return adding(base, t([1, 8, 1])) | {"post_ops": [("binary", how)]}
 
 
+def _compared_blocks(n, c, size, how="gt"):
+    src, dst = (t([n, c, side, side], layout="8") for side in (size, 2 * size))
+    return adding(resampling(src, dst), t([1, c, 1, 1], "s8")) | {"post_ops": [("binary", how)]}
+
+
 def _two_rows(dims):
     row = t([1, 1, dims[2]])
     post_ops = [("eltwise", "abs", 0.0, 0.0), ("binary", "mul"), ("binary", "add")]
@@ -122,6 +127,12 @@ SAMPLES = {
         isa="AVX512_CORE",
     ),
     "batch_normalization_two_relus": Sample(_two_relus([2, 8, 4, 4]), _two_relus(IMAGES)),
+    "resampling_narrow_comparison": Sample(
+        _compared_blocks(1, 8, 3),
+        _compared_blocks(8, 64, 28),
+        _compared_blocks(8, 64, 28, "add"),
+        isa="AVX512_CORE",
+    ),
     "convolution_narrow_comparison": Sample(
         _narrow_comparison(2, 28),
         _narrow_comparison(8, 4096),
