@@ -103,8 +103,14 @@ Tensor Route::temporary(const memory::desc &md) {
 }
 
 void Route::add(Operation op) {
-    if (op.describe()) add_described(op);
-    else add_widened(*this, op);
+    if (!op.describe()) return add_widened(*this, op);
+    // The backward pass of a channels-first convolution picks its weights' layout, whatever it got.
+    if (op.kind == dnnl_convolution && op.has(DNNL_ARG_WEIGHTS)) {
+        const memory::desc picked = op.pd.weights_desc(0);
+        if (picked != op.tensors.at(DNNL_ARG_WEIGHTS).md)
+            return add_on_copies(*this, op, {{DNNL_ARG_WEIGHTS, picked}});
+    }
+    add_described(op);
 }
 
 void Route::add_described(const Operation &op) {

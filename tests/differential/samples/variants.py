@@ -142,6 +142,12 @@ def _single_columns():
     return graph.case("matmul", y)
 
 
+def _gradient_with_16_bit_weights():
+    src, dst = t([3, 16, 1, 1], layout="last"), t([3, 64, 1, 1], layout="last")
+    base = convolution(src, t([64, 16, 1, 1], "bf16", "any"), dst, prop_kind="backward_data")
+    return changed(base, diff_src=t([3, 16, 1, 1], "bf16", "last"))
+
+
 VARIANTS = {
     "a row added to one channel that is last": (
         "AVX2",
@@ -241,4 +247,8 @@ VARIANTS = {
     "a batch of single rows that look transposed": ("AVX512_CORE", _single_rows(1)),
     "a batch of single rows with a long stride": ("AVX512_CORE", _single_rows(10_000)),
     "a batch of single columns, transposed in a graph": ("AVX512_CORE", _single_columns()),
+    "a kernel that picks the layout of weights that had one": (
+        "AVX512_CORE_BF16",
+        _gradient_with_16_bit_weights(),
+    ),
 }

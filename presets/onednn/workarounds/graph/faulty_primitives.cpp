@@ -36,6 +36,20 @@ bool has_row_after_convolution(const Subgraph &graph, const OpNotes &op) {
     });
 }
 
+// Of two equal sources, the graph API gives that of lower rank other strides for its dimensions of
+// size 1. A binary op then gathers it; see ../binary_gathered_source.cpp.
+bool gathers_source_of_lower_rank(const Subgraph &graph, const OpNotes &op) {
+    if (!op.is_binary()) return false;
+    const Dims first = graph.dims(op.inputs[0]), second = graph.dims(op.inputs[1]);
+    if (first.size() == second.size() || elements(first) != elements(second)
+        || elements(first) < 2 || first.back() != 1)
+        return false;
+    const LogicalTensors ports = graph.ports();
+    return std::any_of(ports.begin(), ports.end(), [](const logical_tensor &port) {
+        return port.get_data_type() != logical_tensor::data_type::f32;
+    });
+}
+
 bool strikes(const Subgraph &graph, const OpNotes &op) {
     // Beside other ops, these become a part of another primitive. Attention runs on one head's
     // matrices at a time.
@@ -44,7 +58,8 @@ bool strikes(const Subgraph &graph, const OpNotes &op) {
     if ((is_conversion && graph.ops.size() > 1) || is_attention(graph) || is_post_op(graph, op))
         return false;
     return (!any_op(graph.ops, is_product) && has_hidden_layout(graph, op))
-           || has_row_after_convolution(graph, op) || is_faulty_as_primitive(graph, op);
+           || has_row_after_convolution(graph, op) || gathers_source_of_lower_rank(graph, op)
+           || is_faulty_as_primitive(graph, op);
 }
 
 const Workaround workaround(strikes, add_as_primitive);
