@@ -20,6 +20,19 @@ bool strikes(const Operation &op) {
     return image.is_plain() && image.dims[1] / groups < (op.uses("avx512") ? 16 : 8);
 }
 
+// A deconvolution's bias is added to the pixels that the strides skip, too.
+void take_bias_gradient(Route &route, Operation &op) {
+    const Tensor &image = op.tensors.at(DNNL_ARG_DIFF_DST);
+    const Tensor bias = op.tensors.extract(DNNL_ARG_DIFF_BIAS).mapped();
+    Dims dims(image.layout.dims.size(), 1);
+    dims[1] = image.layout.dims[1];
+    const Tensor sums = route.temporary({dims, memory::data_type::f32, Dims()});
+    Operation sum(dnnl_reduction, route.engine, {{DNNL_ARG_SRC, image}, {DNNL_ARG_DST, sums}});
+    sum.algorithm = dnnl_reduction_sum;
+    route.add(sum);
+    copy(route, sums.reshaped(bias.layout.dims, {}), bias);
+}
+
 void reroute(Route &route, Operation op) {
     Tensor &image = op.tensors.at(image_key(op));
     Layout gathered = image.layout;
@@ -29,6 +42,9 @@ void reroute(Route &route, Operation op) {
         steps[dim + 2] *= std::exchange(op.strides[dim], 1);
         op.padding_r[dim] = 0;
     }
+    const bool skips_pixels = gathered.dims != image.layout.dims;
+    if (skips_pixels && op.kind == dnnl_deconvolution && op.has(DNNL_ARG_DIFF_BIAS))
+        take_bias_gradient(route, op);
     const memory::desc md = op.uses("ncsp") ? row_major(gathered) : channels_last(gathered);
     image = converted(route, image.reshaped(gathered.dims, steps), md);
     route.add(op);
