@@ -148,6 +148,19 @@ def _gradient_with_16_bit_weights():
     return changed(base, diff_src=t([3, 16, 1, 1], "bf16", "last"))
 
 
+def _bias_of_skipped_pixels():
+    src, dst = t([2, 32, 2], layout="last"), t([2, 3, 4], layout="last")
+    weights = t([3, 32, 1], layout="any")
+    base = convolution(src, weights, dst, "deconvolution", 2, prop_kind="backward_weights")
+    return changed(base, bias=t([3]), diff_bias=t([3]))
+
+
+def _columns_that_look_like_channels():
+    inputs = [graph.tensor([3, 8, 64], strides=[512, 1, 8]), graph.tensor([3, 64, 1])]
+    y = graph.op("Multiply", [graph.matmul(*inputs), graph.tensor([3, 8, 1], strides=[8, 1, 8])])
+    return graph.case("matmul", graph.op("Add", [y, graph.tensor([8, 1])]))
+
+
 VARIANTS = {
     "a row added to one channel that is last": (
         "AVX2",
@@ -247,6 +260,8 @@ VARIANTS = {
     "a batch of single rows that look transposed": ("AVX512_CORE", _single_rows(1)),
     "a batch of single rows with a long stride": ("AVX512_CORE", _single_rows(10_000)),
     "a batch of single columns, transposed in a graph": ("AVX512_CORE", _single_columns()),
+    "a bias that is added to pixels which the strides skip": ("AVX2", _bias_of_skipped_pixels()),
+    "an operand of columns that look like channels": ("AVX2", _columns_that_look_like_channels()),
     "a kernel that picks the layout of weights that had one": (
         "AVX512_CORE_BF16",
         _gradient_with_16_bit_weights(),

@@ -176,7 +176,11 @@ Operation Translation::dequantization_by_channel(const logical_tensor &scales,
 routes::Tensor Translation::as_given(const logical_tensor &named, std::size_t rank) {
     place_in_scratchpad(route_, graph_, named);
     const routes::Tensor given = graph_.argument(unsqueezed(graph_, named, rank));
-    return given.viewed(workarounds::with_usual_strides(given.md));
+    // As in workarounds/graph/idle_strides.cpp, so that both lead to the same kernel.
+    const bool is_plain_matrix =
+        op_.kind == Kind::MatMul && !given.layout.is_packed() && guards::is_row_major(given.layout);
+    return given.viewed(is_plain_matrix ? guards::row_major(given.layout)
+                                        : workarounds::with_usual_strides(given.md));
 }
 
 routes::Tensor Translation::data(const logical_tensor &named) {
