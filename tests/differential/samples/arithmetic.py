@@ -121,6 +121,11 @@ def _corrected_rows(batch, channels, side, width):
     return windowed(base, strides=[2, 3], padding_r=[0, 3 * side - width])
 
 
+def _narrow_groups(batch, side):
+    src, dst = t([batch, 2, side + 2, side + 2], "s8", "any"), [batch, 96, side, side]
+    return convolution(src, t([2, 48, 1, 3, 3], "s8", "any"), t(dst, "f32", "any"))
+
+
 def _flat_source(batch, side):
     src, dst = (
         t([batch, 1, 1, side, side], "bf16", "any"),
@@ -247,6 +252,9 @@ SAMPLES = {
     ),
     "convolution_flat_source": Sample(
         _flat_source(1, 5), _flat_source(8, 112), isa="AVX512_CORE_BF16"
+    ),
+    "convolution_group_sums": Sample(
+        _narrow_groups(2, 5), _narrow_groups(8, 112), isa="AVX512_CORE_VNNI"
     ),
     "convolution_16_bit_weights": Sample(
         _16_bit_weights([2, 32, 2, 2], "s32"),
