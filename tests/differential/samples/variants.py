@@ -161,6 +161,13 @@ def _columns_that_look_like_channels():
     return graph.case("matmul", graph.op("Add", [y, graph.tensor([8, 1])]))
 
 
+def _attention_to_one_key():
+    query, key = graph.tensor([2, 8, 16], strides=[128, 1, 8]), graph.tensor([2, 16, 1])
+    scores = graph.op("Add", [graph.matmul(query, key), graph.tensor([2, 1, 1])])
+    weights = graph.op("SoftMax", [scores], axis=-1)
+    return graph.case("attention", graph.matmul(weights, graph.tensor([2, 1, 16])))
+
+
 VARIANTS = {
     "a row added to one channel that is last": (
         "AVX2",
@@ -260,6 +267,12 @@ VARIANTS = {
     "a batch of single rows that look transposed": ("AVX512_CORE", _single_rows(1)),
     "a batch of single rows with a long stride": ("AVX512_CORE", _single_rows(10_000)),
     "a batch of single columns, transposed in a graph": ("AVX512_CORE", _single_columns()),
+    "transposed queries and one key": ("AVX2", _attention_to_one_key()),
+    "a lone 16-bit scale with a mask": (
+        "AVX512_CORE_BF16",
+        matmul(3, 8, 1, ("bf16", "s8", "f32"), fpmath="bf16")
+        | {"scales": {"weights": ("bf16", 3, [8, 1])}},
+    ),
     "a bias that is added to pixels which the strides skip": ("AVX2", _bias_of_skipped_pixels()),
     "an operand of columns that look like channels": ("AVX2", _columns_that_look_like_channels()),
     "a kernel that picks the layout of weights that had one": (

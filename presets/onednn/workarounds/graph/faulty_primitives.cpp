@@ -50,12 +50,16 @@ bool gathers_source_of_lower_rank(const Subgraph &graph, const OpNotes &op) {
     });
 }
 
+bool has_one_column(const Dims &dims) { return dims.size() > 1 && dims.back() == 1; }
+
 bool strikes(const Subgraph &graph, const OpNotes &op) {
-    // Beside other ops, these become a part of another primitive. Attention runs on one head's
-    // matrices at a time.
+    // Beside other ops, these become a part of another primitive. Attention mostly runs on one
+    // head's matrices at a time; where it does not, a product of one column can go wrong.
     const bool is_conversion =
         is_quantization(op) || is_dequantization(op) || op.kind == Kind::TypeCast;
-    if ((is_conversion && graph.ops.size() > 1) || is_attention(graph) || is_post_op(graph, op))
+    const bool gives_column = op.kind == Kind::MatMul && has_one_column(graph.dims(op.outputs[0]));
+    if ((is_conversion && graph.ops.size() > 1) || (is_attention(graph) && !gives_column)
+        || is_post_op(graph, op))
         return false;
     return (!any_op(graph.ops, is_product) && has_hidden_layout(graph, op))
            || has_row_after_convolution(graph, op) || gathers_source_of_lower_rank(graph, op)
