@@ -168,6 +168,12 @@ def _attention_to_one_key():
     return graph.case("attention", graph.matmul(weights, graph.tensor([2, 1, 16])))
 
 
+def _compared_16_bit_groups():
+    src, dst = t([2, 8, 8, 7], "bf16", "4"), t([2, 40, 6, 5], layout="4")
+    base = convolution(src, t([2, 20, 4, 3, 3], "bf16", "any"), dst)
+    return adding(base, t([1, 40, 1, 1], "s8")) | {"post_ops": [("binary", "ge")]}
+
+
 VARIANTS = {
     "a row added to one channel that is last": (
         "AVX2",
@@ -267,6 +273,7 @@ VARIANTS = {
     "a batch of single rows that look transposed": ("AVX512_CORE", _single_rows(1)),
     "a batch of single rows with a long stride": ("AVX512_CORE", _single_rows(10_000)),
     "a batch of single columns, transposed in a graph": ("AVX512_CORE", _single_columns()),
+    "a comparison after narrow 16-bit groups": ("AVX512_CORE_BF16", _compared_16_bit_groups()),
     "transposed queries and one key": ("AVX2", _attention_to_one_key()),
     "a lone 16-bit scale with a mask": (
         "AVX512_CORE_BF16",
